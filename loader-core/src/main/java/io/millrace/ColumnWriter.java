@@ -1,0 +1,337 @@
+package io.millrace;
+
+import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.kernel.Staging;
+import io.millrace.internal.mill.PendingRecord;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Limits;
+import io.millrace.source.Composites;
+import io.millrace.source.Spans;
+import io.millrace.source.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Sets one column of the record that a {@link DatasetWriter} is on. Arrays are row-major, and are copied at once.
+ *
+ * <p>A shape is needed only if the column has more than one variable axis. A float column rounds a {@code float} or
+ * {@code double} to its precision. Any other value that the column cannot hold exactly is an
+ * {@link IllegalArgumentException}, which leaves the column unset and the writer usable.
+ */
+public final class ColumnWriter {
+    private static final int[] NO_SHAPE = {};
+
+    private final Column column;
+    private final ElementType type;
+    private final int index;
+    private final PendingRecord record;
+    private final LongSupplier recordId;
+    private final ValueLayout layout;
+    private final int[] sizes;
+    private final int fixedElements;
+    private final boolean scalar;
+    private final UnsafeBuffer borrowed = new UnsafeBuffer(new byte[0]);
+    private Staging staging = Staging.of(0);
+    private boolean set;
+
+    ColumnWriter(Column column, int index, PendingRecord record, LongSupplier recordId) {
+        this.column = column;
+        this.index = index;
+        this.record = record;
+        this.recordId = recordId;
+        type = column.type();
+        layout = new ValueLayout(column);
+        sizes = new int[layout.sizeCount()];
+        fixedElements = column.fixedElements();
+        scalar = column.isFixed() && fixedElements == 1;
+    }
+
+    public Column column() {
+        return column;
+    }
+
+    public void put(long value) {
+        if (!Elements.putLong(type, scalarRoom(), 0, value)) {
+            throw misfit(value);
+        }
+        set = true;
+    }
+
+    public void put(double value) {
+        if (!Elements.putDouble(type, scalarRoom(), 0, value)) {
+            throw misfit(value);
+        }
+        set = true;
+    }
+
+    public void put(boolean value) {
+        put(value ? 1 : 0);
+    }
+
+    public void put(String text) {
+        put(List.of(text));
+    }
+
+    /** Sets the elements of a text column. */
+    public void put(List<String> texts, int... shape) {
+        require(type == ElementType.TEXT, "text");
+        putBytes(
+                texts.stream()
+                        .map(text -> text.getBytes(StandardCharsets.UTF_8))
+                        .toList(),
+                shape);
+    }
+
+    /** Sets the elements of a bytes column, or those of a text column as UTF-8. */
+    public void putBytes(List<byte[]> strings, int... shape) {
+        require(!type.isNumeric(), "strings");
+        setSizes(strings.size(), shape);
+        long total = 0;
+        for (byte[] string : strings) {
+            total += string.length;
+        }
+        sizes[sizes.length - 1] = (int) Math.min(total, Integer.MAX_VALUE);
+        MutableDirectBuffer room = room();
+        int end = 0;
+        int ends = (int) total;
+        for (int left = strings.size(); left > 0; left--) {
+            byte[] string = strings.get(strings.size() - left);
+            room.putBytes(end, string);
+            end += string.length;
+            if (left > 1) {
+                room.putInt(ends, end);
+                ends += Integer.BYTES;
+            }
+        }
+        set = true;
+    }
+
+    /** Sets numbers, which a uint8 column reads as unsigned; or the one element of a bytes or text column. */
+    public void put(byte[] values, int... shape) {
+        if (type.isNumeric()) {
+            borrowed.wrap(values);
+            putNumbers(type == ElementType.UINT8 ? type : ElementType.INT8, borrowed, values.length, shape);
+        } else {
+            putBytes(List.of(values), shape);
+        }
+    }
+
+    public void put(short[] values, int... shape) {
+        stage(values.length, Short.BYTES).shorts().put(0, values);
+        putNumbers(ElementType.INT16, staging.bytes(), values.length, shape);
+    }
+
+    public void put(int[] values, int... shape) {
+        stage(values.length, Integer.BYTES).ints().put(0, values);
+        putNumbers(ElementType.INT32, staging.bytes(), values.length, shape);
+    }
+
+    public void put(long[] values, int... shape) {
+        stage(values.length, Long.BYTES).longs().put(0, values);
+        putNumbers(ElementType.INT64, staging.bytes(), values.length, shape);
+    }
+
+    public void put(float[] values, int... shape) {
+        stage(values.length, Float.BYTES).floats().put(0, values);
+        putNumbers(ElementType.FLOAT32, staging.bytes(), values.length, shape);
+    }
+
+    public void put(double[] values, int... shape) {
+        stage(values.length, Double.BYTES).doubles().put(0, values);
+        putNumbers(ElementType.FLOAT64, staging.bytes(), values.length, shape);
+    }
+
+    /** Sets numbers of any type from the remaining, little-endian bytes of a buffer, whose position stays as it is. */
+    public void put(ElementType given, ByteBuffer values, int... shape) {
+        if (!given.isNumeric() || values.remaining() % given.bytes() != 0) {
+            throw refusal("was given " + values.remaining() + " bytes, which are no whole " + given + " numbers");
+        }
+        borrowed.wrap(values, values.position(), values.remaining());
+        putNumbers(given, borrowed, values.remaining() / given.bytes(), shape);
+    }
+
+    /**
+     * Sets a sparse value.
+     *
+     * @param counts how many entries each sample has
+     * @param indices each entry's place within its sample, sample after sample
+     * @param values each entry's value
+     */
+    public void putSparse(int[] counts, int[] indices, double[] values) {
+        require(column.isSparse(), "sparse values");
+        if (indices.length != values.length) {
+            throw refusal("was given " + indices.length + " indices but " + values.length + " values");
+        }
+        sizes[0] = counts.length;
+        sizes[1] = values.length;
+        MutableDirectBuffer room = room();
+        stage(values.length, Double.BYTES).doubles().put(0, values);
+        convert(ElementType.FLOAT64, staging.bytes(), 0, values.length, room);
+        stage(indices.length + counts.length, Integer.BYTES)
+                .ints()
+                .put(0, indices)
+                .put(indices.length, counts);
+        int tailBytes = (indices.length + counts.length) * Integer.BYTES;
+        room.putBytes(values.length * type.bytes(), staging.bytes(), 0, tailBytes);
+        checkInside(room, values.length);
+    }
+
+    /** Sets a value from another dataset, converting its numbers. */
+    public void put(Value value) {
+        Spans spans = value.spans();
+        int entry = value.entry();
+        Column other = value.column();
+        boolean alike = other.isSparse() == column.isSparse()
+                && (type.isNumeric() ? other.type().isNumeric() : other.type() == type)
+                && other.rank() == column.rank();
+        int which = 0;
+        for (int axis = 0; alike && axis < column.rank(); axis++) {
+            if (column.size(axis) == Column.VARIABLE) {
+                sizes[which++] = value.size(axis);
+            } else {
+                alike = column.size(axis) == value.size(axis);
+            }
+        }
+        if (!alike) {
+            throw refusal("cannot take " + other.signature() + " of shape " + Arrays.toString(value.shape()));
+        }
+        if (which < sizes.length) {
+            sizes[which] = column.isSparse() ? value.count() : Composites.stringEnd(spans, entry, value.count() - 1);
+        }
+        MutableDirectBuffer room = room();
+        int numbers = type.isNumeric() ? value.count() : 0;
+        int numberBytes = numbers * other.type().bytes();
+        convert(other.type(), spans.buffer(entry), spans.offset(entry), numbers, room);
+        if (spans.byteLength(entry) > numberBytes) {
+            int restBytes = spans.byteLength(entry) - numberBytes;
+            room.putBytes(numbers * type.bytes(), spans.buffer(entry), spans.offset(entry) + numberBytes, restBytes);
+        }
+        set = true;
+    }
+
+    /** Sets a scalar float column to NaN, which is counted as a missing value; or scalar text to the empty string. */
+    public void putMissing() {
+        if (type.isNumeric()) {
+            markMissing();
+            put(Double.NaN);
+        } else {
+            put(new byte[0]);
+        }
+    }
+
+    /** Says that the NaNs put in this float column stand for missing values. A loader must then fill or allow them. */
+    public void markMissing() {
+        require(type.isFloat(), "missing values, which need a float type");
+        record.markMissing(index);
+    }
+
+    boolean isSet() {
+        return set;
+    }
+
+    void unset() {
+        set = false;
+    }
+
+    private void putNumbers(ElementType given, DirectBuffer values, int count, int[] shape) {
+        require(type.isNumeric() && !column.isSparse(), "dense numbers");
+        setSizes(count, shape);
+        convert(given, values, 0, count, room());
+        set = true;
+    }
+
+    private void convert(ElementType given, DirectBuffer values, int offset, int count, MutableDirectBuffer room) {
+        if (given == type && type != ElementType.BOOL) {
+            Elements.copy(values, offset, room, 0, count * type.bytes());
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            int at = offset + i * given.bytes();
+            if (!Elements.convert(given, values, at, type, room, i * type.bytes())) {
+                throw misfit(Elements.getNumber(given, values, at));
+            }
+        }
+    }
+
+    /** Works out the variable axes from a shape, or from the count alone. */
+    private void setSizes(int count, int[] shape) {
+        if (shape.length == 0 && column.variableAxes() > 1) {
+            throw refusal("has several variable axes, so give the value's shape");
+        }
+        if (shape.length == 0 && column.variableAxes() == 1) {
+            sizes[0] = fixedElements == 0 ? 0 : count / fixedElements;
+        }
+        boolean fits = shape.length == 0 || shape.length == column.rank();
+        int which = 0;
+        for (int axis = 0; fits && axis < shape.length; axis++) {
+            if (column.size(axis) == Column.VARIABLE) {
+                sizes[which++] = shape[axis];
+            } else {
+                fits = column.size(axis) == shape[axis];
+            }
+        }
+        if (!fits || layout.elements(sizes, 0) != count) {
+            throw refusal("cannot take " + count + " elements"
+                    + (shape.length == 0 ? "" : " of shape " + Arrays.toString(shape)));
+        }
+    }
+
+    private MutableDirectBuffer scalarRoom() {
+        if (!scalar) {
+            require(type.isNumeric() && !column.isSparse(), "a number");
+            setSizes(1, NO_SHAPE);
+        }
+        return room();
+    }
+
+    private MutableDirectBuffer room() {
+        set = false;
+        long bytes = layout.byteLength(sizes, 0);
+        if (bytes > Limits.RECORD_BYTES) {
+            throw refusal("was given more than the limit of 1 GiB");
+        }
+        return record.room(index, sizes, (int) bytes);
+    }
+
+    private void checkInside(DirectBuffer room, int elements) {
+        String fault = Composites.fault(column, room, 0, (int) layout.byteLength(sizes, 0), elements);
+        if (fault != null) {
+            throw refusal(fault);
+        }
+        set = true;
+    }
+
+    private Staging stage(int count, int elementBytes) {
+        long bytes = (long) count * elementBytes;
+        if (bytes > Limits.TENSOR_BYTES) {
+            throw refusal("was given more than the limit of 1 GiB");
+        }
+        if (bytes > staging.bytes().capacity()) {
+            staging = Staging.of((int) Math.min(bytes + bytes / 2, Limits.TENSOR_BYTES));
+        }
+        return staging;
+    }
+
+    private void require(boolean condition, String given) {
+        if (!condition) {
+            throw refusal("cannot take " + given);
+        }
+    }
+
+    private IllegalArgumentException misfit(Number value) {
+        return refusal("cannot hold " + value + "; use a wider type");
+    }
+
+    private IllegalArgumentException refusal(String fault) {
+        set = false;
+        return new IllegalArgumentException("record " + recordId.getAsLong() + ": column \"" + column.name() + "\" ("
+                + column.signature() + ") " + fault);
+    }
+}

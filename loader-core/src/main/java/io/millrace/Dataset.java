@@ -1,0 +1,197 @@
+package io.millrace;
+
+import io.millrace.internal.order.FileOrder;
+import io.millrace.internal.scan.Scan;
+import io.millrace.schema.Column;
+import io.millrace.schema.Schema;
+import io.millrace.schema.Statistics;
+import io.millrace.source.RangeIndex;
+import io.millrace.source.Source;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * A list of records with ids from 0, in any readable format. It never changes, and many threads may read it at once.
+ *
+ * <pre>{@code
+ * try (Dataset data = Dataset.open(Path.of("train.mill"))) {
+ *     int label = data.record(7).value("label").getInt(0);
+ * }
+ * }</pre>
+ */
+public final class Dataset implements Closeable {
+    private final Source source;
+    private final Shuffle shuffle;
+    private final Map<Integer, Statistics> statistics = new ConcurrentHashMap<>();
+    private volatile boolean closed;
+
+    /**
+     * A run of records that a file stores together.
+     *
+     * @param index its number, from 0
+     * @param firstRecord the id of its first record
+     * @param records how many it holds
+     */
+    public record Chunk(int index, long firstRecord, long records) {}
+
+    private Dataset(Source source, Shuffle shuffle) {
+        this.source = source;
+        this.shuffle = shuffle;
+    }
+
+    /** Opens a file or folder, telling its format by its content. */
+    public static Dataset open(Path path) throws IOException {
+        return open(path, ReadOptions.defaults());
+    }
+
+    public static Dataset open(Path path, ReadOptions options) throws IOException {
+        return Formats.toRead(path, options).open(path, options);
+    }
+
+    /** For formats: returns the dataset of a source, which it closes when it is closed. */
+    public static Dataset of(Source source) {
+        return of(source, Shuffle.seed(0));
+    }
+
+    /** For formats that carry their own {@linkplain #shuffle() shuffle}, as CNTK's reader configurations do. */
+    public static Dataset of(Source source, Shuffle shuffle) {
+        return new Dataset(source, shuffle);
+    }
+
+    /** Returns what messages call this dataset: usually its path. */
+    public String name() {
+        return source.name();
+    }
+
+    public Schema schema() {
+        return source.schema();
+    }
+
+    /** Returns the number of records. */
+    public long size() {
+        return source.size();
+    }
+
+    /** Returns the shuffle that a loader starts from. */
+    public Shuffle shuffle() {
+        return shuffle;
+    }
+
+    /** Returns a numeric column's statistics. Where none are stored, the first call makes a pass over the column. */
+    public Statistics statistics(String column) throws IOException {
+        int index = numericColumn(column);
+        Statistics known = statistics.get(index);
+        if (known == null) {
+            known = Scan.statistics(source(), index);
+            statistics.put(index, known);
+        }
+        return known;
+    }
+
+    /** Returns a numeric column's statistics within a chunk, if the file stores them. */
+    public Optional<Statistics> statistics(String column, Chunk chunk) throws IOException {
+        return source().statistics(numericColumn(column), chunk.index());
+    }
+
+    public List<Chunk> chunks() throws IOException {
+        RangeIndex ranges = source().chunks();
+        List<Chunk> chunks = new ArrayList<>();
+        for (int index = 0; index < ranges.count(); index++) {
+            chunks.add(new Chunk(index, ranges.start(index), ranges.size(index)));
+        }
+        return chunks;
+    }
+
+    /** Returns a cursor before the first record, in file order. */
+    public Cursor cursor() {
+        return new Cursor(this, source(), new FileOrder(size()));
+    }
+
+    /** Returns a cursor before the first record of an epoch, in the order that a loader with this shuffle has. */
+    public Cursor cursor(Shuffle order, long epoch) throws IOException {
+        return new Cursor(this, source(), Orderings.of(source(), order, null).epoch(epoch));
+    }
+
+    /** Returns a cursor that is on one record. To read many by id, keep it and call {@link Cursor#moveTo}. */
+    public Cursor record(long id) {
+        return cursor().moveTo(id);
+    }
+
+    /** Writes all records to a new file, in the format that its extension names. */
+    public void writeTo(Path path) throws IOException {
+        writeTo(path, WriteOptions.defaults());
+    }
+
+    public void writeTo(Path path, WriteOptions options) throws IOException {
+        Formats.toWrite(path).write(this, path, options);
+    }
+
+    /** Checks every stored checksum and then every value, and describes each damaged place. None means intact. */
+    public List<String> verify() throws IOException {
+        Set<String> damage = new LinkedHashSet<>();
+        source().verify(damage::add);
+        if (damage.isEmpty()) {
+            for (Chunk chunk : chunks()) {
+                verifyValues(chunk).ifPresent(damage::add);
+            }
+        }
+        return List.copyOf(damage);
+    }
+
+    /** For formats and integrations: returns the source beneath, which stays this dataset's to close. */
+    public Source source() {
+        checkOpen();
+        return source;
+    }
+
+    /** Ends reading. Views that are still held stay safe to touch; a mapping goes away with the last of them. */
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        source.close();
+    }
+
+    @Override
+    public String toString() {
+        return name() + ": " + size() + " records of " + schema();
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException(name() + " is closed");
+        }
+    }
+
+    private Optional<String> verifyValues(Chunk chunk) {
+        Cursor cursor = cursor().seek(chunk.firstRecord());
+        try {
+            for (long left = chunk.records(); left > 0 && cursor.next(); left--) {
+                for (int column = 0; column < schema().columns().size(); column++) {
+                    cursor.value(column);
+                }
+            }
+            return Optional.empty();
+        } catch (UncheckedIOException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private int numericColumn(String name) {
+        int index = schema().indexOf(name, name());
+        Column column = schema().column(index);
+        if (!column.type().isNumeric()) {
+            throw new IllegalArgumentException(
+                    "column \"" + name + "\" of " + name() + " is " + column.type() + ", which has no statistics");
+        }
+        return index;
+    }
+}

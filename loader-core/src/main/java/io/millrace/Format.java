@@ -1,0 +1,69 @@
+package io.millrace;
+
+import io.millrace.schema.DataException;
+import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A file format that {@link Dataset#open} can read, found through {@link java.util.ServiceLoader}. One that can be read
+ * in place implements a {@link io.millrace.source.Source}; any other is {@linkplain #imported imported}.
+ */
+public interface Format {
+    /** How sure a format is that a path is its own. The surest one opens it. */
+    enum Match {
+        NO,
+        /** It could be, as any text could be a table. */
+        POSSIBLE,
+        /** Its structure or its name says so. */
+        LIKELY,
+        /** It has the magic number. */
+        CERTAIN
+    }
+
+    /** Writes the records of an import. */
+    @FunctionalInterface
+    interface Records {
+        void writeTo(DatasetWriter writer) throws IOException;
+    }
+
+    /** Returns a short name for messages, such as {@code CBF}. */
+    String name();
+
+    /**
+     * Tells, cheaply, whether a file or folder is in this format.
+     *
+     * @param head up to the first 4,096 bytes, little-endian; empty for a folder
+     */
+    Match match(Path path, ByteBuffer head) throws IOException;
+
+    Dataset open(Path path, ReadOptions options) throws IOException;
+
+    /** Returns the names of the {@linkplain ReadOptions#withSetting settings} it takes. Others are refused. */
+    default Set<String> settings() {
+        return Set.of();
+    }
+
+    /** Returns the extension, such as {@code .cbf}, of the files that it can {@link #write}. */
+    default Optional<String> writtenExtension() {
+        return Optional.empty();
+    }
+
+    /** Writes a whole dataset atomically, or refuses if any value would be lost. */
+    default void write(Dataset data, Path path, WriteOptions options) throws IOException {
+        throw new UnsupportedOperationException(name() + " files cannot be written");
+    }
+
+    /** Saves what is intact of a damaged or unfinished file, which it does not touch. See {@link Recovery#run}. */
+    default Recovery recover(Path damaged, Path output, ReadOptions reading, WriteOptions writing) throws IOException {
+        throw new DataException(damaged + " is read as " + name() + ", which cannot be recovered");
+    }
+
+    /** Imports {@code input} into a temporary {@code .mill} file, which goes away when the dataset is closed. */
+    static Dataset imported(Path input, Schema schema, ReadOptions options, Records records) throws IOException {
+        return MillFormat.imported(input, schema, options, records);
+    }
+}

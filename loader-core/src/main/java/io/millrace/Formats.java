@@ -1,0 +1,95 @@
+package io.millrace;
+
+import io.millrace.schema.DataException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the format for a path: by content to read it, by extension to write it. */
+final class Formats {
+    private static final int HEAD_BYTES = 4096;
+    private static final List<Format> BUILT_IN = List.of(new MillFormat());
+
+    private Formats() {}
+
+    static Format toRead(Path path, ReadOptions options) throws IOException {
+        ByteBuffer head = head(path);
+        Format best = null;
+        Format.Match bestMatch = Format.Match.NO;
+        for (Format format : (Iterable<Format>) all()::iterator) {
+            Format.Match match = format.match(path, head.duplicate().order(ByteOrder.LITTLE_ENDIAN));
+            if (match.compareTo(bestMatch) > 0) {
+                best = format;
+                bestMatch = match;
+            }
+            if (match == Format.Match.CERTAIN) {
+                break;
+            }
+        }
+        return checked(best, path, head, options);
+    }
+
+    static Format toWrite(Path path) {
+        String name = path.toString().toLowerCase(Locale.ROOT);
+        return all().filter(format ->
+                        format.writtenExtension().filter(name::endsWith).isPresent())
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("cannot tell which format to write " + path
+                        + " in; end its name with one of "
+                        + all().flatMap(format -> format.writtenExtension().stream())
+                                .collect(Collectors.joining(", "))));
+    }
+
+    /** Loads formats one by one, so that opening a {@code .mill} file pays for no other. */
+    private static Stream<Format> all() {
+        return Stream.concat(
+                BUILT_IN.stream(),
+                ServiceLoader.load(Format.class, Format.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get));
+    }
+
+    private static Format checked(@Nullable Format format, Path path, ByteBuffer head, ReadOptions options)
+            throws DataException {
+        if (format == null) {
+            if (!head.hasRemaining() && !Files.isDirectory(path)) {
+                throw new DataException(path + " is empty, so it holds no dataset");
+            }
+            throw new DataException(path + " is in none of the formats that can be read here: "
+                    + all().map(Format::name).collect(Collectors.joining(", "))
+                    + (all().count() == BUILT_IN.size() ? "; add loader-formats to the class path for more" : ""));
+        }
+        for (String setting : options.settings().keySet()) {
+            if (!format.settings().contains(setting)) {
+                throw new IllegalArgumentException(path + " is read as " + format.name() + ", which has no setting \""
+                        + setting + "\"; its settings are " + new TreeSet<>(format.settings()));
+            }
+        }
+        return format;
+    }
+
+    private static ByteBuffer head(Path path) throws IOException {
+        if (!Files.exists(path)) {
+            throw new NoSuchFileException(path.toString(), null, "there is no such file or folder");
+        }
+        if (Files.isDirectory(path)) {
+            return ByteBuffer.allocate(0);
+        }
+        if (!Files.isRegularFile(path)) {
+            throw new DataException(path + " is not a regular file; save its content to one first");
+        }
+        try (InputStream in = Files.newInputStream(path)) {
+            return ByteBuffer.wrap(in.readNBytes(HEAD_BYTES)).asReadOnlyBuffer();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.millrace;
+
+import io.millrace.internal.mill.MillSource;
+import io.millrace.schema.Schema;
+import io.millrace.source.DataFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Millrace's own format. */
+final class MillFormat implements Format {
+    private static final String EXTENSION = ".mill";
+
+    @Override
+    public String name() {
+        return EXTENSION;
+    }
+
+    @Override
+    public Match match(Path path, ByteBuffer head) {
+        if (MillSource.recognizes(head)) {
+            return Match.CERTAIN;
+        }
+        return path.toString().endsWith(EXTENSION) && !Files.isDirectory(path) ? Match.LIKELY : Match.NO;
+    }
+
+    @Override
+    public Dataset open(Path path, ReadOptions options) throws IOException {
+        return Dataset.of(MillSource.open(DataFile.open(path, options.access()), path.toString()));
+    }
+
+    @Override
+    public Optional<String> writtenExtension() {
+        return Optional.of(EXTENSION);
+    }
+
+    @Override
+    public void write(Dataset data, Path path, WriteOptions options) throws IOException {
+        try (DatasetWriter writer = DatasetWriter.create(path, data.schema(), options)) {
+            writer.append(data);
+            writer.commit();
+        }
+    }
+
+    static Dataset imported(Path input, Schema schema, ReadOptions options, Records records) throws IOException {
+        Path path = options.temporaryFolder().resolve(".millrace-" + UUID.randomUUID() + EXTENSION);
+        try (DatasetWriter writer = DatasetWriter.create(path, schema)) {
+            records.writeTo(writer);
+            writer.commit(false);
+        }
+        try {
+            return Dataset.of(MillSource.open(DataFile.open(path, options.access()), input.toString()));
+        } finally {
+            // The mapping or descriptor keeps the bytes. Windows cannot delete a file that is in use.
+            if (!path.toFile().delete()) {
+                path.toFile().deleteOnExit();
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.millrace;
+
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import io.millrace.source.Access;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How a path is opened. Immutable. */
+public final class ReadOptions {
+    private Access access = Access.MAPPED;
+    private Map<String, ElementType> types = Map.of();
+    private @Nullable Schema like;
+    private Map<String, String> settings = Map.of();
+    private Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
+    private Progress progress = Progress.NONE;
+
+    private ReadOptions() {}
+
+    public static ReadOptions defaults() {
+        return new ReadOptions();
+    }
+
+    /** Chooses between mapping (the default), positional reads and a copy in memory. */
+    public ReadOptions withAccess(Access newAccess) {
+        ReadOptions copy = copy();
+        copy.access = newAccess;
+        return copy;
+    }
+
+    /** Fixes the type of a column that an importer would otherwise infer. */
+    public ReadOptions withType(String column, ElementType type) {
+        ReadOptions copy = copy();
+        copy.types = with(types, column, type);
+        return copy;
+    }
+
+    /** Makes an importer use the types, shapes and class numbers of another dataset, so both are encoded alike. */
+    public ReadOptions withSchemaLike(Schema schema) {
+        ReadOptions copy = copy();
+        copy.like = schema;
+        return copy;
+    }
+
+    /** Gives one of a format's {@linkplain Format#settings own settings}, such as a CSV file's {@code separator}. */
+    public ReadOptions withSetting(String name, String value) {
+        ReadOptions copy = copy();
+        copy.settings = with(settings, name, value);
+        return copy;
+    }
+
+    /** Sets where data that cannot be read in place is imported to. The default is {@code java.io.tmpdir}. */
+    public ReadOptions withTemporaryFolder(Path folder) {
+        ReadOptions copy = copy();
+        copy.temporaryFolder = folder;
+        return copy;
+    }
+
+    public ReadOptions withProgress(Progress listener) {
+        ReadOptions copy = copy();
+        copy.progress = listener;
+        return copy;
+    }
+
+    public Access access() {
+        return access;
+    }
+
+    public Map<String, ElementType> types() {
+        return types;
+    }
+
+    public Optional<Schema> schemaLike() {
+        return Optional.ofNullable(like);
+    }
+
+    public Map<String, String> settings() {
+        return settings;
+    }
+
+    public Optional<String> setting(String name) {
+        return Optional.ofNullable(settings.get(name));
+    }
+
+    public Path temporaryFolder() {
+        return temporaryFolder;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    private ReadOptions copy() {
+        ReadOptions copy = new ReadOptions();
+        copy.access = access;
+        copy.types = types;
+        copy.like = like;
+        copy.settings = settings;
+        copy.temporaryFolder = temporaryFolder;
+        copy.progress = progress;
+        return copy;
+    }
+
+    private static <T> Map<String, T> with(Map<String, T> map, String key, T value) {
+        Map<String, T> copy = new LinkedHashMap<>(map);
+        copy.put(key, value);
+        return Collections.unmodifiableMap(copy);
+    }
+}

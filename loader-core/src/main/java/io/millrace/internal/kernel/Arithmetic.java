@@ -1,0 +1,115 @@
+package io.millrace.internal.kernel;
+
+/**
+ * What is done to each element, in this order: a fill of NaNs, standardizing, scaling, and another fill. For one
+ * thread.
+ */
+public final class Arithmetic {
+    private final double earlyFill;
+    private final double[] centers;
+    private final double[] factors;
+    private final double scale;
+    private final double lateFill;
+    private final Scale floatScale;
+    private final Scale unit = new Scale(1);
+    // The same per-feature numbers as floats, repeated so that a tile can start at any feature.
+    private final float[] highCenters;
+    private final float[] lowCenters;
+    private final float[] floatFactors;
+
+    /**
+     * Takes NaN for a fill that is not wanted, and empty arrays for no standardizing. Otherwise element i becomes
+     * {@code (value - centers[f]) * factors[f]}, where f is i modulo their length.
+     */
+    public Arithmetic(double earlyFill, double[] centers, double[] factors, double scale, double lateFill) {
+        this.earlyFill = earlyFill;
+        this.centers = centers;
+        this.factors = factors;
+        this.scale = scale;
+        this.lateFill = lateFill;
+        floatScale = new Scale((float) scale);
+        int length = centers.length == 0 ? 0 : centers.length + Converter.TILE + Kernels.SLACK;
+        highCenters = new float[length];
+        lowCenters = new float[length];
+        floatFactors = new float[length];
+        for (int i = 0; i < length; i++) {
+            int feature = i % centers.length;
+            highCenters[i] = (float) centers[feature];
+            lowCenters[i] = (float) (centers[feature] - highCenters[i]);
+            floatFactors[i] = (float) (factors[feature] * scale);
+        }
+    }
+
+    public static Arithmetic none() {
+        return new Arithmetic(Double.NaN, new double[0], new double[0], 1, Double.NaN);
+    }
+
+    public boolean isNone() {
+        return onlyScales() && scale == 1 && Double.isNaN(lateFill);
+    }
+
+    /** Returns the part for one of some interleaved channels. The features must be a multiple of the channels. */
+    public Arithmetic channel(int channel, int channels) {
+        double[] ownCenters = new double[centers.length / channels];
+        double[] ownFactors = new double[ownCenters.length];
+        for (int i = 0; i < ownCenters.length; i++) {
+            ownCenters[i] = centers[i * channels + channel];
+            ownFactors[i] = factors[i * channels + channel];
+        }
+        return centers.length == 0 ? this : new Arithmetic(earlyFill, ownCenters, ownFactors, scale, lateFill);
+    }
+
+    /** Tells whether the result can be larger than the largest finite float, given inputs up to {@code magnitude}. */
+    boolean mayOverflow(double magnitude) {
+        return centers.length > 0 || magnitude * Math.abs(scale) > Float.MAX_VALUE;
+    }
+
+    /** Returns the factor that the widening kernel applies; {@link #finish(float[], int, long)} does the rest. */
+    Scale kernelScale() {
+        return onlyScales() ? floatScale : unit;
+    }
+
+    void finish(float[] values, int count, long firstElement) {
+        fill(values, count, (float) earlyFill);
+        if (centers.length > 0) {
+            int phase = (int) (firstElement % centers.length);
+            Kernels.BEST.standardize(values, count, highCenters, lowCenters, floatFactors, phase);
+        } else if (!onlyScales()) {
+            float factor = floatScale.factor();
+            for (int i = 0; i < count; i++) {
+                values[i] *= factor;
+            }
+        }
+        fill(values, count, (float) lateFill);
+    }
+
+    void apply(double[] values, int count, long firstElement) {
+        if (isNone()) {
+            return;
+        }
+        int feature = centers.length == 0 ? 0 : (int) (firstElement % centers.length);
+        for (int i = 0; i < count; i++) {
+            double value = Double.isNaN(values[i]) ? earlyFill : values[i];
+            if (centers.length > 0) {
+                value = (value - centers[feature]) * factors[feature];
+                feature = feature + 1 == centers.length ? 0 : feature + 1;
+            }
+            values[i] = Double.isNaN(value) ? lateFill : value * scale;
+        }
+    }
+
+    private boolean onlyScales() {
+        return centers.length == 0 && Double.isNaN(earlyFill);
+    }
+
+    private static void fill(float[] values, int count, float fill) {
+        if (Float.isNaN(fill)) {
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            if (Float.isNaN(values[i])) {
+                values[i] = fill;
+            }
+        }
+    }
+}

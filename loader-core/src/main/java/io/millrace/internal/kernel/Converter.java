@@ -1,0 +1,243 @@
+package io.millrace.internal.kernel;
+
+import io.millrace.schema.ElementType;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Converts elements from one type to another, a tile at a time: {@link #load}, {@link #convert}, {@link #store}. A tile
+ * stays in the first-level cache, so the three steps cost one pass over memory. For one thread.
+ *
+ * <p>Float to integer truncates toward zero. A value that the target cannot hold is reported.
+ */
+public final class Converter {
+    /** The most elements in a tile. */
+    public static final int TILE = 2048;
+    /** What {@link #convert} returns when every element fits. */
+    public static final int ALL_FIT = -1;
+
+    /** The Java type in which the elements travel. */
+    private enum Lane {
+        INTS,
+        LONGS,
+        FLOATS,
+        DOUBLES
+    }
+
+    private final ElementType from;
+    private final ElementType to;
+    private final Lane lane;
+    private final boolean mayOverflow;
+    private final byte[] in;
+    private final UnsafeBuffer input;
+    private final int[] ints;
+    private final long[] longs;
+    private final float[] floats;
+    private final double[] doubles;
+    // Results of the types that have no Java array of their own.
+    private final byte[] narrow;
+    private final UnsafeBuffer narrowOutput;
+    private byte[] interleaved = {};
+
+    /** Prepares for the given arithmetic, or any of its {@linkplain Arithmetic#channel channels}. */
+    public Converter(ElementType from, ElementType to, Arithmetic arithmetic) {
+        this.from = from;
+        this.to = to;
+        lane = lane(from, to, arithmetic);
+        mayOverflow = arithmetic.mayOverflow(
+                from == ElementType.FLOAT64 ? Double.MAX_VALUE : from.isFloat() ? Float.MAX_VALUE : 0x1p64);
+        int room = TILE + Kernels.SLACK;
+        in = new byte[room * from.bytes()];
+        input = new UnsafeBuffer(in);
+        ints = new int[lane == Lane.INTS || (to.isInteger() && to.bytes() == Integer.BYTES) ? room : 0];
+        longs = new long[to.isInteger() && lane != Lane.INTS ? room : 0];
+        floats = new float[to.isFloat() && to != ElementType.FLOAT64 ? room : 0];
+        doubles = new double[lane == Lane.DOUBLES ? room : 0];
+        narrow = new byte[to.bytes() <= Short.BYTES ? room * to.bytes() : 0];
+        narrowOutput = new UnsafeBuffer(narrow);
+    }
+
+    public ElementType from() {
+        return from;
+    }
+
+    public ElementType to() {
+        return to;
+    }
+
+    /** Copies {@code count} stored elements into the tile, from its element {@code at} on. */
+    public void load(int at, DirectBuffer source, int offset, int count) {
+        Elements.copy(source, offset, input, at * from.bytes(), count * from.bytes());
+    }
+
+    /** Holds {@code count} interleaved elements for {@link #loadChannel}. */
+    public void loadInterleaved(DirectBuffer source, int offset, int count) {
+        if (interleaved.length < (count + Kernels.SLACK) * from.bytes()) {
+            interleaved = new byte[(count + Kernels.SLACK) * from.bytes()];
+        }
+        source.getBytes(offset, interleaved, 0, count * from.bytes());
+    }
+
+    /** Fills the tile with {@code count} elements of one channel. */
+    public void loadChannel(int channel, int channels, int count) {
+        Kernels.BEST.pickChannel(interleaved, from.bytes(), channel, channels, in, count);
+    }
+
+    /**
+     * Converts the tile, which starts at element {@code firstElement} of a value.
+     *
+     * @return the first element that does not fit, or {@link #ALL_FIT}
+     */
+    public int convert(int count, Arithmetic arithmetic, long firstElement) {
+        switch (lane) {
+            case FLOATS -> {
+                Kernels.BEST.toFloats(from, in, floats, count, arithmetic.kernelScale());
+                arithmetic.finish(floats, count, firstElement);
+                return finishFloats(count, mayOverflow);
+            }
+            case LONGS -> {
+                Kernels.BEST.toLongs(from, in, longs, count);
+                return finishLongs(count, holds(to, from) ? ALL_FIT : firstOutOfRange(count));
+            }
+            case INTS -> {
+                Kernels.BEST.toInts(from, in, ints, count);
+                return ALL_FIT;
+            }
+            default -> {
+                Kernels.BEST.toDoubles(from, in, doubles, count);
+                arithmetic.apply(doubles, count, firstElement);
+                return finishDoubles(count);
+            }
+        }
+    }
+
+    /** Stores {@code count} converted elements, from the tile's element {@code at} on. */
+    public void store(int at, int count, Destination destination, int index) {
+        switch (to) {
+            case FLOAT32 -> destination.put(index, floats, at, count);
+            case INT64, UINT64 -> destination.put(index, longs, at, count);
+            case INT32, UINT32 -> destination.put(index, ints, at, count);
+            case FLOAT64 -> destination.put(index, doubles, at, count);
+            default -> destination.bytes().putBytes(index * to.bytes(), narrow, at * to.bytes(), count * to.bytes());
+        }
+    }
+
+    /** Returns the bits of one converted element. */
+    public long bits(int at) {
+        return switch (to) {
+            case FLOAT32 -> Float.floatToRawIntBits(floats[at]);
+            case INT64, UINT64 -> longs[at];
+            case INT32, UINT32 -> ints[at];
+            case FLOAT64 -> Double.doubleToRawLongBits(doubles[at]);
+            default -> to.bytes() == Byte.BYTES ? narrow[at] : narrowOutput.getShort(at * Short.BYTES);
+        };
+    }
+
+    /** Converts a whole run of stored elements, and returns the first that does not fit, or {@link #ALL_FIT}. */
+    public int copy(DirectBuffer source, int offset, int count, Arithmetic arithmetic, Destination target, int index) {
+        for (int done = 0; done < count; done += TILE) {
+            int length = Math.min(TILE, count - done);
+            load(0, source, offset + done * from.bytes(), length);
+            int misfit = convert(length, arithmetic, done);
+            if (misfit != ALL_FIT) {
+                return done + misfit;
+            }
+            store(0, length, target, index + done);
+        }
+        return ALL_FIT;
+    }
+
+    /** Returns the converted tile, if the target is float64. */
+    public double[] doubles() {
+        return doubles;
+    }
+
+    /** Returns the converted tile, if the target is int64 or uint64. */
+    public long[] longs() {
+        return longs;
+    }
+
+    private static Lane lane(ElementType from, ElementType to, Arithmetic arithmetic) {
+        if (to.isInteger()) {
+            if (from.isFloat() || !arithmetic.isNone()) {
+                return Lane.DOUBLES;
+            }
+            return to.bytes() == Integer.BYTES && holds(to, from) ? Lane.INTS : Lane.LONGS;
+        }
+        boolean exactAsFloat = from.bytes() <= Short.BYTES || from == ElementType.FLOAT32;
+        boolean roundedOnce = to == ElementType.FLOAT32 && arithmetic.isNone();
+        return to != ElementType.FLOAT64 && (exactAsFloat || roundedOnce) ? Lane.FLOATS : Lane.DOUBLES;
+    }
+
+    private static boolean holds(ElementType wide, ElementType narrow) {
+        return wide == narrow
+                || (narrow != ElementType.UINT64 && wide.min() <= narrow.min() && wide.max() >= narrow.max());
+    }
+
+    private int firstOutOfRange(int count) {
+        long min = from == ElementType.UINT64 ? 0 : to.min();
+        long max = to.max();
+        for (int i = 0; i < count; i++) {
+            if (longs[i] < min || longs[i] > max) {
+                return i;
+            }
+        }
+        return ALL_FIT;
+    }
+
+    private int finishLongs(int count, int misfit) {
+        if (to.bytes() == Integer.BYTES) {
+            for (int i = 0; i < count; i++) {
+                ints[i] = (int) longs[i];
+            }
+        } else if (to.bytes() == Short.BYTES) {
+            for (int i = 0; i < count; i++) {
+                narrow[2 * i] = (byte) longs[i];
+                narrow[2 * i + 1] = (byte) (longs[i] >> Byte.SIZE);
+            }
+        } else if (to.bytes() == Byte.BYTES) {
+            for (int i = 0; i < count; i++) {
+                narrow[i] = (byte) longs[i];
+            }
+        }
+        return misfit;
+    }
+
+    private int finishFloats(int count, boolean suspect) {
+        boolean infinite = to == ElementType.FLOAT32
+                ? suspect && Kernels.BEST.anyInfinite(floats, count)
+                : Kernels.BEST.toHalves(to, floats, narrow, count);
+        return infinite ? firstOverflow(count) : ALL_FIT;
+    }
+
+    private int finishDoubles(int count) {
+        if (to == ElementType.FLOAT64) {
+            return ALL_FIT;
+        }
+        if (to.isFloat()) {
+            for (int i = 0; i < count; i++) {
+                floats[i] = to == ElementType.FLOAT32 ? (float) doubles[i] : Halves.roundToOdd(doubles[i]);
+            }
+            return finishFloats(count, true);
+        }
+        for (int i = 0; i < count; i++) {
+            if (!Elements.truncatesInto(to, doubles[i])) {
+                return i;
+            }
+            longs[i] = Elements.truncate(doubles[i]);
+        }
+        return finishLongs(count, ALL_FIT);
+    }
+
+    /** Finds a finite element that has become infinite. */
+    private int firstOverflow(int count) {
+        for (int i = 0; i < count; i++) {
+            double result =
+                    to == ElementType.FLOAT32 ? floats[i] : Elements.getDouble(to, narrowOutput, i * Short.BYTES);
+            if (Double.isInfinite(result) && Double.isFinite(Elements.getDouble(from, input, i * from.bytes()))) {
+                return i;
+            }
+        }
+        return ALL_FIT;
+    }
+}

@@ -1,0 +1,107 @@
+package io.millrace.internal.kernel;
+
+import io.millrace.schema.ElementType;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Where converted elements go: a byte buffer, or an array of {@code int}, {@code long}, float or double. */
+public final class Destination {
+    private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
+
+    private final UnsafeBuffer bytes = new UnsafeBuffer(NOTHING);
+    private @Nullable Object array;
+    private IntBuffer ints = NOTHING.asIntBuffer();
+    private LongBuffer longs = NOTHING.asLongBuffer();
+    private FloatBuffer floats = NOTHING.asFloatBuffer();
+    private DoubleBuffer doubles = NOTHING.asDoubleBuffer();
+
+    /** Points at the remaining bytes of a writable buffer. */
+    public Destination wrap(ByteBuffer buffer) {
+        if (buffer.isReadOnly()) {
+            throw new IllegalArgumentException("the target buffer is read-only");
+        }
+        ByteBuffer own = buffer.slice().order(ByteOrder.nativeOrder());
+        bytes.wrap(own);
+        ints = own.asIntBuffer();
+        longs = own.asLongBuffer();
+        floats = own.asFloatBuffer();
+        doubles = own.asDoubleBuffer();
+        array = null;
+        return this;
+    }
+
+    /** Points at an array of the elements' own type. */
+    public Destination wrapArray(Object numbers) {
+        array = numbers;
+        return this;
+    }
+
+    public boolean isArray() {
+        return array != null;
+    }
+
+    /** Returns how many elements of a type there is room for. */
+    public int capacity(ElementType type) {
+        return array == null ? bytes.capacity() / type.bytes() : Array.getLength(array);
+    }
+
+    /** Returns the bytes of a destination that is not an array. */
+    public MutableDirectBuffer bytes() {
+        return bytes;
+    }
+
+    /** Stores one element, given as the bits of its type. */
+    public void putBits(ElementType type, int index, long bits) {
+        if (array == null) {
+            Elements.putBits(type.bytes(), bytes, index * type.bytes(), bits);
+        } else if (array instanceof float[] target) {
+            target[index] = Float.intBitsToFloat((int) bits);
+        } else if (array instanceof double[] target) {
+            target[index] = Double.longBitsToDouble(bits);
+        } else if (array instanceof int[] target) {
+            target[index] = (int) bits;
+        } else {
+            ((long[]) array)[index] = bits;
+        }
+    }
+
+    public void put(int index, int[] values, int from, int count) {
+        if (array == null) {
+            ints.put(index, values, from, count);
+        } else {
+            System.arraycopy(values, from, array, index, count);
+        }
+    }
+
+    public void put(int index, long[] values, int from, int count) {
+        if (array == null) {
+            longs.put(index, values, from, count);
+        } else {
+            System.arraycopy(values, from, array, index, count);
+        }
+    }
+
+    public void put(int index, float[] values, int from, int count) {
+        if (array == null) {
+            floats.put(index, values, from, count);
+        } else {
+            System.arraycopy(values, from, array, index, count);
+        }
+    }
+
+    public void put(int index, double[] values, int from, int count) {
+        if (array == null) {
+            doubles.put(index, values, from, count);
+        } else {
+            System.arraycopy(values, from, array, index, count);
+        }
+    }
+}

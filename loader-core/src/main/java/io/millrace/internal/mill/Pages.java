@@ -1,0 +1,115 @@
+package io.millrace.internal.mill;
+
+import io.millrace.source.DataFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/** Knows where each chunk's body lies, and verifies each of its pages once, on first use. For many threads. */
+final class Pages {
+    /** Stands for a chunk whose pages have all passed, so that their table can go. */
+    private static final Table VERIFIED = new Table(new int[0]);
+
+    private final DataFile file;
+    private final List<ChunkEntry> chunks;
+    private final long[] bodyPositions;
+    private final AtomicReferenceArray<Table> tables;
+    private final AtomicInteger unverifiedChunks;
+
+    private static final class Table {
+        final int[] checksums;
+        final AtomicIntegerArray passed;
+        final AtomicInteger unverified;
+
+        Table(int[] checksums) {
+            this.checksums = checksums;
+            passed = new AtomicIntegerArray(checksums.length);
+            unverified = new AtomicInteger(checksums.length);
+        }
+    }
+
+    Pages(DataFile file, Footer footer) {
+        this.file = file;
+        chunks = footer.chunks();
+        bodyPositions = new long[chunks.size()];
+        long end = footer.headerBytes();
+        for (int chunk = 0; chunk < bodyPositions.length; chunk++) {
+            end += chunks.get(chunk).totalBytes();
+            bodyPositions[chunk] = end - bodyBytes(chunk);
+        }
+        tables = new AtomicReferenceArray<>(chunks.size());
+        unverifiedChunks = new AtomicInteger(chunks.size());
+    }
+
+    long bodyPosition(int chunk) {
+        return bodyPositions[chunk];
+    }
+
+    int bodyBytes(int chunk) {
+        return chunks.get(chunk).bodyBytes();
+    }
+
+    /** Tells whether every page has passed, after which {@link #verify} need not be called. */
+    boolean allVerified() {
+        return unverifiedChunks.get() == 0;
+    }
+
+    /** Verifies the pages under some bytes of a chunk's body, unless that has been done. */
+    void verify(int chunk, long offset, int length) throws IOException {
+        Table table = tables.get(chunk);
+        if (table == VERIFIED || length == 0) {
+            return;
+        }
+        if (offset + length > bodyBytes(chunk)) {
+            throw Damage.in(file, "chunk " + chunk, "has a value that reaches past its end");
+        }
+        if (table == null) {
+            tables.compareAndSet(chunk, null, new Table(readChecksums(chunk)));
+            verify(chunk, offset, length);
+            return;
+        }
+        int last = (int) ((offset + length - 1) >>> Frames.PAGE_SHIFT);
+        for (int page = (int) (offset >>> Frames.PAGE_SHIFT); page <= last; page++) {
+            if (table.passed.get(page) == 0) {
+                check(chunk, page, table.checksums[page]);
+                if (table.passed.compareAndSet(page, 0, 1) && table.unverified.decrementAndGet() == 0) {
+                    tables.set(chunk, VERIFIED);
+                    unverifiedChunks.decrementAndGet();
+                }
+            }
+        }
+    }
+
+    /** Checks every byte of a chunk, whether or not that has been done. */
+    void recheck(int chunk) throws IOException {
+        int[] checksums = readChecksums(chunk);
+        for (int page = 0; page < checksums.length; page++) {
+            check(chunk, page, checksums[page]);
+        }
+    }
+
+    private int[] readChecksums(int chunk) throws IOException {
+        int headBytes = Frames.headBytes(bodyBytes(chunk));
+        ByteBuffer head = file.read(bodyPositions[chunk] - headBytes, headBytes);
+        if (!Frames.isIntact(head)
+                || Frames.storedChecksum(head) != chunks.get(chunk).headChecksum()) {
+            throw Damage.in(file, "chunk " + chunk, "has a head that fails its checksum");
+        }
+        int[] checksums = new int[Frames.pages(bodyBytes(chunk))];
+        head.position(Frames.PAGE_TABLE_OFFSET).asIntBuffer().get(checksums);
+        return checksums;
+    }
+
+    private void check(int chunk, int page, int expected) throws IOException {
+        int offset = page << Frames.PAGE_SHIFT;
+        long position = bodyPositions[chunk] + offset;
+        int length = Math.min(Frames.PAGE_BYTES, bodyBytes(chunk) - offset);
+        if (Frames.checksum(file, position, length) != expected) {
+            throw Damage.in(
+                    file, "chunk " + chunk, "fails its checksum in bytes " + position + " to " + (position + length));
+        }
+    }
+}

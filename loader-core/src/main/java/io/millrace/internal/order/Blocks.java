@@ -1,0 +1,28 @@
+package io.millrace.internal.order;
+
+/**
+ * A dataset's blocks, permuted and laid end to end. A <em>slot</em> is a block's place in that line, and an
+ * <em>index</em> is a record's. For one thread.
+ */
+public interface Blocks {
+    long count();
+
+    /** Returns the index at which a slot starts; for {@link #count()}, the number of records. */
+    long start(long slot);
+
+    long slotOf(long index);
+
+    /** Returns the id of the first record of the block in a slot. */
+    long firstId(long slot);
+
+    /** Replaces the indexes at the start of an array with their records' ids. */
+    default void toIds(long[] indexes, int count) {
+        for (int i = 0; i < count; i++) {
+            long slot = slotOf(indexes[i]);
+            indexes[i] += firstId(slot) - start(slot);
+        }
+    }
+
+    /** Returns the same blocks, for another thread. */
+    Blocks fork();
+}

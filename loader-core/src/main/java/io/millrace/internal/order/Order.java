@@ -1,0 +1,30 @@
+package io.millrace.internal.order;
+
+/** One epoch's sequence of records: a pure function from position to id. It holds scratch state, so one thread uses it. */
+public interface Order {
+    /** Returns the number of positions. */
+    long size();
+
+    long idAt(long position);
+
+    /** Puts the ids at {@code count} positions, {@code stride} apart from {@code first} on, at the start of an array. */
+    default void fill(long first, int stride, int count, long[] ids) {
+        for (int i = 0; i < count; i++) {
+            ids[i] = idAt(first + (long) i * stride);
+        }
+    }
+
+    /** Returns the same order, for another thread. */
+    Order fork();
+
+    /**
+     * Names, as runs of consecutive ids, the records that positions {@code from} to {@code to} draw on. Only positions
+     * that are {@code rank} modulo {@code worldSize} count. It may name more, and names a window when it opens.
+     */
+    void upcoming(long from, long to, int rank, int worldSize, Runs runs);
+
+    /** Takes runs of ids. */
+    interface Runs {
+        void add(long firstId, long endId);
+    }
+}

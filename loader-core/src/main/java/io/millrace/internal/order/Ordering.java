@@ -1,0 +1,12 @@
+package io.millrace.internal.order;
+
+/** The orders of all epochs, with every size settled. Immutable. */
+public interface Ordering {
+    /** Returns the positions in an epoch. */
+    long size();
+
+    /** Returns how many positions are mixed at a time, which is how far reading has to run ahead. */
+    long windowRecords();
+
+    Order epoch(long epoch);
+}

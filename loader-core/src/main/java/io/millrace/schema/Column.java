@@ -1,0 +1,195 @@
+package io.millrace.schema;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The name, element type and shape of one value in every record. Immutable. */
+public final class Column {
+    /** In a shape, an axis whose size differs from record to record. */
+    public static final int VARIABLE = -1;
+
+    private final String name;
+    private final ElementType type;
+    private final int[] shape;
+    private final boolean sparse;
+    private final Map<String, Attribute> attributes;
+    private final List<Double> histogramBreaks;
+
+    private Column(
+            String name,
+            ElementType type,
+            int[] shape,
+            boolean sparse,
+            Map<String, Attribute> attributes,
+            List<Double> histogramBreaks) {
+        this.name = name;
+        this.type = type;
+        this.shape = shape;
+        this.sparse = sparse;
+        this.attributes = attributes;
+        this.histogramBreaks = histogramBreaks;
+        if (name.length() > Limits.NAME_LENGTH) {
+            throw new IllegalArgumentException(
+                    "a column's name has " + name.length() + " characters; the limit is " + Limits.NAME_LENGTH);
+        }
+        require(shape.length <= Limits.RANK, "has more than " + Limits.RANK + " axes");
+        require(Arrays.stream(shape).allMatch(size -> size >= VARIABLE), "has an axis of negative size");
+        require(type.isNumeric() || !sparse, "is sparse, so it must be numeric");
+        require(type.isNumeric() || histogramBreaks.isEmpty(), "has a histogram, so it must be numeric");
+        double bytes = type.bytes();
+        for (int size : shape) {
+            bytes *= Math.max(size, 1);
+        }
+        require(sparse || bytes <= Limits.RECORD_BYTES, "needs more than the limit of 1 GiB for a record");
+    }
+
+    /** Returns a dense column. No shape means a scalar; any axis may be {@link #VARIABLE}. */
+    public static Column of(String name, ElementType type, int... shape) {
+        return new Column(name, type, shape.clone(), false, Map.of(), List.of());
+    }
+
+    /**
+     * Returns a column whose value is a list of samples, each a list of (index, value) pairs with indices below
+     * {@code dimension}. Its shape is {@code [VARIABLE, dimension]}.
+     */
+    public static Column sparse(String name, ElementType type, int dimension) {
+        if (dimension < 0) {
+            throw new IllegalArgumentException("sparse column \"" + name + "\" has a negative dimension");
+        }
+        return new Column(name, type, new int[] {VARIABLE, dimension}, true, Map.of(), List.of());
+    }
+
+    public Column withName(String newName) {
+        return new Column(newName, type, shape, sparse, attributes, histogramBreaks);
+    }
+
+    public Column withType(ElementType newType) {
+        return new Column(name, newType, shape, sparse, attributes, histogramBreaks);
+    }
+
+    public Column withAttribute(String key, Attribute value) {
+        return withAttributes(Map.of(key, value));
+    }
+
+    /** Adds attributes, replacing those of the same names. */
+    public Column withAttributes(Map<String, Attribute> added) {
+        Map<String, Attribute> all = new LinkedHashMap<>(attributes);
+        all.putAll(added);
+        return new Column(name, type, shape, sparse, Collections.unmodifiableMap(all), histogramBreaks);
+    }
+
+    /** Asks for a {@linkplain Statistics#histogram() histogram} with these ascending breaks. */
+    public Column withHistogram(double... breaks) {
+        for (int i = 0; i < breaks.length; i++) {
+            require(
+                    Double.isFinite(breaks[i]) && (i == 0 || breaks[i - 1] < breaks[i]),
+                    "needs finite, ascending histogram breaks");
+        }
+        return new Column(
+                name,
+                type,
+                shape,
+                sparse,
+                attributes,
+                Arrays.stream(breaks).boxed().toList());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public ElementType type() {
+        return type;
+    }
+
+    /** Returns a copy of the shape. */
+    public int[] shape() {
+        return shape.clone();
+    }
+
+    public int rank() {
+        return shape.length;
+    }
+
+    /** Returns the size of an axis, or {@link #VARIABLE}. */
+    public int size(int axis) {
+        return shape[axis];
+    }
+
+    public boolean isSparse() {
+        return sparse;
+    }
+
+    /** Tells whether every record's value takes the same number of bytes. */
+    public boolean isFixed() {
+        return type.isNumeric() && variableAxes() == 0;
+    }
+
+    /** Returns how many axes are {@link #VARIABLE}. */
+    public int variableAxes() {
+        int count = 0;
+        for (int size : shape) {
+            count += size == VARIABLE ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** Returns the product of the axes that do not vary: for a fixed column, the elements of a value. */
+    public int fixedElements() {
+        int product = 1;
+        for (int size : shape) {
+            product *= size == VARIABLE ? 1 : size;
+        }
+        return product;
+    }
+
+    public Map<String, Attribute> attributes() {
+        return attributes;
+    }
+
+    /** Returns the breaks of the histogram; none if the column keeps no histogram. */
+    public List<Double> histogramBreaks() {
+        return histogramBreaks;
+    }
+
+    /** Returns the type and shape, as in {@code uint16[*]}. */
+    public String signature() {
+        String axes = Arrays.stream(shape)
+                .mapToObj(size -> size == VARIABLE ? "*" : Integer.toString(size))
+                .collect(Collectors.joining(",", "[", "]"));
+        return (sparse ? "sparse " : "") + type + (shape.length == 0 ? "" : axes);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Column that
+                && name.equals(that.name)
+                && type == that.type
+                && Arrays.equals(shape, that.shape)
+                && sparse == that.sparse
+                && attributes.equals(that.attributes)
+                && histogramBreaks.equals(that.histogramBreaks);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, signature());
+    }
+
+    @Override
+    public String toString() {
+        return name + " " + signature();
+    }
+
+    private void require(boolean condition, String fault) {
+        if (!condition) {
+            throw new IllegalArgumentException("column \"" + name + "\" " + fault);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package io.millrace.source;
+
+import io.millrace.schema.DataException;
+import io.millrace.schema.Limits;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.MappedByteBuffer;
+import java.nio.file.Path;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read-only file of any size, for many threads. Every read is checked against its size.
+ *
+ * <p>It is held as pieces that start 1 GiB apart. Mapped pieces are up to 2 GiB long, so any value lies whole in the
+ * piece where it starts. A mapped file holds no descriptor; once the process has used up its share of mappings, further
+ * files are served by positional reads.
+ */
+public final class DataFile implements Closeable {
+    static final int PIECE_SHIFT = 30;
+    static final int PIECE_BYTES = 1 << PIECE_SHIFT;
+
+    private static final int SAMPLES = 64;
+    private static final int SAMPLE_BYTES = 4096;
+    private static final int READ_AHEAD_BYTES = 1 << 20;
+    private static final ThreadLocal<ByteBuffer> DISCARDED =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(READ_AHEAD_BYTES));
+
+    private final Path path;
+    private final Descriptor descriptor;
+    private final long size;
+    // Null if the file is read by position, or closed.
+    private volatile UnsafeBuffer @Nullable [] pieces;
+
+    private DataFile(Path path, Access access, boolean shard) throws IOException {
+        Platform.check();
+        this.path = path;
+        descriptor = new Descriptor(path, shard);
+        size = descriptor.size();
+        try {
+            pieces = switch (access) {
+                case MAPPED -> Mappings.map(descriptor);
+                case IN_MEMORY -> copy();
+                case POSITIONAL -> null;
+            };
+        } catch (IOException | RuntimeException e) {
+            descriptor.close();
+            throw e;
+        }
+        if (pieces != null) {
+            descriptor.release();
+        }
+    }
+
+    /** Opens a file. It keeps showing the same bytes if the path is later replaced or deleted. */
+    public static DataFile open(Path path, Access access) throws IOException {
+        return new DataFile(path, access, false);
+    }
+
+    /** Opens one of very many files that never change. These share a small, bounded set of descriptors. */
+    public static DataFile openShard(Path path, Access access) throws IOException {
+        return new DataFile(path, access, true);
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Returns the length in bytes. */
+    public long size() {
+        return size;
+    }
+
+    /** Returns a little-endian heap copy of some bytes. The range is checked before anything is allocated. */
+    public ByteBuffer read(long position, long length) throws IOException {
+        checkRange(position, length);
+        if (length > Limits.RECORD_BYTES) {
+            throw new DataException(path + ": the part at byte " + position + " claims " + length
+                    + " bytes, past the limit of 1 GiB; if the file is damaged, restore it from a copy");
+        }
+        ByteBuffer bytes = ByteBuffer.allocate((int) length).order(ByteOrder.LITTLE_ENDIAN);
+        read(position, bytes);
+        return bytes.flip();
+    }
+
+    /** Fills what remains of {@code target} with the bytes from a position on. */
+    public void read(long position, ByteBuffer target) throws IOException {
+        checkRange(position, target.remaining());
+        UnsafeBuffer[] held = pieces;
+        if (held == null) {
+            descriptor.read(position, target);
+            return;
+        }
+        for (long at = position; target.hasRemaining(); ) {
+            UnsafeBuffer piece = held[(int) (at >>> PIECE_SHIFT)];
+            int length = Math.min(target.remaining(), piece.capacity() - offsetInPiece(at));
+            piece.getBytes(offsetInPiece(at), target, length);
+            at += length;
+        }
+    }
+
+    /** Turns the file positions of some {@linkplain Spans#place(int, long) placed} entries into memory. */
+    public void resolve(Spans spans, int from, int to) throws IOException {
+        if (!spans.wantsBytes()) {
+            return;
+        }
+        UnsafeBuffer[] held = pieces;
+        if (held == null || to - from < held.length) {
+            for (int entry = from; entry < to; entry++) {
+                resolve(spans, entry, held);
+            }
+            return;
+        }
+        int firstSlot = spans.attach(held[0]);
+        for (int piece = 1; piece < held.length; piece++) {
+            spans.append(held[piece]);
+        }
+        for (int entry = from; entry < to; entry++) {
+            long position = spans.position(entry);
+            if (liesInOnePiece(position, spans.byteLength(entry), held)) {
+                spans.point(entry, firstSlot + (int) (position >>> PIECE_SHIFT), offsetInPiece(position));
+            } else {
+                resolve(spans, entry, null);
+            }
+        }
+    }
+
+    /** Brings a range into the page cache with large reads, unless it is there. What lies past the end is ignored. */
+    public void readAhead(long position, long length) throws IOException {
+        long end = Math.min(size, position + length);
+        for (long at = Math.max(position, 0); at < end; at += READ_AHEAD_BYTES) {
+            int bytes = (int) Math.min(READ_AHEAD_BYTES, end - at);
+            if (!isLoaded(at, bytes)) {
+                descriptor.read(at, DISCARDED.get().clear().limit(bytes));
+            }
+        }
+    }
+
+    /** Returns a hash of the size and of evenly spread samples: the fingerprint of a file without checksums. */
+    public long sampledHash() throws IOException {
+        Fingerprint hash = new Fingerprint().add(size);
+        if (size <= SAMPLES * SAMPLE_BYTES) {
+            return hash.add(read(0, size)).value();
+        }
+        for (int sample = 0; sample < SAMPLES; sample++) {
+            hash.add(read((size - SAMPLE_BYTES) * sample / (SAMPLES - 1), SAMPLE_BYTES));
+        }
+        return hash.value();
+    }
+
+    /** Ends all reading. A mapping goes away once nothing refers to it. */
+    @Override
+    public void close() throws IOException {
+        pieces = null;
+        descriptor.close();
+    }
+
+    private void resolve(Spans spans, int entry, UnsafeBuffer @Nullable [] held) throws IOException {
+        long position = spans.position(entry);
+        int length = spans.byteLength(entry);
+        if (held != null && liesInOnePiece(position, length, held)) {
+            spans.point(entry, spans.attach(held[(int) (position >>> PIECE_SHIFT)]), offsetInPiece(position));
+        } else {
+            checkRange(position, length);
+            read(position, spans.allocate(entry));
+        }
+    }
+
+    private static boolean liesInOnePiece(long position, int length, UnsafeBuffer[] held) {
+        long piece = position >>> PIECE_SHIFT;
+        return piece < held.length && length <= held[(int) piece].capacity() - offsetInPiece(position);
+    }
+
+    private static int offsetInPiece(long position) {
+        return (int) position & (PIECE_BYTES - 1);
+    }
+
+    private boolean isLoaded(long position, int length) {
+        UnsafeBuffer[] held = pieces;
+        if (held == null) {
+            return false;
+        }
+        ByteBuffer piece = held[(int) (position >>> PIECE_SHIFT)].byteBuffer();
+        return !piece.isReadOnly() // a copy in memory
+                || ((MappedByteBuffer) piece)
+                        .slice(offsetInPiece(position), length)
+                        .isLoaded();
+    }
+
+    private void checkRange(long position, long length) throws DataException {
+        if (position < 0 || length < 0 || length > size - position) {
+            throw new DataException(path + ": " + length + " bytes are expected at byte " + position
+                    + " but the file has " + size + "; it looks cut short or damaged, so copy it again");
+        }
+    }
+
+    private UnsafeBuffer[] copy() throws IOException {
+        UnsafeBuffer[] copies = new UnsafeBuffer[(int) (size >>> PIECE_SHIFT) + 1];
+        for (int piece = 0; piece < copies.length; piece++) {
+            long start = (long) piece << PIECE_SHIFT;
+            ByteBuffer bytes;
+            try {
+                bytes = ByteBuffer.allocateDirect((int) Math.min(PIECE_BYTES, size - start));
+            } catch (OutOfMemoryError e) {
+                throw new IOException(
+                        path + ": its " + size + " bytes do not fit in memory; map it, or raise"
+                                + " -XX:MaxDirectMemorySize",
+                        e);
+            }
+            descriptor.read(start, bytes);
+            copies[piece] = new UnsafeBuffer(bytes);
+        }
+        return copies;
+    }
+}

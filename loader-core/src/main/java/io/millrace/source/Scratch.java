@@ -1,0 +1,35 @@
+package io.millrace.source;
+
+import io.millrace.schema.Limits;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** Room for values that cannot be shown in place. It grows to what one load needs, and is then reused. */
+final class Scratch {
+    private ByteBuffer block = ByteBuffer.allocate(0);
+    private UnsafeBuffer buffer = new UnsafeBuffer(block);
+    private int usedBytes;
+
+    void clear() {
+        usedBytes = 0;
+    }
+
+    /** Returns the current block, with its position and limit around fresh room. Earlier room stays as it is. */
+    ByteBuffer take(int bytes) {
+        if (bytes > block.capacity() - usedBytes) {
+            int capacity = (int) Math.min(2L * block.capacity() + bytes, Limits.RECORD_BYTES);
+            block = ByteBuffer.allocateDirect(capacity);
+            buffer = new UnsafeBuffer(block);
+            usedBytes = 0;
+        }
+        block.order(ByteOrder.LITTLE_ENDIAN).limit(usedBytes + bytes).position(usedBytes);
+        usedBytes += bytes;
+        return block;
+    }
+
+    /** Returns the block that the last room was taken from. */
+    UnsafeBuffer buffer() {
+        return buffer;
+    }
+}

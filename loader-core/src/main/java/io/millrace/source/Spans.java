@@ -1,0 +1,279 @@
+package io.millrace.source;
+
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Limits;
+import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one column's values lie for a list of records, in the form that {@link ValueLayout} describes. Reusable, for
+ * one thread; what it shows is valid until the next load.
+ *
+ * <p>For each entry, {@link Source#locate} reads the {@link #id}, gives the sizes of a variable value with
+ * {@link #setSize}, and then does one of these:
+ *
+ * <ul>
+ *   <li>{@link #place(int, long)} at a file position, and after its loop {@link DataFile#resolve};
+ *   <li>{@link #place(int, UnsafeBuffer, int)} in memory that it has decoded and will not change;
+ *   <li>{@link #allocate} room, and fill it.
+ * </ul>
+ *
+ * A view instead rewrites the ids with {@link #setId} and passes the entries on.
+ */
+public final class Spans {
+    private static final Column RAW = Column.of("index", ElementType.UINT8);
+    private static final Column NOMINAL_LENGTH = Column.of("nominal length", ElementType.INT32);
+    private static final int CACHE_LINE_BYTES = 64;
+
+    private final Column column;
+    private final ValueLayout layout;
+    private final int sizeCount;
+    private final boolean wantsBytes;
+    private final Scratch scratch = new Scratch();
+
+    private String sourceName = "";
+    private int fixedBytes;
+    private int count;
+    private long[] ids = {};
+    private int[] sizes = {};
+    private int[] byteLengths = {};
+    // A file position until resolved; then a slot of `buffers` in the high half and an offset in the low.
+    // Numbers rather than references, whose stores would each pay the collector's write barrier.
+    private long[] places = {};
+    private UnsafeBuffer[] buffers = new UnsafeBuffer[4];
+    private int bufferCount;
+    private @Nullable Spans index;
+
+    @SuppressWarnings("unused") // Keeps the compiler from dropping the loads of touch().
+    private int touched;
+
+    private Spans(Column column, int fixedBytes, boolean wantsBytes) {
+        this.column = column;
+        this.layout = new ValueLayout(column);
+        this.sizeCount = layout.sizeCount();
+        this.fixedBytes = fixedBytes;
+        this.wantsBytes = wantsBytes;
+    }
+
+    /** Returns spans for the values of a column. */
+    public static Spans of(Column column) {
+        return new Spans(
+                column,
+                column.isFixed() ? column.fixedElements() * column.type().bytes() : 0,
+                true);
+    }
+
+    /** Returns spans for a column of a schema, which may be {@link Source#NOMINAL_LENGTH}. */
+    public static Spans of(Schema schema, int column) {
+        return of(column == Source.NOMINAL_LENGTH ? NOMINAL_LENGTH : schema.column(column));
+    }
+
+    /** Returns spans that start at a fixed column and reach over its {@linkplain Source#distance neighbours}. */
+    public static Spans reaching(Column first, int bytes) {
+        return new Spans(first, bytes, true);
+    }
+
+    /** Returns spans that learn only the sizes of a variable column's values, which are not read. */
+    public static Spans sizesOf(Column column) {
+        return new Spans(column, 0, false);
+    }
+
+    /** Locates the records {@code records[from]} onward as entries 0 to {@code length}. */
+    public void load(Source source, int columnIndex, long[] records, int from, int length) throws IOException {
+        reset(source.name(), length);
+        System.arraycopy(records, from, ids, 0, length);
+        source.locate(columnIndex, this, 0, length);
+    }
+
+    /** Locates {@code length} consecutive records. */
+    public void loadRange(Source source, int columnIndex, long first, int length) throws IOException {
+        reset(source.name(), length);
+        for (int i = 0; i < length; i++) {
+            ids[i] = first + i;
+        }
+        source.locate(columnIndex, this, 0, length);
+    }
+
+    public Column column() {
+        return column;
+    }
+
+    /** Tells whether the values will be read. If not, a source may stop once it has given the sizes. */
+    public boolean wantsBytes() {
+        return wantsBytes;
+    }
+
+    /** Returns an entry's record, as numbered by the source that is locating it. */
+    public long id(int entry) {
+        return ids[entry];
+    }
+
+    public void setId(int entry, long id) {
+        ids[entry] = id;
+    }
+
+    /** Gives one of the {@linkplain ValueLayout sizes} of an entry. All come before it is placed. */
+    public void setSize(int entry, int which, int size) {
+        sizes[entry * sizeCount + which] = size;
+    }
+
+    /** Says that an entry starts at a position of the file that will {@linkplain DataFile#resolve resolve} it. */
+    public void place(int entry, long position) throws DataException {
+        measure(entry);
+        places[entry] = position;
+    }
+
+    /** Says that an entry starts at an offset of a buffer. */
+    public void place(int entry, UnsafeBuffer buffer, int offset) throws DataException {
+        measure(entry);
+        if (offset < 0 || offset > buffer.capacity() - byteLength(entry)) {
+            throw damaged(entry, "lies outside its block");
+        }
+        point(entry, attach(buffer), offset);
+    }
+
+    /**
+     * Returns room for an entry, between the position and limit of a little-endian buffer that is shared with other
+     * entries. Check sizes that come from a file against the file's length first.
+     */
+    public ByteBuffer allocate(int entry) throws DataException {
+        measure(entry);
+        ByteBuffer room = scratch.take(byteLength(entry));
+        point(entry, attach(scratch.buffer()), room.position());
+        return room;
+    }
+
+    /**
+     * Returns second spans, for a source to read its own index with: entries of {@code bytes} each, numbered as these
+     * are, which it places and resolves in the same way. They are valid until this is next called.
+     */
+    public Spans index(int bytes) {
+        if (index == null) {
+            index = of(RAW);
+        }
+        index.fixedBytes = bytes;
+        index.reset(sourceName, count);
+        index.ids = ids;
+        return index;
+    }
+
+    /** Returns the memory that holds an entry. It may be a read-only mapping: never write to it. */
+    public DirectBuffer buffer(int entry) {
+        return buffers[(int) (places[entry] >>> Integer.SIZE)];
+    }
+
+    /** Returns where an entry starts in its {@link #buffer}. */
+    public int offset(int entry) {
+        return (int) places[entry];
+    }
+
+    public int byteLength(int entry) {
+        return sizeCount == 0 ? fixedBytes : byteLengths[entry];
+    }
+
+    /** Returns one of the {@linkplain ValueLayout sizes} of an entry. */
+    public int size(int entry, int which) {
+        return sizes[entry * sizeCount + which];
+    }
+
+    /** Returns an entry's elements; for a sparse value, its (index, value) pairs. */
+    public int elements(int entry) {
+        return (int) layout.elements(sizes, entry * sizeCount);
+    }
+
+    /** Returns the size of an axis of an entry. */
+    public int axis(int entry, int axis) {
+        if (column.size(axis) != Column.VARIABLE) {
+            return column.size(axis);
+        }
+        int which = 0;
+        for (int earlier = 0; earlier < axis; earlier++) {
+            which += column.size(earlier) == Column.VARIABLE ? 1 : 0;
+        }
+        return size(entry, which);
+    }
+
+    /**
+     * Pulls the first {@code maxBytes} of some entries into the CPU's cache. Java has no prefetch instruction, but a
+     * tight loop of independent loads has many misses in flight at once.
+     */
+    public void touch(int from, int to, int maxBytes) {
+        int sum = 0;
+        for (int entry = from; entry < to; entry++) {
+            DirectBuffer buffer = buffer(entry);
+            int at = offset(entry);
+            int last = at + Math.min(byteLength(entry), maxBytes) - 1;
+            if (last >= at) {
+                for (; at < last; at += CACHE_LINE_BYTES) {
+                    sum += buffer.getByte(at);
+                }
+                sum += buffer.getByte(last);
+            }
+        }
+        touched = sum;
+    }
+
+    long position(int entry) {
+        return places[entry];
+    }
+
+    void point(int entry, int slot, int offset) {
+        places[entry] = (long) slot << Integer.SIZE | offset;
+    }
+
+    /** Returns a slot that holds the buffer. Different buffers attached in turn get consecutive slots. */
+    int attach(UnsafeBuffer buffer) {
+        return bufferCount > 0 && same(buffers[bufferCount - 1], buffer) ? bufferCount - 1 : append(buffer);
+    }
+
+    int append(UnsafeBuffer buffer) {
+        if (bufferCount == buffers.length) {
+            buffers = Arrays.copyOf(buffers, 2 * bufferCount);
+        }
+        if (!same(buffers[bufferCount], buffer)) {
+            buffers[bufferCount] = buffer;
+        }
+        return bufferCount++;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Buffers are equal by content.
+    private static boolean same(UnsafeBuffer one, UnsafeBuffer other) {
+        return one == other;
+    }
+
+    private void reset(String name, int length) {
+        if (length > places.length) {
+            int capacity = Math.max(length, places.length + places.length / 2);
+            ids = new long[capacity];
+            places = new long[capacity];
+            sizes = new int[Math.multiplyExact(capacity, sizeCount)];
+            byteLengths = new int[sizeCount == 0 ? 0 : capacity];
+        }
+        sourceName = name;
+        count = length;
+        bufferCount = 0;
+        scratch.clear();
+    }
+
+    private void measure(int entry) throws DataException {
+        if (sizeCount > 0) {
+            long bytes = layout.byteLength(sizes, entry * sizeCount);
+            if (bytes > Limits.RECORD_BYTES) {
+                throw damaged(entry, "claims more than the limit of 1 GiB");
+            }
+            byteLengths[entry] = (int) bytes;
+        }
+    }
+
+    private DataException damaged(int entry, String fault) {
+        return new DataException(sourceName + ": column \"" + column.name() + "\" of record " + ids[entry] + " " + fault
+                + "; the file looks damaged, so restore it from a copy");
+    }
+}
