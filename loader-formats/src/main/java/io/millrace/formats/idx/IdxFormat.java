@@ -3,23 +3,78 @@ package io.millrace.formats.idx;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.formats.arrays.ArraySet;
+import io.millrace.schema.DataException;
+import io.millrace.source.DataFile;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
 
-/** Registered, but not yet readable. */
+/** An IDX file, whose first axis is the records. A gzipped one is unpacked to a temporary file. */
 public final class IdxFormat implements Format {
+    private static final int GZIP_BUFFER_BYTES = 1 << 16;
+
     @Override
     public String name() {
         return "IDX";
     }
 
+    /** The magic number is mostly zeros, so a plain file is certain only if its length agrees too. */
     @Override
-    public Match match(Path path, ByteBuffer head) {
-        return Match.NO;
+    public Match match(Path path, ByteBuffer head) throws IOException {
+        boolean gzipped = isGzip(head);
+        ByteBuffer start = gzipped ? unpackedHead(path) : head;
+        if (IdxHeader.recognizes(start) && (gzipped || fillsFile(path, start))) {
+            return Match.CERTAIN;
+        }
+        if (head.hasRemaining() && path.toString().matches(".*[-.]idx\\d+-[a-z]+(\\.gz)?")) {
+            return Match.LIKELY;
+        }
+        return IdxHeader.recognizes(start) ? Match.POSSIBLE : Match.NO;
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) {
-        throw new UnsupportedOperationException(name());
+    public Dataset open(Path path, ReadOptions options) throws IOException {
+        return ArraySet.open(path, options, set -> {
+            DataFile file = set.input();
+            ByteBuffer head = file.read(0, Math.min(file.size(), IdxHeader.MAX_BYTES));
+            IdxHeader header = IdxHeader.parse(path, isGzip(head) ? unpackedHead(path) : head);
+            if (isGzip(head)) {
+                try (InputStream raw = Files.newInputStream(path);
+                        InputStream in = new GZIPInputStream(raw, GZIP_BUFFER_BYTES)) {
+                    file = set.unpack(path.toString(), in, header.fileBytes());
+                }
+            } else if (file.size() != header.fileBytes()) {
+                throw new DataException(path + ": its header calls for " + header.fileBytes() + " bytes but it has "
+                        + file.size() + "; it looks cut short or damaged, so copy it again");
+            }
+            set.add(header.arrayIn(file));
+        });
+    }
+
+    private static boolean fillsFile(Path path, ByteBuffer head) throws IOException {
+        try {
+            return IdxHeader.parse(path, head).fileBytes() == Files.size(path);
+        } catch (DataException e) {
+            return false;
+        }
+    }
+
+    private static boolean isGzip(ByteBuffer head) {
+        return head.limit() >= Short.BYTES && head.getShort(0) == (short) GZIPInputStream.GZIP_MAGIC;
+    }
+
+    /** Returns nothing if the start cannot be unpacked. */
+    private static ByteBuffer unpackedHead(Path path) throws IOException {
+        try (InputStream raw = Files.newInputStream(path)) {
+            try (InputStream in = new GZIPInputStream(raw)) {
+                return ByteBuffer.wrap(in.readNBytes(IdxHeader.MAX_BYTES));
+            } catch (IOException e) {
+                return ByteBuffer.allocate(0);
+            }
+        }
     }
 }

@@ -3,10 +3,14 @@ package io.millrace.formats.numpy;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.formats.arrays.ArraySet;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Registered, but not yet readable. */
+/** One NumPy array, whose first axis is the records. Its column is {@code data}, or it has one for each field. */
 public final class NpyFormat implements Format {
     @Override
     public String name() {
@@ -15,11 +19,19 @@ public final class NpyFormat implements Format {
 
     @Override
     public Match match(Path path, ByteBuffer head) {
-        return Match.NO;
+        if (NpyHeader.recognizes(head)) {
+            return Match.CERTAIN;
+        }
+        return head.hasRemaining() && path.toString().endsWith(name()) ? Match.LIKELY : Match.NO;
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) {
-        throw new UnsupportedOperationException(name());
+    public Dataset open(Path path, ReadOptions options) throws IOException {
+        return ArraySet.open(path, options, set -> {
+            try (InputStream in = Files.newInputStream(path)) {
+                NpyHeader header = NpyHeader.read(path.toString(), "", in, options.types());
+                set.add(header.arrayIn(set.input(), 0, set.input().size(), set));
+            }
+        });
     }
 }

@@ -1,0 +1,120 @@
+package io.millrace.formats.numpy;
+
+import io.millrace.formats.arrays.ArraySet;
+import io.millrace.formats.arrays.Encoding;
+import io.millrace.formats.arrays.Layout;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Turns the {@code descr} of a header into the layout of an item. It is a code such as {@code <f4}, or a list of
+ * fields, each {@code (name, descr)} or {@code (name, descr, shape)}. A malformed one is an {@link
+ * IllegalArgumentException}.
+ */
+final class Dtypes {
+    private static final Pattern CODE = Pattern.compile("([<>|=]?)([a-zA-Z?])(\\d{0,9})(\\[\\w+])?");
+
+    private final String label;
+    private final Map<String, ElementType> types;
+
+    /** Takes what messages call the array, and the types that the user gave. */
+    Dtypes(String label, Map<String, ElementType> types) {
+        this.label = label;
+        this.types = types;
+    }
+
+    /** Returns the layout of an item. Its fields' columns are named {@code name.field}, or {@code field} alone. */
+    Layout layout(String name, Object descr) throws DataException {
+        if (descr instanceof String code) {
+            return element(name.isEmpty() ? ArraySet.DEFAULT_COLUMN : name, code);
+        }
+        List<Layout> fields = new ArrayList<>();
+        for (Object field : as(List.class, descr, "a type")) {
+            fields.add(field(name, as(List.class, field, "a field")));
+        }
+        return Layout.joined(fields);
+    }
+
+    static List<Long> shape(Object literal) {
+        List<?> sizes = as(List.class, literal, "a shape");
+        return sizes.stream().map(size -> as(Long.class, size, "a size")).toList();
+    }
+
+    static <T> T as(Class<T> type, Object literal, String what) {
+        if (!type.isInstance(literal)) {
+            throw new IllegalArgumentException("expected " + what + " but found " + abridged(literal));
+        }
+        return type.cast(literal);
+    }
+
+    private Layout field(String parent, List<?> field) throws DataException {
+        if (field.size() < 2 || field.size() > 3) {
+            throw new IllegalArgumentException("expected a field but found " + abridged(field));
+        }
+        Object key = field.get(0) instanceof List<?> titled && titled.size() == 2 ? titled.get(1) : field.get(0);
+        String name = as(String.class, key, "a field's name");
+        Layout layout = name.isEmpty() && field.get(1) instanceof String code && code.startsWith("|V")
+                ? Layout.padding(Integer.parseInt(code.substring(2)))
+                : layout(parent.isEmpty() ? name : parent + "." + name, field.get(1));
+        return field.size() == 2 ? layout : layout.repeated(shape(field.get(2)));
+    }
+
+    private Layout element(String column, String code) throws DataException {
+        Matcher parts = CODE.matcher(code);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("expected a type but found " + abridged(code));
+        }
+        ByteOrder order = parts.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+        String kind = parts.group(2);
+        int size = parts.group(3).isEmpty() ? 0 : Integer.parseInt(parts.group(3));
+        if (kind.equals("U") && size > 0) {
+            return Layout.of(column, new Encoding(ElementType.TEXT, size, Integer.BYTES, order));
+        }
+        if (kind.equals("S") && size > 0) {
+            ElementType type = types.get(column) == ElementType.BYTES ? ElementType.BYTES : ElementType.TEXT;
+            return Layout.of(column, new Encoding(type, size, 1, order));
+        }
+        ElementType type =
+                switch (kind + size) {
+                    case "b1", "?0" -> ElementType.BOOL;
+                    case "i1", "i2", "i4", "i8" -> ElementType.parse("int" + size * Byte.SIZE);
+                    case "u1", "u2", "u4", "u8" -> ElementType.parse("uint" + size * Byte.SIZE);
+                    case "f2", "f4", "f8" -> ElementType.parse("float" + size * Byte.SIZE);
+                    case "c8" -> ElementType.FLOAT32;
+                    case "c16" -> ElementType.FLOAT64;
+                    default -> {
+                        if (kind.equals("V") && size == Short.BYTES && types.get(column) == ElementType.BFLOAT16) {
+                            yield ElementType.BFLOAT16;
+                        }
+                        throw new DataException(label + ": column \"" + column + "\" has the type " + code + ", "
+                                + refusal(kind, size));
+                    }
+                };
+        Layout number = Layout.of(column, Encoding.number(type, order));
+        return kind.equals("c") ? number.repeated(List.of(2L)) : number;
+    }
+
+    private static String refusal(String kind, int size) {
+        return switch (kind) {
+            case "O" ->
+                "an object array, whose pickled values only Python can read; save it with a numeric or string dtype";
+            case "M", "m" -> "a datetime64 or timedelta64, which no column holds; save it with astype('int64')";
+            case "f", "c" -> "a long double, whose layout depends on the machine; save it with 64-bit floats";
+            case "V" ->
+                size == Short.BYTES
+                        ? "raw bytes; if they are bfloat16 numbers, give the column the type bfloat16"
+                        : "raw bytes; save it with view('uint8')";
+            default -> "which is not supported; save it with a numeric or string dtype";
+        };
+    }
+
+    private static String abridged(Object literal) {
+        return String.format("%.60s", literal);
+    }
+}
