@@ -15,6 +15,10 @@ final class Scratch {
         usedBytes = 0;
     }
 
+    boolean isClear() {
+        return usedBytes == 0;
+    }
+
     /** Returns the current block, with its position and limit around fresh room. Earlier room stays as it is. */
     ByteBuffer take(int bytes) {
         if (bytes > block.capacity() - usedBytes) {

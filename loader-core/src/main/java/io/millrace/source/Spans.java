@@ -8,6 +8,7 @@ import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,8 @@ public final class Spans {
     private UnsafeBuffer[] buffers = new UnsafeBuffer[4];
     private int bufferCount;
     private @Nullable Spans index;
+    private @Nullable IdentityHashMap<Source, Object> states;
+    private long[] spare = {};
 
     @SuppressWarnings("unused") // Keeps the compiler from dropping the loads of touch().
     private int touched;
@@ -164,6 +167,42 @@ public final class Spans {
         return index;
     }
 
+    /** Returns what a view keeps between calls on these spans, such as spans of its own, or null at first. */
+    public @Nullable Object state(Source view) {
+        return states == null ? null : states.get(view);
+    }
+
+    /** Keeps a view's {@link #state}, and returns it. */
+    public <T> T keep(Source view, T state) {
+        if (states == null) {
+            states = new IdentityHashMap<>();
+        }
+        states.put(view, state);
+        return state;
+    }
+
+    /** Tells whether some entry lies in {@linkplain #allocate allocated} room, which the next load overwrites. */
+    public boolean hasCopies() {
+        return !scratch.isClear();
+    }
+
+    /** Rearranges located entries, ids aside: {@code from + i} becomes what {@code from + sources[i]} was. */
+    public void reorder(int from, int to, int[] sources) {
+        if (spare.length < to - from) {
+            spare = new long[places.length];
+        }
+        for (int i = 0; i < to - from; i++) {
+            spare[i] = places[from + sources[i]];
+        }
+        System.arraycopy(spare, 0, places, from, to - from);
+        for (int which = 0; which < sizeCount; which++) {
+            reorder(sizes, from * sizeCount + which, sizeCount, to - from, sources);
+        }
+        if (sizeCount > 0) {
+            reorder(byteLengths, from, 1, to - from, sources);
+        }
+    }
+
     /** Returns the memory that holds an entry. It may be a read-only mapping: never write to it. */
     public DirectBuffer buffer(int entry) {
         return buffers[(int) (places[entry] >>> Integer.SIZE)];
@@ -246,6 +285,15 @@ public final class Spans {
     @SuppressWarnings("ReferenceEquality") // Buffers are equal by content.
     private static boolean same(UnsafeBuffer one, UnsafeBuffer other) {
         return one == other;
+    }
+
+    private void reorder(int[] values, int first, int stride, int length, int[] sources) {
+        for (int i = 0; i < length; i++) {
+            spare[i] = values[first + sources[i] * stride];
+        }
+        for (int i = 0; i < length; i++) {
+            values[first + i * stride] = (int) spare[i];
+        }
     }
 
     private void reset(String name, int length) {
