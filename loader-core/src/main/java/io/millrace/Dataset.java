@@ -2,7 +2,15 @@ package io.millrace;
 
 import io.millrace.internal.order.FileOrder;
 import io.millrace.internal.scan.Scan;
+import io.millrace.internal.view.Columns;
+import io.millrace.internal.view.Concatenation;
+import io.millrace.internal.view.Converted;
+import io.millrace.internal.view.Join;
+import io.millrace.internal.view.Owner;
+import io.millrace.internal.view.Slice;
 import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
 import io.millrace.source.RangeIndex;
@@ -12,11 +20,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -27,12 +37,20 @@ import java.util.concurrent.ConcurrentHashMap;
  *     int label = data.record(7).value("label").getInt(0);
  * }
  * }</pre>
+ *
+ * <p>Methods such as {@link #select} and {@link #slice} return <em>views</em>: datasets that copy nothing and keep
+ * their parent's {@linkplain #shuffle() shuffle}. A view needs no closing. Closing it ends only the view, while closing
+ * a dataset ends all of its views.
  */
 public final class Dataset implements Closeable {
     private final Source source;
     private final Shuffle shuffle;
     private final Map<Integer, Statistics> statistics = new ConcurrentHashMap<>();
+    private final Set<Dataset> views = Collections.newSetFromMap(new WeakHashMap<>());
     private volatile boolean closed;
+
+    @SuppressWarnings("unused") // Keeps the views in between reachable, since they pass a close on to this one.
+    private final List<Dataset> parents;
 
     /**
      * A run of records that a file stores together.
@@ -43,7 +61,8 @@ public final class Dataset implements Closeable {
      */
     public record Chunk(int index, long firstRecord, long records) {}
 
-    private Dataset(Source source, Shuffle shuffle) {
+    private Dataset(Source source, Shuffle shuffle, List<Dataset> parents) {
+        this.parents = parents;
         this.source = source;
         this.shuffle = shuffle;
     }
@@ -64,7 +83,26 @@ public final class Dataset implements Closeable {
 
     /** For formats that carry their own {@linkplain #shuffle() shuffle}, as CNTK's reader configurations do. */
     public static Dataset of(Source source, Shuffle shuffle) {
-        return new Dataset(source, shuffle);
+        return new Dataset(source, shuffle, List.of());
+    }
+
+    /**
+     * Returns a view of the records of several datasets, one after another, with the first one's column order,
+     * attributes and shuffle.
+     *
+     * @throws DataException if their columns differ in name, type, shape or {@code classes} attribute
+     */
+    public static Dataset concat(List<Dataset> parts) throws DataException {
+        return view(Concatenation.of(sources(parts)), parts.get(0).shuffle, parts);
+    }
+
+    /**
+     * Returns a view of the columns of several datasets, side by side, with the first one's shuffle.
+     *
+     * @throws DataException if they differ in size or share a column name
+     */
+    public static Dataset join(List<Dataset> parts) throws DataException {
+        return view(Join.of(sources(parts)), parts.get(0).shuffle, parts);
     }
 
     /** Returns what messages call this dataset: usually its path. */
@@ -126,6 +164,42 @@ public final class Dataset implements Closeable {
         return cursor().moveTo(id);
     }
 
+    /** Returns a view of some columns, in the given order. */
+    public Dataset select(String... columns) {
+        return view(Columns.select(source(), List.of(columns)));
+    }
+
+    /** Returns a view in which a column has another name. */
+    public Dataset rename(String from, String to) {
+        return view(Columns.rename(source(), from, to));
+    }
+
+    /**
+     * Returns a view that converts a numeric column as it is read. Floats are rounded to a float type; reading any
+     * other number that the type cannot hold exactly is a {@link DataException}.
+     */
+    public Dataset withType(String column, ElementType type) {
+        return view(Converted.of(source(), column, type));
+    }
+
+    /** Returns a view whose loaders start from another shuffle. */
+    public Dataset withShuffle(Shuffle newShuffle) {
+        return view(Columns.all(source()), newShuffle, List.of(this));
+    }
+
+    /** Returns a view of records {@code from} to {@code to} (exclusive), numbered from 0. */
+    public Dataset slice(long from, long to) {
+        return view(Slice.of(source(), from, to));
+    }
+
+    /**
+     * For formats that hand over a view: returns one like this that closes the given datasets when it is closed, as in
+     * {@code file.rename("a", "b").owning(List.of(file))}.
+     */
+    public Dataset owning(List<? extends Closeable> owned) {
+        return view(new Owner(source(), owned));
+    }
+
     /** Writes all records to a new file, in the format that its extension names. */
     public void writeTo(Path path) throws IOException {
         writeTo(path, WriteOptions.defaults());
@@ -153,10 +227,10 @@ public final class Dataset implements Closeable {
         return source;
     }
 
-    /** Ends reading. Views that are still held stay safe to touch; a mapping goes away with the last of them. */
+    /** Ends reading. Values that are still held stay safe to touch; a mapping goes away with the last of them. */
     @Override
     public void close() throws IOException {
-        closed = true;
+        end();
         source.close();
     }
 
@@ -168,6 +242,36 @@ public final class Dataset implements Closeable {
     void checkOpen() {
         if (closed) {
             throw new IllegalStateException(name() + " is closed");
+        }
+    }
+
+    private static List<Source> sources(List<Dataset> parts) {
+        if (parts.isEmpty()) {
+            throw new IllegalArgumentException("there are no datasets to combine; give at least one");
+        }
+        return parts.stream().map(Dataset::source).toList();
+    }
+
+    private static Dataset view(Source source, Shuffle shuffle, List<Dataset> parents) {
+        Dataset view = new Dataset(source, shuffle, List.copyOf(parents));
+        for (Dataset parent : parents) {
+            synchronized (parent.views) {
+                parent.checkOpen();
+                parent.views.add(view);
+            }
+        }
+        return view;
+    }
+
+    private Dataset view(Source viewSource) {
+        return view(viewSource, shuffle, List.of(this));
+    }
+
+    private void end() {
+        closed = true;
+        synchronized (views) {
+            views.forEach(Dataset::end);
+            views.clear();
         }
     }
 

@@ -1,0 +1,99 @@
+package io.millrace.internal.view;
+
+import io.millrace.schema.Column;
+import io.millrace.schema.Schema;
+import io.millrace.source.Fingerprint;
+import io.millrace.source.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Some of a source's columns, in any order and under any names. */
+public final class Columns extends SameRecords {
+    private final Schema schema;
+    private final int[] parentColumns;
+
+    private Columns(Source parent, Schema schema, int[] parentColumns) {
+        super(parent);
+        this.schema = schema;
+        this.parentColumns = parentColumns;
+    }
+
+    public static Source all(Source parent) {
+        return new Owner(parent, List.of());
+    }
+
+    public static Source select(Source parent, List<String> names) {
+        if (names.isEmpty()) {
+            throw new IllegalArgumentException("select at least one column of " + parent.name());
+        }
+        Schema schema = parent.schema();
+        int[] chosen = names.stream()
+                .mapToInt(name -> schema.indexOf(name, parent.name()))
+                .toArray();
+        return new Columns(
+                parent,
+                schema.withColumns(
+                        Arrays.stream(chosen).mapToObj(schema::column).toList()),
+                chosen);
+    }
+
+    public static Source rename(Source parent, String from, String to) {
+        Schema schema = parent.schema();
+        int index = schema.indexOf(from, parent.name());
+        return new Columns(
+                parent,
+                replacing(schema, index, schema.column(index).withName(to)),
+                IntStream.range(0, schema.columns().size()).toArray());
+    }
+
+    static Schema replacing(Schema schema, int index, Column column) {
+        List<Column> columns = new ArrayList<>(schema.columns());
+        columns.set(index, column);
+        return schema.withColumns(columns);
+    }
+
+    /** Returns the bytes of a record's fixed values. */
+    static long fixedBytes(Schema schema) {
+        return schema.columns().stream()
+                .filter(Column::isFixed)
+                .mapToLong(
+                        column -> (long) column.fixedElements() * column.type().bytes())
+                .sum();
+    }
+
+    @Override
+    Source over(Source earlier) {
+        return new Columns(earlier, schema, parentColumns);
+    }
+
+    @Override
+    int parentColumn(int column) {
+        return column == NOMINAL_LENGTH ? column : parentColumns[column];
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public long fingerprint() throws IOException {
+        Fingerprint hash = fingerprintOf("columns").add(schema.toString());
+        Arrays.stream(parentColumns).forEach(hash::add);
+        return hash.value();
+    }
+
+    @Override
+    public double meanRecordBytes() throws IOException {
+        return size() > 0 && variableColumns(schema) == variableColumns(parent.schema())
+                ? parent.meanRecordBytes() - (double) (fixedBytes(parent.schema()) - fixedBytes(schema))
+                : measuredRecordBytes();
+    }
+
+    private static long variableColumns(Schema schema) {
+        return schema.columns().stream().filter(column -> !column.isFixed()).count();
+    }
+}

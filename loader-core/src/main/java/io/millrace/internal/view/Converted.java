@@ -1,0 +1,151 @@
+package io.millrace.internal.view;
+
+import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.scan.Scan;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import io.millrace.schema.Statistics;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
+import io.millrace.source.ValueLayout;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+
+/** A source with one numeric column in another type. Floats round to a float type; all else must fit exactly. */
+public final class Converted extends SameRecords {
+    private static final int MAX_TILE = 256;
+
+    private final int index;
+    private final Schema schema;
+    private final Column stored;
+    private final ElementType type;
+    private final int sizeCount;
+
+    /** The stored values of a tile of entries. */
+    private static final class Reading {
+        final Spans values;
+        final long[] ids = new long[MAX_TILE];
+        int tile = 1;
+
+        Reading(Spans values) {
+            this.values = values;
+        }
+    }
+
+    private Converted(Source parent, int index, ElementType type) {
+        super(parent);
+        this.index = index;
+        this.type = type;
+        stored = parent.schema().column(index);
+        schema = Columns.replacing(parent.schema(), index, stored.withType(type));
+        sizeCount = new ValueLayout(stored).sizeCount();
+    }
+
+    public static Source of(Source parent, String name, ElementType type) {
+        int index = parent.schema().indexOf(name, parent.name());
+        ElementType stored = parent.schema().column(index).type();
+        if (stored == type) {
+            return Columns.all(parent);
+        }
+        if (!stored.isNumeric() || !type.isNumeric()) {
+            throw new IllegalArgumentException("column \"" + name + "\" of " + parent.name() + " is " + stored
+                    + " and cannot be read as " + type + "; only numbers are converted");
+        }
+        return new Converted(parent, index, type);
+    }
+
+    @Override
+    Source over(Source earlier) {
+        return new Converted(earlier, index, type);
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public long fingerprint() throws IOException {
+        return fingerprintOf("converted").add(schema.toString()).value();
+    }
+
+    @Override
+    public void locate(int column, Spans spans, int from, int to) throws IOException {
+        if (column != index || !spans.wantsBytes()) { // Sizes count elements, so they hold for any type.
+            parent.locate(column, spans, from, to);
+            return;
+        }
+        Reading reading =
+                spans.state(this) instanceof Reading kept ? kept : spans.keep(this, new Reading(Spans.of(stored)));
+        for (int first = from; first < to; ) {
+            int count = Math.min(reading.tile, to - first);
+            for (int i = 0; i < count; i++) {
+                reading.ids[i] = spans.id(first + i);
+            }
+            reading.values.load(parent, index, reading.ids, 0, count);
+            reading.values.touch(0, count, 1);
+            for (int i = 0; i < count; i++) {
+                convert(reading, i, spans, first + i);
+            }
+            reading.tile = Scan.nextTile(reading.values, count, MAX_TILE);
+            first += count;
+        }
+    }
+
+    @Override
+    public OptionalInt distance(int column, int other) {
+        return column == index || other == index ? OptionalInt.empty() : super.distance(column, other);
+    }
+
+    @Override
+    public double meanRecordBytes() throws IOException {
+        return stored.isFixed() && size() > 0
+                ? parent.meanRecordBytes()
+                        + (double) stored.fixedElements()
+                                * (type.bytes() - stored.type().bytes())
+                : measuredRecordBytes();
+    }
+
+    @Override
+    public Optional<Statistics> statistics(int column) throws IOException {
+        return column == index ? Optional.empty() : super.statistics(column);
+    }
+
+    @Override
+    public Optional<Statistics> statistics(int column, int chunk) throws IOException {
+        return column == index ? Optional.empty() : super.statistics(column, chunk);
+    }
+
+    @Override
+    public boolean marksMissing(int column) {
+        return super.marksMissing(column) && schema.column(column).type().isFloat();
+    }
+
+    private void convert(Reading reading, int read, Spans spans, int entry) throws DataException {
+        Spans values = reading.values;
+        for (int which = 0; which < sizeCount; which++) {
+            spans.setSize(entry, which, values.size(read, which));
+        }
+        int offset = spans.allocate(entry).position();
+        MutableDirectBuffer room = (MutableDirectBuffer) spans.buffer(entry);
+        DirectBuffer source = values.buffer(read);
+        ElementType from = stored.type();
+        int elements = values.elements(read);
+        int at = values.offset(read);
+        for (int i = 0; i < elements; i++, at += from.bytes(), offset += type.bytes()) {
+            if (!Elements.convert(from, source, at, type, room, offset)) {
+                throw new DataException(name() + ": column \"" + stored.name() + "\" of record " + spans.id(entry)
+                        + " holds " + Elements.getNumber(from, source, at) + ", which does not fit " + type
+                        + "; use a wider type");
+            }
+        }
+        if (stored.isSparse()) {
+            room.putBytes(offset, source, at, values.byteLength(read) - elements * from.bytes());
+        }
+    }
+}

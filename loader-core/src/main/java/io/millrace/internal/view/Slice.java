@@ -1,0 +1,57 @@
+package io.millrace.internal.view;
+
+import io.millrace.source.Source;
+import java.io.IOException;
+
+/** A run of a source's records. */
+public final class Slice extends Subset {
+    private final long from;
+    private final long to;
+    private final String name;
+
+    private Slice(Source parent, long from, long to) {
+        super(parent);
+        this.from = from;
+        this.to = to;
+        name = parent.name() + "[" + from + ":" + to + "]";
+    }
+
+    public static Source of(Source parent, long from, long to) {
+        if (from < 0 || from > to || to > parent.size()) {
+            throw new IllegalArgumentException("the slice " + from + ":" + to + " does not lie within the "
+                    + parent.size() + " records of " + parent.name());
+        }
+        return new Slice(parent, from, to);
+    }
+
+    /** A slice up to the end ended sooner when there were fewer records. */
+    @Override
+    Source over(Source earlier) {
+        return new Slice(earlier, Math.min(from, earlier.size()), Math.min(to, earlier.size()));
+    }
+
+    @Override
+    long parentId(long id) {
+        return from + id;
+    }
+
+    @Override
+    long keptAmong(long parentRecords) {
+        return Math.max(Math.min(parentRecords, to) - from, 0);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public long size() {
+        return to - from;
+    }
+
+    @Override
+    public long fingerprint() throws IOException {
+        return fingerprintOf("slice").add(from).add(to).value();
+    }
+}

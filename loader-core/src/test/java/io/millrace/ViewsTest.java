@@ -1,0 +1,127 @@
+package io.millrace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import io.millrace.source.Access;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ViewsTest {
+    @TempDir
+    Path folder;
+
+    private Dataset everyKind(int records, Access access) throws IOException {
+        Path path = EveryKind.write(folder.resolve(UUID.randomUUID() + ".mill"), records, 2000);
+        return Dataset.open(path, ReadOptions.defaults().withAccess(access));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Access.class)
+    void aShuffledConcatenationOfSlicesHasEveryRecord(Access access) throws IOException {
+        try (Dataset data = everyKind(300, access);
+                Dataset empty = everyKind(0, access)) {
+            String[] reversed =
+                    data.schema().columns().stream().map(Column::name).sorted().toArray(String[]::new);
+            Dataset inner = Dataset.concat(
+                    List.of(data.slice(100, 101), empty, data.slice(101, 220).select(reversed)));
+            Dataset all = Dataset.concat(List.of(empty, data.slice(0, 100), inner, data.slice(220, 300), empty));
+
+            assertThat(all.size()).isEqualTo(300);
+            for (Cursor cursor = all.cursor(Shuffle.seed(1), 0); cursor.next(); ) {
+                EveryKind.check(cursor);
+            }
+            assertThat(all.statistics("tokens")).isEqualTo(data.statistics("tokens"));
+            assertThat(all.verify()).isEmpty();
+        }
+    }
+
+    @Test
+    void joinsColumnsSideBySide() throws IOException {
+        try (Dataset data = everyKind(50, Access.MAPPED)) {
+            Dataset joined = Dataset.join(List.of(data.select("name").rename("name", "title"), data));
+
+            for (Cursor cursor = joined.cursor(Shuffle.seed(1), 0); cursor.next(); ) {
+                EveryKind.check(cursor);
+                assertThat(cursor.value("title").getText(0)).isEqualTo("größe " + cursor.id());
+            }
+            assertThatThrownBy(() -> Dataset.join(List.of(data, data))).hasMessageContaining("both have a column");
+            assertThatThrownBy(() -> Dataset.join(List.of(data, data.slice(0, 9))))
+                    .hasMessageContaining("has 50 records but");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Access.class)
+    void convertsDenseAndSparseColumnsAsTheyAreRead(Access access) throws IOException {
+        try (Dataset data = everyKind(300, access)) {
+            Dataset converted = data.withType("tokens", ElementType.INT64)
+                    .withType("bag", ElementType.FLOAT64)
+                    .withType("grid", ElementType.INT16)
+                    .withType("image", ElementType.FLOAT16);
+
+            assertThat(converted.schema().column("bag").signature()).isEqualTo("sparse float64[*,100]");
+            for (Cursor cursor = converted.cursor(Shuffle.seed(1), 0); cursor.next(); ) {
+                EveryKind.check(cursor);
+            }
+        }
+    }
+
+    @Test
+    void aValueThatDoesNotFitItsNewTypeNamesRecordAndColumn() throws IOException {
+        try (Dataset data = everyKind(300, Access.MAPPED)) {
+            assertThatThrownBy(() -> data.withType("tokens", ElementType.UINT8).statistics("tokens"))
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContaining("column \"tokens\" of record 251 holds 256");
+            assertThatThrownBy(() -> data.withType("bag", ElementType.INT32).statistics("bag"))
+                    .hasMessageContaining("holds 0.5");
+            assertThatThrownBy(() -> data.withType("name", ElementType.INT32))
+                    .isInstanceOf(IllegalArgumentException.class);
+        }
+    }
+
+    @Test
+    void concatenationNamesTheDifferenceBetweenSchemas() throws IOException {
+        Column image = EveryKind.SCHEMA
+                .column("image")
+                .withAttribute("classes", new Attribute(ElementType.TEXT, List.of("cat", "eel")));
+        try (DatasetWriter writer = DatasetWriter.create(
+                folder.resolve("other.mill"), Schema.of(image).withNominalLengths())) {
+            writer.commit();
+        }
+        try (Dataset data = everyKind(5, Access.MAPPED);
+                Dataset other = Dataset.open(folder.resolve("other.mill"))) {
+            assertThatThrownBy(() -> Dataset.concat(List.of(data, data.withType("int8", ElementType.INT16))))
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContaining("column \"int8\" is int8 in one and int16 in the other");
+            assertThatThrownBy(() -> Dataset.concat(List.of(data.select("image"), other)))
+                    .hasMessageContaining("from number 1 on, are [dog] in one and [eel] in the other");
+        }
+    }
+
+    @Test
+    void closingEndsADatasetsViewsButNotItsParent() throws IOException {
+        Dataset data = everyKind(5, Access.MAPPED);
+        Cursor cursor = data.slice(1, 4).select("name").record(0);
+        data.slice(0, 2).close();
+        data.withShuffle(Shuffle.seed(3)).close();
+        EveryKind.check(data.record(1));
+
+        data.select("name").owning(List.of(data)).close();
+
+        assertThatThrownBy(data::cursor).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> cursor.value("name")).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> data.slice(0, 1)).isInstanceOf(IllegalStateException.class);
+    }
+}
