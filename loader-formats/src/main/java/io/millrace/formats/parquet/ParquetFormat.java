@@ -3,11 +3,20 @@ package io.millrace.formats.parquet;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.formats.internal.table.Request;
+import io.millrace.schema.DataException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Set;
 
-/** Registered, but not yet readable. */
+/** Apache Parquet. Reading it needs {@code blue.strategic.parquet:parquet-floor} on the class path. */
 public final class ParquetFormat implements Format {
+    /** PAR1, little-endian. */
+    static final int MAGIC = 0x31524150;
+    /** PARE, which starts a file whose footer is encrypted. */
+    static final int ENCRYPTED_MAGIC = 0x45524150;
+
     @Override
     public String name() {
         return "Parquet";
@@ -15,11 +24,32 @@ public final class ParquetFormat implements Format {
 
     @Override
     public Match match(Path path, ByteBuffer head) {
+        if (head.remaining() < 2 * Integer.BYTES || (head.getInt(0) != MAGIC && head.getInt(0) != ENCRYPTED_MAGIC)) {
+            return Match.NO;
+        }
+        // Text can start alike, as PARENT does, but a page header or a footer has control characters.
+        for (int at = Integer.BYTES; at < head.limit(); at++) {
+            if (head.get(at) >= 0 && head.get(at) < ' ' && !Character.isWhitespace(head.get(at))) {
+                return Match.CERTAIN;
+            }
+        }
         return Match.NO;
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) {
-        throw new UnsupportedOperationException(name());
+    public Set<String> settings() {
+        return Request.settings();
+    }
+
+    @Override
+    public Dataset open(Path path, ReadOptions options) throws IOException {
+        try {
+            return ParquetTable.importFrom(new Request(path, options, "record"));
+        } catch (NoClassDefFoundError e) {
+            throw new DataException(
+                    path + " is a Parquet file; to read it, add the dependency"
+                            + " blue.strategic.parquet:parquet-floor:2.3 (" + e.getMessage() + " is missing)",
+                    e);
+        }
     }
 }

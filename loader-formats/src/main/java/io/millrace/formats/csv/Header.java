@@ -1,0 +1,179 @@
+package io.millrace.formats.csv;
+
+import io.millrace.formats.csv.Sample.Row;
+import io.millrace.formats.internal.table.Kind;
+import io.millrace.formats.internal.table.Request;
+import io.millrace.schema.DataException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Finds where a table starts and whether its first row holds names. A row is passed over only on evidence that it is
+ * no data; where the evidence is mixed, the import stops and names the setting.
+ */
+final class Header {
+    private static final int MAX_TITLE_ROWS = 30;
+    private static final int FIRST_YEAR = 1900;
+    private static final int LAST_YEAR = 2100;
+
+    private final CsvSettings settings;
+    private final Request request;
+    private final Sample sample;
+    private final List<Row> rows;
+    private final int first;
+
+    Header(Sample sample, CsvSettings settings) throws DataException {
+        this.settings = settings;
+        this.sample = sample;
+        request = settings.request();
+        rows = sample.rows();
+        if (rows.isEmpty()) {
+            throw request.fault("it has no rows" + (settings.skip().isPresent() ? " after the setting skip" : "")
+                    + ", or its first has stray quotes, which the setting quote=none makes plain text");
+        }
+        first = settings.skip().isPresent() ? 0 : skipTitles(skipComments());
+    }
+
+    /** Returns the table's first row. */
+    Row row() {
+        return rows.get(first);
+    }
+
+    /** Tells whether the {@link #row} holds names. */
+    boolean holdsNames() throws DataException {
+        if (settings.header().isPresent()) {
+            return settings.header().get();
+        }
+        Row row = row();
+        if (row.indexes().noneMatch(row::isNumeric)) {
+            boolean names = row.indexes().anyMatch(row::isText);
+            if (names) {
+                checkNoSecondHeader();
+            }
+            return names;
+        }
+        int[] numbers = row.indexes().filter(row::isNumeric).toArray();
+        boolean named = namedNumericColumns(first) > 0;
+        boolean counts = counts(row, numbers);
+        if (named && counts) {
+            return true;
+        }
+        if (named || (counts && numbers.length > 1 && standApart(row, numbers))) {
+            throw request.fault(
+                    row.line(),
+                    quote(row) + " may be the columns' names or the first record; say which with the setting header"
+                            + " (true or false)");
+        }
+        return false;
+    }
+
+    private int skipComments() {
+        int row = 0;
+        while (row < rows.size() - 1
+                && rows.get(row).cell(0).startsWith("#")
+                && !isFull(rows.get(row))
+                && !rows.get(rows.size() - 1).cell(0).startsWith("#")) {
+            row++;
+        }
+        return row;
+    }
+
+    /** Returns the index of the header, if titles stand above it, and otherwise {@code top}. */
+    private int skipTitles(int top) throws DataException {
+        if (!settings.header().orElse(true)) {
+            return top;
+        }
+        int below = top;
+        while (below < Math.min(rows.size(), top + MAX_TITLE_ROWS) && isTitle(rows.get(below))) {
+            below++;
+        }
+        if (below == top || below == rows.size()) {
+            return top;
+        }
+        Row row = rows.get(below);
+        boolean setApart = row.line() > rows.get(below - 1).line() + 1
+                && rows.subList(top, below).stream().allMatch(title -> title.filled() == 1 || isShort(title));
+        if (isFull(row) && row.indexes().noneMatch(row::isNumeric) && (setApart || namedNumericColumns(below) > 0)) {
+            return below;
+        }
+        Row title = rows.get(top);
+        if (isShort(title) || title.filled() == 1) {
+            throw request.fault(
+                    title.line(),
+                    quote(title) + " has fewer cells than line " + row.line() + " when split at "
+                            + sample.dialect().describe() + "; if it is a title, pass over it with the setting skip="
+                            + (row.line() - 1) + ", and otherwise give the setting separator, or skip=0");
+        }
+        return top;
+    }
+
+    /** Refuses a row of units or of real names below the header, which would turn every column into text. */
+    private void checkNoSecondHeader() throws DataException {
+        for (int index = first + 1; index < Math.min(rows.size(), first + MAX_TITLE_ROWS); index++) {
+            Row row = rows.get(index);
+            if (row.indexes().noneMatch(row::isNumeric) && namedNumericColumns(index) > 1) {
+                throw request.fault(
+                        row.line(),
+                        quote(row) + " stands above numbers like a second header; start at it with the setting skip="
+                                + (row.line() - 1) + " (the setting names renames the columns), or keep it as a"
+                                + " record with the setting header=true");
+            }
+        }
+    }
+
+    private boolean isTitle(Row row) {
+        return !isFull(row) && row.indexes().anyMatch(row::isText);
+    }
+
+    private boolean isShort(Row row) {
+        return row.cells().size() < sample.width();
+    }
+
+    /** Tells whether a row fills the table's columns. The first may be blank, as the name of pandas' index is. */
+    private boolean isFull(Row row) {
+        return row.filled() <= sample.width()
+                && IntStream.range(1, sample.width())
+                        .allMatch(column -> !row.cell(column).isEmpty()
+                                || rows.stream()
+                                        .allMatch(other -> other.cell(column).isEmpty()));
+    }
+
+    /** Counts the columns that have text in a row and numbers, but no text, below it. */
+    private long namedNumericColumns(int index) {
+        Row row = rows.get(index);
+        List<Row> below = rows.subList(index + 1, rows.size());
+        return row.indexes()
+                .filter(column -> row.isText(column)
+                        && below.stream().noneMatch(other -> other.isText(column))
+                        && below.stream().anyMatch(other -> other.isNumeric(column)))
+                .count();
+    }
+
+    /** Tells whether cells count up by one, as years do and the names that pandas gives. */
+    private static boolean counts(Row row, int[] columns) {
+        return IntStream.of(columns).allMatch(column -> row.cell(column).matches("\\d{1,9}"))
+                && IntStream.range(1, columns.length)
+                        .allMatch(i -> number(row, columns[i]) == number(row, columns[i - 1]) + 1);
+    }
+
+    /** Tells whether the integers in a row look unlike the values below them. */
+    private boolean standApart(Row row, int[] columns) {
+        List<Row> below = rows.subList(first + 1, rows.size());
+        int start = number(row, columns[0]);
+        return (start >= FIRST_YEAR && start <= LAST_YEAR && row.isText(0))
+                || (start == 0 && row.cell(0).isEmpty())
+                || (start == 0
+                        && !below.isEmpty()
+                        && below.stream()
+                                .allMatch(other ->
+                                        IntStream.of(columns).noneMatch(column -> other.kind(column) == Kind.INTEGER)));
+    }
+
+    private static int number(Row row, int column) {
+        return Integer.parseInt(row.cell(column));
+    }
+
+    private String quote(Row row) {
+        return Request.quote(String.join(String.valueOf(sample.dialect().separator()), row.cells()));
+    }
+}

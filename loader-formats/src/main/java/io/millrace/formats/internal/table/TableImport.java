@@ -1,0 +1,123 @@
+package io.millrace.formats.internal.table;
+
+import io.millrace.Dataset;
+import io.millrace.DatasetWriter;
+import io.millrace.Format;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.util.stream.IntStream;
+
+/**
+ * Imports a table in bounded memory, usually in one pass. It guesses the schema from the first rows and writes on while
+ * the later ones agree. If one does not, it surveys further and starts again, so the result is always that of seeing
+ * every row first.
+ */
+public final class TableImport {
+    /** A guess that fails within this share of the table is followed by a second one, made from all of that share. */
+    private static final int EARLY_SHARE = 8;
+
+    private final Table table;
+    private final Request request;
+    private final Survey survey;
+    private final long length;
+    private long position;
+    private boolean surveyed;
+
+    /** Abandons the dataset that is being written. */
+    private static final class WrongGuess extends IOException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private TableImport(Table table, Request request) throws IOException {
+        this.table = table;
+        this.request = request;
+        survey = new Survey(request, table.notation());
+        length = table.length();
+    }
+
+    public static Dataset run(Table table, Request request) throws IOException {
+        return new TableImport(table, request).run();
+    }
+
+    private Dataset run() throws IOException {
+        long early = length / EARLY_SHARE;
+        while (true) {
+            try (ReadAhead blocks = new ReadAhead(table.read())) {
+                Block first = blocks.next();
+                see(first, "Importing ");
+                Schema schema = survey.schema();
+                try {
+                    return Format.imported(
+                            request.path(), schema, request.options(), writer -> write(first, blocks, writer));
+                } catch (WrongGuess e) {
+                    surveyUpTo(position < early ? early : Long.MAX_VALUE, blocks);
+                    early = 0;
+                }
+            }
+        }
+    }
+
+    private void write(Block first, ReadAhead blocks, DatasetWriter writer) throws IOException {
+        Schema schema = writer.schema();
+        int[] indexes = IntStream.range(0, first.width())
+                .filter(index -> schema.has(first.column(index).heading().name()))
+                .toArray();
+        ColumnCopier[] copiers = IntStream.of(indexes)
+                .mapToObj(survey.columns()::get)
+                .map(column -> new ColumnCopier(
+                        request, column, writer.column(column.heading().name())))
+                .toArray(ColumnCopier[]::new);
+        for (Block block = first; block.rows() > 0; ) {
+            for (int i = 0; i < copiers.length; i++) {
+                copiers[i].start(block.column(indexes[i]));
+            }
+            copy(block, copiers, writer);
+            block = blocks.next();
+            if (see(block, "Importing ") && !survey.schema().equals(schema)) {
+                if (surveyed) {
+                    throw request.fault("it changed while it was being read; import it again");
+                }
+                throw new WrongGuess();
+            }
+        }
+    }
+
+    private void copy(Block block, ColumnCopier[] copiers, DatasetWriter writer) throws IOException {
+        for (int row = 0; row < block.rows(); row++) {
+            long line = block.line(row);
+            try {
+                for (ColumnCopier copier : copiers) {
+                    copier.copy(line);
+                }
+                writer.endRecord();
+            } catch (DataException misfit) {
+                // A later row may yet give the column a type that holds the value.
+                throw surveyed ? misfit : new WrongGuess();
+            } catch (IllegalArgumentException e) {
+                throw request.fault(line, String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    private void surveyUpTo(long end, ReadAhead blocks) throws IOException {
+        while (!surveyed && position < end) {
+            see(blocks.next(), "Inferring the types of ");
+        }
+    }
+
+    /** Surveys a block, and tells whether the schema may have changed. */
+    private boolean see(Block block, String verb) throws IOException {
+        boolean changed = survey.add(block);
+        position = block.position();
+        boolean ended = block.rows() == 0;
+        if (ended) {
+            surveyed = true;
+            request.checkNames(table.names());
+            survey.checkDecimalMarks();
+        }
+        long done = ended ? length : Math.min(position, length - 1);
+        request.options().progress().update(verb + request.path().getFileName(), done, length);
+        return changed;
+    }
+}

@@ -1,0 +1,172 @@
+package io.millrace.formats.parquet;
+
+import io.millrace.formats.internal.table.Cells;
+import io.millrace.formats.internal.table.Heading;
+import io.millrace.formats.internal.table.Kind;
+import io.millrace.formats.internal.table.UnfitException;
+import io.millrace.internal.kernel.Halves;
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.EnumLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.JsonLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** The element type that holds a leaf's values without loss, and how each becomes a cell. */
+final class LeafType {
+    private static final String SINCE_1970 = " since 1970-01-01";
+    private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+    private static final int DIGITS_THAT_FLOAT64_KEEPS = 15;
+
+    private enum Storage {
+        BOOL,
+        INT32,
+        UINT32,
+        INT64,
+        UINT64,
+        INT96,
+        FLOAT16,
+        FLOAT32,
+        FLOAT64,
+        DECIMAL,
+        STRING
+    }
+
+    private final Leaf leaf;
+    private final PrimitiveType primitive;
+    private final ElementType type;
+    private final Storage storage;
+
+    LeafType(Leaf leaf) {
+        this.leaf = leaf;
+        primitive = leaf.descriptor().getPrimitiveType();
+        type = elementType();
+        storage = storage();
+    }
+
+    /** Returns the heading. A decimal declares no type, since its values decide which holds them. */
+    Heading heading() {
+        if (storage == Storage.DECIMAL) {
+            return Heading.inferred(leaf.name());
+        }
+        int[] shape = new int[leaf.rank()];
+        Arrays.fill(shape, Column.VARIABLE);
+        Column column = Column.of(leaf.name(), type, shape);
+        String unit = unit();
+        return Heading.of(unit.isEmpty() ? column : column.withAttribute(Heading.UNIT, Attribute.of(unit)));
+    }
+
+    /** Adds the value that a reader is on. */
+    void copy(ColumnReader values, Cells cells) {
+        switch (storage) {
+            case BOOL -> cells.add(Kind.BOOL, values.getBoolean() ? 1 : 0);
+            case INT32 -> cells.add(Kind.INTEGER, values.getInteger());
+            case UINT32 -> cells.add(Kind.INTEGER, Integer.toUnsignedLong(values.getInteger()));
+            case INT64 -> cells.add(Kind.INTEGER, values.getLong());
+            case UINT64 -> cells.add(values.getLong() < 0 ? Kind.UNSIGNED : Kind.INTEGER, values.getLong());
+            case INT96 -> addTimestamp(littleEndian(values), cells);
+            case FLOAT16 ->
+                cells.addFloat(Halves.fromFloat16(littleEndian(values).getShort()));
+            case FLOAT32 -> cells.addFloat(values.getFloat());
+            case FLOAT64 -> cells.addFloat(values.getDouble());
+            case DECIMAL -> addDecimal(values, cells);
+            case STRING -> cells.add(Kind.STRING, values.getBinary().toByteBuffer());
+        }
+    }
+
+    private ElementType elementType() {
+        LogicalTypeAnnotation logical = primitive.getLogicalTypeAnnotation();
+        if (logical instanceof IntLogicalTypeAnnotation integer) {
+            return ElementType.parse((integer.isSigned() ? "int" : "uint") + integer.getBitWidth());
+        }
+        if (logical instanceof Float16LogicalTypeAnnotation) {
+            return ElementType.FLOAT16;
+        }
+        boolean text = logical instanceof StringLogicalTypeAnnotation
+                || logical instanceof EnumLogicalTypeAnnotation
+                || logical instanceof JsonLogicalTypeAnnotation;
+        return switch (primitive.getPrimitiveTypeName()) {
+            case BOOLEAN -> ElementType.BOOL;
+            case INT32 -> ElementType.INT32;
+            case INT64, INT96 -> ElementType.INT64;
+            case FLOAT -> ElementType.FLOAT32;
+            case DOUBLE -> ElementType.FLOAT64;
+            case BINARY, FIXED_LEN_BYTE_ARRAY -> text ? ElementType.TEXT : ElementType.BYTES;
+        };
+    }
+
+    private Storage storage() {
+        if (primitive.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation) {
+            return Storage.DECIMAL;
+        }
+        return switch (primitive.getPrimitiveTypeName()) {
+            case BOOLEAN -> Storage.BOOL;
+            case INT32 -> type == ElementType.UINT32 ? Storage.UINT32 : Storage.INT32;
+            case INT64 -> type == ElementType.UINT64 ? Storage.UINT64 : Storage.INT64;
+            case INT96 -> Storage.INT96;
+            case FLOAT -> Storage.FLOAT32;
+            case DOUBLE -> Storage.FLOAT64;
+            case BINARY, FIXED_LEN_BYTE_ARRAY -> type == ElementType.FLOAT16 ? Storage.FLOAT16 : Storage.STRING;
+        };
+    }
+
+    private String unit() {
+        LogicalTypeAnnotation logical = primitive.getLogicalTypeAnnotation();
+        if (logical instanceof TimestampLogicalTypeAnnotation timestamp) {
+            return plural(timestamp.getUnit()) + SINCE_1970 + (timestamp.isAdjustedToUTC() ? " UTC" : "");
+        }
+        if (logical instanceof TimeLogicalTypeAnnotation time) {
+            return plural(time.getUnit()) + " since midnight";
+        }
+        if (logical instanceof DateLogicalTypeAnnotation) {
+            return "days" + SINCE_1970;
+        }
+        return storage == Storage.INT96 ? plural(LogicalTypeAnnotation.TimeUnit.NANOS) + SINCE_1970 : "";
+    }
+
+    private void addDecimal(ColumnReader values, Cells cells) {
+        PrimitiveTypeName physical = primitive.getPrimitiveTypeName();
+        BigInteger unscaled = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64
+                ? BigInteger.valueOf(physical == PrimitiveTypeName.INT32 ? values.getInteger() : values.getLong())
+                : new BigInteger(values.getBinary().getBytes());
+        int scale = ((DecimalLogicalTypeAnnotation) primitive.getLogicalTypeAnnotation()).getScale();
+        BigDecimal value = new BigDecimal(unscaled, scale);
+        boolean survives = scale == 0 || value.stripTrailingZeros().precision() <= DIGITS_THAT_FLOAT64_KEEPS;
+        cells.add(survives ? Kind.LITERAL : Kind.STRING, value.toString());
+    }
+
+    private static void addTimestamp(ByteBuffer int96, Cells cells) {
+        long nanosOfDay = int96.getLong();
+        long days = int96.getInt() - JULIAN_DAY_OF_1970;
+        try {
+            cells.add(Kind.INTEGER, Math.addExact(Math.multiplyExact(days, TimeUnit.DAYS.toNanos(1)), nanosOfDay));
+        } catch (ArithmeticException e) {
+            throw new UnfitException("the timestamp is outside the years 1677 to 2262, which int64 holds");
+        }
+    }
+
+    private static ByteBuffer littleEndian(ColumnReader values) {
+        return values.getBinary().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private static String plural(LogicalTypeAnnotation.TimeUnit unit) {
+        return unit.name().toLowerCase(Locale.ROOT) + "econds";
+    }
+}

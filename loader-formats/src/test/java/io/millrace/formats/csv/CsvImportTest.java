@@ -1,0 +1,155 @@
+package io.millrace.formats.csv;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.millrace.Format.Match;
+import io.millrace.formats.internal.table.TableTests;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvImportTest extends TableTests {
+    private static final String CLEAN = "id,name,price\n1,Zoë,1.5\n2,\"b, c\",-20.25\n";
+    private static final List<Map<String, Object>> RECORDS =
+            List.of(Map.of("id", 1L, "name", "Zoë", "price", 1.5), Map.of("id", 2L, "name", "b, c", "price", -20.25));
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                CLEAN,
+                "\ufeffid,name,price\r\n1,Zoë,1.5\r\n2,\"b, c\",-20.25",
+                "id\tname\tprice\r1\tZoë\t1.5\r2\tb, c\t-20.25\r",
+                "id|name|price\n1|Zoë|1.5\n2|b, c|-20.25\n",
+                "id;name;price\n1;Zoë;1,5\n2;b, c;-20,25\n",
+                "sep=;\nid;name;price\n1;Zoë;1.5\n2;b, c;-20.25\n",
+                "\"id\",\"name\",\"price\"\n\"1\",\"Zoë\",\"1,5\"\n\"2\",\"b, c\",\"-20,25\"\n",
+                "id, name, price\n1, Zoë, 1.5\n2, \"b, c\", -20.25\n",
+                "\nid,name,price\n\n1,Zoë,1.5\n  \n2,\"b, c\",-20.25\n,,\n\n",
+                "id,name,price,\n1,Zoë,1.5,\n2,\"b, c\",-20.25,\n",
+                "id,name,price\n1,Zoë,1.5,\n2,\"b, c\",-20.25,\n",
+                "Prices of 2024\n" + CLEAN,
+                "Prices,,\nRows,2,\n,,\n" + CLEAN,
+                "# made by hand\n" + CLEAN
+            })
+    void readsAFileAsPeopleSaveIt(String text) throws IOException {
+        assertThat(csv(text).records()).isEqualTo(RECORDS);
+    }
+
+    @Test
+    void readsGzipAndFilesOfAnyName() throws IOException {
+        assertThat(read(write("table.gz", CLEAN), options()).records()).isEqualTo(RECORDS);
+        assertThat(read(write("table.data", CLEAN), options()).records()).isEqualTo(RECORDS);
+    }
+
+    @Test
+    void refusesAGzipFileThatIsCutShort() throws IOException {
+        Path path = write("table.csv.gz", CLEAN + "3,d,4\n".repeat(20_000));
+        byte[] bytes = Files.readAllBytes(path);
+        Files.write(path, Arrays.copyOf(bytes, bytes.length - 6));
+        assertRefused(() -> read(path, options()), "cut short");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0,1\n2,3\n", "0;1\n2;3", " 0   1\n 2   3\n", "# x y\n0 1\n2 3\n"})
+    void keepsTheFirstRowOfAFileWithoutAHeader(String text) throws IOException {
+        assertThat(csv(text).records()).containsExactly(Map.of("c0", 0L, "c1", 1L), Map.of("c0", 2L, "c1", 3L));
+    }
+
+    @Test
+    void tellsAFirstRecordFromAHeaderByTheRowsBelow() throws IOException {
+        assertThat(csv("5.1,setosa\n4.9,setosa\n").column("c0")).containsExactly(5.1, 4.9);
+        assertThat(csv("1,5;2,5\n3,5;4,5\n").column("c1")).containsExactly(2.5, 4.5);
+        assertThat(csv("NA,1,\n2,3,4\n").column("c2")).containsExactly(Double.NaN, 4.0);
+        assertThat(csv("label,0,1\n7,5,5\n").types()).isEqualTo("label int64, 0 int64, 1 int64");
+        assertThat(csv(",a\n0,x\n1,y\n").types()).isEqualTo("c0 int64, a text");
+        assertThat(csv("a,b\nc,d\n", "header=false", "names=x,y").column("y")).containsExactly("b", "d");
+    }
+
+    @Test
+    void namesTheSettingThatSettlesAnAmbiguity() throws IOException {
+        assertSettled("a\tb\n1,234\t1\n", "decimal=,", "a", 1.234);
+        assertSettled("a\tb\n1,234\t1\n", "thousands=,", "a", 1234L);
+        assertSettled("a;b\n1.234;1,5\n", "thousands=.", "a", 1234L);
+        assertSettled("a;b\n1 234,5;1\n", "thousands=space", "a", 1234.5);
+        assertSettled("a,b;c\nd,e;f\n", "separator=;", "c", "f");
+        assertSettled("price\n1,5\n", "separator=;", "price", 1.5);
+        assertSettled("land,2019,2020\nDE,1.5,2.5\n", "header=true", "2020", 2.5);
+        assertSettled("0,1\n0.5,1.5\n", "header=true", "1", 1.5);
+        assertSettled("Title\na,b\nc,d\n", "skip=1", "b", "d");
+        assertSettled("Size,Mass\nheight,weight\n1,2\n", "skip=1", "weight", 2L);
+        assertSettled("a\tb\n\"x\" y\t1\n", "quote=none", "a", "\"x\" y");
+        assertSettled("a,a\n1,2\n", "names=a,b", "b", 2L);
+    }
+
+    @Test
+    void findsADecimalCommaFarDownTheFile() throws IOException {
+        assertThat(csv("a;b\n" + "1;2\n".repeat(20_000) + "1;2,5\n").column("b"))
+                .endsWith(2.0, 2.5);
+    }
+
+    @Test
+    void keepsTextAsItIsWritten() throws IOException {
+        assertThat(csv("a,b\n\"x\ny \"\"z\"\"\",1\n the ,2\n  ,3\n").column("a"))
+                .containsExactly("x\ny \"z\"", " the ", "  ");
+        assertThat(csv("a\n1\n\"\"\n").column("a")).containsExactly(1.0, Double.NaN);
+    }
+
+    @Test
+    void refusesABrokenRowByItsLine() {
+        assertRefused(() -> csv(CLEAN + "3,d\n"), "line 4", "2 cells");
+        assertRefused(() -> csv(CLEAN + "3,d,4,5\n"), "line 4", "4 cells");
+        assertRefused(() -> csv(CLEAN + "3,\"d,4\n4,e,5\n"), "line 4", "quote");
+    }
+
+    @Test
+    void refusesBytesThatAreNotInTheEncodingByTheirLine() throws IOException {
+        Path path = folder.resolve("table.csv");
+        Files.writeString(path, "a,b\r\n" + "x,1\r\n".repeat(20_000) + "Zoë,2\r\n", StandardCharsets.ISO_8859_1);
+        assertRefused(() -> read(path, options()), "line 20002", "UTF-8", "setting encoding");
+        assertThat(read(path, options("encoding=windows-1252")).column("a")).endsWith("Zoë");
+        Files.writeString(path, "\ufeff" + CLEAN, StandardCharsets.UTF_16LE);
+        assertThat(read(path, options()).records()).isEqualTo(RECORDS);
+    }
+
+    @Test
+    void takesOnlyTheColumnsAskedFor() throws IOException {
+        assertThat(csv(CLEAN, "columns=price,id").types()).isEqualTo("id int64, price float64");
+        assertThat(csv(CLEAN, "drop=id").column("price")).containsExactly(1.5, -20.25);
+        assertThatIllegalArgumentException().isThrownBy(() -> csv(CLEAN, "columns=cost"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "|features 1 2\t|labels 0:1\n",
+                "0\t|a 1 2\n",
+                "# a, b\nreader = [\n\tfile = \"a.ctf\"; x = 1\n]\n",
+                "{\"a\": 1, \"b\": 2}\n",
+                "\0\0\b\1\0\0\0\2,,",
+                "Some words\nand more\n"
+            })
+    void leavesOtherContentToOtherFormats(String text) throws IOException {
+        for (Path path : List.of(write("other", text), write("other.gz", text))) {
+            assertThat(new CsvFormat().match(path, ByteBuffer.wrap(Files.readAllBytes(path))))
+                    .isEqualTo(Match.NO);
+        }
+    }
+
+    private void assertSettled(String text, String setting, String column, Object value) throws IOException {
+        assertRefused(() -> csv(text), "setting", setting.substring(0, setting.indexOf('=')));
+        assertThat(csv(text, setting).column(column)).containsExactly(value);
+    }
+
+    private Imported csv(String text, String... settings) throws IOException {
+        return read(write("table.csv", text), options(settings));
+    }
+}

@@ -1,0 +1,74 @@
+package io.millrace.formats.internal.table;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.Dataset;
+import io.millrace.ReadOptions;
+import io.millrace.formats.Contents;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the tests of the table importers share. */
+public abstract class TableTests {
+    @TempDir
+    protected Path folder;
+
+    /** All that an import gave. */
+    public record Imported(Schema schema, List<Map<String, Object>> records, Map<String, Long> missing) {
+        public List<Object> column(String name) {
+            return records.stream().map(record -> record.get(name)).toList();
+        }
+
+        public String types() {
+            return schema.toString();
+        }
+    }
+
+    /** Returns options with settings given as {@code name=value}. */
+    protected ReadOptions options(String... settings) {
+        ReadOptions options = ReadOptions.defaults().withTemporaryFolder(folder);
+        for (String setting : settings) {
+            String[] parts = setting.split("=", 2);
+            options = options.withSetting(parts[0], parts[1]);
+        }
+        return options;
+    }
+
+    /** Writes a file, gzipped if its name says so. */
+    protected Path write(String name, String text) throws IOException {
+        Path path = folder.resolve(name);
+        try (OutputStream file = Files.newOutputStream(path);
+                OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(file) : file) {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+        return path;
+    }
+
+    protected static Imported read(Path path, ReadOptions options) throws IOException {
+        try (Dataset data = Dataset.open(path, options)) {
+            Map<String, Long> missing = new HashMap<>();
+            for (Column column : data.schema().columns()) {
+                if (column.type().isFloat() && data.statistics(column.name()).missing() > 0) {
+                    missing.put(column.name(), data.statistics(column.name()).missing());
+                }
+            }
+            return new Imported(data.schema(), Contents.records(data), missing);
+        }
+    }
+
+    protected static void assertRefused(ThrowingCallable reading, String... parts) {
+        assertThatThrownBy(reading).isInstanceOf(DataException.class).hasMessageContainingAll(parts);
+    }
+}
