@@ -92,6 +92,19 @@ public final class Cursor {
         columns = new Lookahead[source.schema().columns().size()];
     }
 
+    /** Forgets what it has looked ahead at, since its order has changed. */
+    Cursor restart() {
+        idsStart = 0;
+        idsCount = 0;
+        for (Lookahead lookahead : columns) {
+            if (lookahead != null) {
+                lookahead.count = 0;
+                lookahead.shown = -1;
+            }
+        }
+        return seek(0);
+    }
+
     /** Moves to the next record, and tells whether there is one. */
     public boolean next() {
         if (nextPosition >= order.size()) {

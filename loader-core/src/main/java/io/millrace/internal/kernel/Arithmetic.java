@@ -19,7 +19,7 @@ public final class Arithmetic {
 
     /**
      * Takes NaN for a fill that is not wanted, and empty arrays for no standardizing. Otherwise element i becomes
-     * {@code (value - centers[f]) * factors[f]}, where f is i modulo their length.
+     * {@code (value - centers[f]) * factors[f]}, where f is i modulo their length. An early fill needs standardizing.
      */
     public Arithmetic(double earlyFill, double[] centers, double[] factors, double scale, double lateFill) {
         this.earlyFill = earlyFill;
@@ -70,15 +70,10 @@ public final class Arithmetic {
     }
 
     void finish(float[] values, int count, long firstElement) {
-        fill(values, count, (float) earlyFill);
-        if (centers.length > 0) {
+        if (!onlyScales()) {
+            fill(values, count, (float) earlyFill);
             int phase = (int) (firstElement % centers.length);
             Kernels.BEST.standardize(values, count, highCenters, lowCenters, floatFactors, phase);
-        } else if (!onlyScales()) {
-            float factor = floatScale.factor();
-            for (int i = 0; i < count; i++) {
-                values[i] *= factor;
-            }
         }
         fill(values, count, (float) lateFill);
     }
@@ -99,7 +94,7 @@ public final class Arithmetic {
     }
 
     private boolean onlyScales() {
-        return centers.length == 0 && Double.isNaN(earlyFill);
+        return centers.length == 0;
     }
 
     private static void fill(float[] values, int count, float fill) {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Where converted elements go: a byte buffer, or an array of {@code int}, {@code long}, float or double. */
 public final class Destination {
     private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
+    private static final byte[] ZEROS = new byte[4096];
+    private static final int FEW = 4;
 
     private final UnsafeBuffer bytes = new UnsafeBuffer(NOTHING);
     private @Nullable Object array;
@@ -70,6 +72,29 @@ public final class Destination {
             target[index] = (int) bits;
         } else {
             ((long[]) array)[index] = bits;
+        }
+    }
+
+    /** Stores the same element, given as the bits of its type, {@code count} times. */
+    public void fill(ElementType type, int index, int count, long bits) {
+        if (array != null || count <= FEW) {
+            for (int i = 0; i < count; i++) {
+                putBits(type, index + i, bits);
+            }
+            return;
+        }
+        // Bulk copies are vectorized on every JDK; setMemory is not.
+        int start = index * type.bytes();
+        int length = count * type.bytes();
+        if (bits == 0) {
+            for (int done = 0; done < length; done += Math.min(ZEROS.length, length - done)) {
+                bytes.putBytes(start + done, ZEROS, 0, Math.min(ZEROS.length, length - done));
+            }
+            return;
+        }
+        fill(type, index, FEW, bits);
+        for (int done = FEW * type.bytes(); done < length; done += Math.min(done, length - done)) {
+            bytes.putBytes(start + done, bytes, start, Math.min(done, length - done));
         }
     }
 

@@ -2,8 +2,10 @@ package io.millrace.internal.kernel;
 
 import io.millrace.schema.ElementType;
 import java.math.BigInteger;
+import java.util.OptionalLong;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** Reads and writes single numbers of any type. A value that does not fit is reported, never wrapped. */
 public final class Elements {
@@ -78,6 +80,12 @@ public final class Elements {
             }
         }
         return !Double.isFinite(value) || Double.isFinite(getDouble(type, buffer, offset));
+    }
+
+    /** Returns the bits that a number has in a type, if it fits as for {@link #putDouble}. */
+    public static OptionalLong bitsOf(ElementType type, double value) {
+        MutableDirectBuffer bits = new UnsafeBuffer(new byte[Long.BYTES]);
+        return putDouble(type, bits, 0, value) ? OptionalLong.of(bits.getLong(0)) : OptionalLong.empty();
     }
 
     /** Copies one element to another type, and tells whether it fits as for {@link #putLong} and {@link #putDouble}. */

@@ -1,0 +1,255 @@
+package io.millrace;
+
+import io.millrace.internal.assembly.Content;
+import io.millrace.internal.assembly.FieldChecks;
+import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.assembly.Part;
+import io.millrace.internal.assembly.Steps;
+import io.millrace.schema.ElementType;
+import io.millrace.source.Source;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one tensor of a batch is made from columns. Immutable: each step returns a new field.
+ *
+ * <pre>{@code
+ * Field.float32("image").scale(1f / 255).channelsFirst()
+ * Field.join(Field.float32("age", "height").fill(0), Field.oneHot("group"))
+ * Field.int64("tokens").pad()
+ * }</pre>
+ *
+ * One column of a fixed shape gives {@code [records, ...shape]}; several are flattened and joined into
+ * {@code [records, total]}. Values that vary in shape follow each other in a flat tensor unless they are padded, and a
+ * sparse column gives compressed rows unless it is made dense; see {@link Tensor}. Float to integer truncates toward
+ * zero. A value that the type cannot hold is an error that names its record and column.
+ */
+public final class Field {
+    private final @Nullable ElementType type;
+    private final List<Part> parts;
+
+    private Field(@Nullable ElementType type, List<Part> parts) {
+        if (type != null && !type.isNumeric()) {
+            throw new IllegalArgumentException(
+                    "a tensor holds numbers, not " + type + "; text and bytes come as uint8");
+        }
+        if (parts.isEmpty()) {
+            throw new IllegalArgumentException("a field needs at least one column");
+        }
+        this.type = type;
+        this.parts = parts;
+    }
+
+    /** Returns the values of some columns, converted to a type. */
+    public static Field of(ElementType type, String... columns) {
+        return new Field(
+                type,
+                Arrays.stream(columns)
+                        .map(column -> new Part(new Content.Values(column), new Steps()))
+                        .toList());
+    }
+
+    public static Field float32(String... columns) {
+        return of(ElementType.FLOAT32, columns);
+    }
+
+    public static Field float64(String... columns) {
+        return of(ElementType.FLOAT64, columns);
+    }
+
+    public static Field int32(String... columns) {
+        return of(ElementType.INT32, columns);
+    }
+
+    public static Field int64(String... columns) {
+        return of(ElementType.INT64, columns);
+    }
+
+    /** Returns a column in its own type. Text and bytes come as uint8, with a value's strings end to end. */
+    public static Field stored(String column) {
+        return single(null, new Content.Values(column));
+    }
+
+    /**
+     * Returns float32 one-hot vectors with value v at position v. The width is the greatest value plus one, or the length
+     * of the column's {@code classes} attribute if that is more. Views of a file have the file's width.
+     */
+    public static Field oneHot(String column) {
+        return single(ElementType.FLOAT32, new Content.OneHotOfData(column, false));
+    }
+
+    /** Returns float32 one-hot vectors for the values {@code min} to {@code max}, both included. */
+    public static Field oneHot(String column, long min, long max) {
+        if (min > max) {
+            throw new IllegalArgumentException("the one-hot range " + min + " to " + max + " is empty");
+        }
+        return single(ElementType.FLOAT32, new Content.OneHot(column, min, max));
+    }
+
+    /** Returns float32 one-hot vectors from the least to the greatest value in the data: libcw's rule. */
+    public static Field oneHotObserved(String column) {
+        return single(ElementType.FLOAT32, new Content.OneHotOfData(column, true));
+    }
+
+    /** Returns float32 one-hot vectors of a text column's categories. */
+    public static Field oneHot(String column, Categories categories) {
+        return single(ElementType.FLOAT32, new Content.Categories(column, categories.vocabulary(), true));
+    }
+
+    /** Returns the int64 numbers of a text column's categories. */
+    public static Field category(String column, Categories categories) {
+        return single(ElementType.INT64, new Content.Categories(column, categories.vocabulary(), false));
+    }
+
+    /** Returns the int64 length of each record's sequence, after truncation. */
+    public static Field lengths(String column) {
+        return single(ElementType.INT64, new Content.Lengths(column));
+    }
+
+    /** Returns bools shaped {@code [rows, length]}: 1 for a padded or packed sequence's samples, 0 for padding. */
+    public static Field mask(String column) {
+        return single(ElementType.BOOL, new Content.Marks(column, Content.Mark.ONE))
+                .pad();
+    }
+
+    /** Returns, as int64, which sequence of a packed row each sample belongs to: from 1, with 0 for padding. */
+    public static Field segmentIds(String column) {
+        return single(ElementType.INT64, new Content.Marks(column, Content.Mark.SEGMENT))
+                .pad();
+    }
+
+    /** Returns, as int64, each sample's place in its segment: from 0, with 0 for padding. */
+    public static Field positions(String column) {
+        return single(ElementType.INT64, new Content.Marks(column, Content.Mark.POSITION))
+                .pad();
+    }
+
+    /** Returns zeros of a shape for each record, for a {@link Transform} to write over. */
+    public static Field zeros(ElementType type, int... shape) {
+        if (Arrays.stream(shape).anyMatch(size -> size < 0)) {
+            throw new IllegalArgumentException("zeros need a fixed shape, not " + Arrays.toString(shape));
+        }
+        return single(type, new Content.Blank(Arrays.stream(shape).boxed().toList()));
+    }
+
+    /** Joins fields record by record. All are converted to the first one's type. */
+    public static Field join(Field first, Field... rest) {
+        return new Field(
+                first.type,
+                Stream.concat(Stream.of(first), Arrays.stream(rest))
+                        .flatMap(field -> field.parts.stream())
+                        .toList());
+    }
+
+    /** Changes the tensor's type. */
+    public Field as(ElementType newType) {
+        return new Field(newType, parts);
+    }
+
+    /** Multiplies the values. */
+    public Field scale(double factor) {
+        if (!Double.isFinite(factor)) {
+            throw new IllegalArgumentException("a scale must be finite, not " + factor);
+        }
+        return onValues("scale", (column, steps) -> {
+            steps.scale *= factor;
+            steps.lateFill *= factor;
+        });
+    }
+
+    /** Subtracts the fitted means and divides by the standard deviations. They are of stored values, so scale after. */
+    public Field standardize(Standardizer standardizer) {
+        return onValues("standardize", (column, steps) -> {
+            if (steps.scale != 1 || steps.moments != null) {
+                throw new IllegalArgumentException("a standardizer is fitted on stored values, so standardize column \""
+                        + column + "\" once, before scaling it");
+            }
+            steps.moments = standardizer.moments(column);
+            steps.earlyFill = steps.lateFill;
+            steps.lateFill = Double.NaN;
+        });
+    }
+
+    /** Replaces NaN, and so missing values, at this point among the steps: 0 after standardizing is the mean. */
+    public Field fill(double value) {
+        if (Double.isNaN(value)) {
+            return allowMissing();
+        }
+        return onValues(
+                "fill", (column, steps) -> steps.lateFill = Double.isNaN(steps.lateFill) ? value : steps.lateFill);
+    }
+
+    /** Delivers missing values as NaN. Without this or a fill, a column that has any is refused. */
+    public Field allowMissing() {
+        return onValues("allow missing values in", (column, steps) -> steps.allowsMissing = true);
+    }
+
+    /** Moves each value's last axis to the front: HWC to CHW. */
+    public Field channelsFirst() {
+        return onValues("transpose", (column, steps) -> steps.channelsFirst = true);
+    }
+
+    /** Makes sparse samples dense vectors. Values at the same index add up. */
+    public Field dense() {
+        return onValues("make dense", (column, steps) -> steps.dense = true);
+    }
+
+    /** Pads every variable axis with zeros, to the batch's largest size. Sparse samples become dense. */
+    public Field pad() {
+        return pad(0);
+    }
+
+    /** Like {@link #pad()}, with a value that is stored as it is given. */
+    public Field pad(double value) {
+        return onAll(steps -> {
+            steps.padded = true;
+            steps.padValue = value;
+        });
+    }
+
+    /** Pads the first axis to a fixed length. A longer sequence is an error unless the loader truncates it. */
+    public Field padTo(int length) {
+        if (length < 1) {
+            throw new IllegalArgumentException("cannot pad to a length of " + length);
+        }
+        return onAll(steps -> {
+            steps.padded = true;
+            steps.padLength = length;
+        });
+    }
+
+    FieldSpec check(String name, Source source) throws IOException {
+        return FieldChecks.check(source, name, type, parts);
+    }
+
+    private static Field single(@Nullable ElementType type, Content content) {
+        return new Field(type, List.of(new Part(content, new Steps())));
+    }
+
+    private Field onAll(Consumer<Steps> change) {
+        return new Field(
+                type,
+                parts.stream()
+                        .map(part -> new Part(part.content(), part.steps().with(change)))
+                        .toList());
+    }
+
+    /** Changes the parts that hold a column's own values, leaving one-hot vectors and the like as they are. */
+    private Field onValues(String verb, BiConsumer<String, Steps> change) {
+        if (parts.stream().noneMatch(part -> part.content() instanceof Content.Values)) {
+            throw new IllegalArgumentException("cannot " + verb + " a field that holds no column's own values");
+        }
+        return new Field(
+                type,
+                parts.stream()
+                        .map(part -> part.content() instanceof Content.Values values
+                                ? new Part(values, part.steps().with(steps -> change.accept(values.column(), steps)))
+                                : part)
+                        .toList());
+    }
+}

@@ -1,0 +1,243 @@
+package io.millrace;
+
+import io.millrace.internal.kernel.Kernels;
+import io.millrace.internal.plan.Place;
+import io.millrace.internal.plan.Planner;
+import io.millrace.internal.plan.Step;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a dataset into shuffled batches of tensors, made ahead on other threads.
+ *
+ * <pre>{@code
+ * try (Dataset data = Dataset.open(Path.of("train.mill"));
+ *      Loader loader = Loader.builder(data).batchSize(256).seed(42)
+ *          .field("x", Field.float32("image").scale(1f / 255))
+ *          .field("y", Field.oneHot("label"))
+ *          .build()) {
+ *     for (Batch batch : loader.epoch(0)) {
+ *         train(batch.tensor("x"), batch.tensor("y"));
+ *     }
+ * }
+ * }</pre>
+ *
+ * A loader runs one loop at a time, on one thread: starting another ends the one before, and leaving a loop early is
+ * fine. Any thread may close it or read its metrics. In a loop, damaged data and values that do not fit their field are
+ * an {@link UncheckedIOException}, thrown in the place of the batch that they belong to.
+ */
+public final class Loader implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger("io.millrace");
+
+    private final Pipeline pipeline;
+    // The data as it was at the checkpoint; the same pipeline unless shards have been appended since.
+    private final Pipeline resumed;
+    private final Place floor;
+    private final AtomicLong batches = new AtomicLong();
+    private final AtomicLong records = new AtomicLong();
+    private final AtomicLong bytes = new AtomicLong();
+    private volatile boolean closed;
+    private @Nullable Loop loop;
+
+    /** One pass over what remains of an epoch. */
+    private final class Loop implements Iterator<Batch> {
+        final Pipeline source;
+        final long epoch;
+        long step;
+        long pool;
+        long batchInPool;
+        boolean more;
+
+        @Nullable
+        Batch lent;
+
+        Loop(Place start, long skipped) throws IOException {
+            source = pipelineOf(start.epoch());
+            Planner planner = source.planner(start);
+            Place place = planner.skip(skipped);
+            epoch = place.epoch();
+            step = place.step();
+            pool = place.pool();
+            batchInPool = place.batchInPool();
+            more = planner.hasMore();
+            if (more) {
+                source.start(epoch, planner);
+            }
+        }
+
+        @Override
+        public boolean hasNext() {
+            return more;
+        }
+
+        @Override
+        public Batch next() {
+            checkOpen();
+            if (loop != this) {
+                throw new IllegalStateException("a loader runs one loop at a time, and another has been started");
+            }
+            if (!more) {
+                throw new NoSuchElementException();
+            }
+            expire();
+            Slot slot = source.next();
+            Step delivered = slot.step;
+            more = !delivered.isLast();
+            step++;
+            pool = delivered.nextPool();
+            batchInPool = delivered.nextBatchInPool();
+            batches.lazySet(batches.get() + 1);
+            records.lazySet(records.get() + delivered.count());
+            bytes.lazySet(bytes.get() + slot.tensorBytes());
+            lent = new Batch(slot, true);
+            return lent;
+        }
+
+        void expire() {
+            Batch batch = lent;
+            if (batch != null) {
+                batch.expire();
+            }
+        }
+
+        Place place() {
+            return more ? new Place(epoch, step, pool, batchInPool) : Place.startOf(epoch + 1);
+        }
+    }
+
+    Loader(Recipe recipe, List<Dataset> datasets, @Nullable Checkpoint checkpoint) throws IOException {
+        pipeline = new Pipeline(recipe, datasets);
+        if (checkpoint == null) {
+            floor = Place.startOf(0);
+            resumed = pipeline;
+        } else {
+            floor = checkpoint.place();
+            Pipeline earlier = hasGrown(checkpoint.shardCounts(), pipeline.shardCounts())
+                    ? new Pipeline(recipe, asOf(datasets, checkpoint.shardCounts()))
+                    : pipeline;
+            checkpoint.checkAgainst(earlier.setup());
+            resumed = floor.step() == 0 ? pipeline : earlier;
+        }
+        LOG.log(
+                Level.DEBUG,
+                () -> "loading " + pipeline.data() + " by " + recipe.shuffle() + " on " + recipe.threads()
+                        + " threads, with " + (Kernels.BEST.isVectorized() ? "vector" : "plain") + " kernels");
+    }
+
+    public static LoaderBuilder builder(Dataset data) {
+        return new LoaderBuilder(List.of(data), null);
+    }
+
+    public static LoaderBuilder builder(Mix mix) {
+        return new LoaderBuilder(mix.datasets(), mix);
+    }
+
+    /** Returns an epoch's batches: each record once. A {@linkplain LoaderBuilder#resume resumed} loader gives the rest. */
+    public Batches epoch(long epoch) {
+        Place start = epoch == floor.epoch() ? floor : Place.startOf(epoch);
+        return () -> epoch < floor.epoch() ? List.<Batch>of().iterator() : start(start, 0);
+    }
+
+    /** Returns an epoch's batches from any step on. With a budget or packing, this reads the skipped lengths. */
+    public Batches epoch(long epoch, long firstStep) {
+        Place start = new Place(epoch, firstStep, 0, 0);
+        return () -> start(Place.startOf(epoch), start.step());
+    }
+
+    /** Returns the number of steps in a whole epoch. With a budget or packing, this reads all lengths. */
+    public long steps(long epoch) throws IOException {
+        checkOpen();
+        return pipelineOf(epoch)
+                .planner(Place.startOf(epoch))
+                .skip(Long.MAX_VALUE)
+                .step();
+    }
+
+    /**
+     * Makes one batch of just these records, in this order, whatever the shuffle and the rank. It comes retained;
+     * {@link Batch#release} lets its memory be used again.
+     */
+    public Batch batch(long... ids) throws IOException {
+        checkOpen();
+        return new Batch(pipeline.make(ids), false);
+    }
+
+    /** Returns a new reader that makes one of the fields in the caller's own memory. */
+    public FieldReader reader(String field) {
+        checkOpen();
+        return new FieldReader(pipeline, pipeline.fields().get(pipeline.indexOf(field)));
+    }
+
+    /** Returns the point after the batch that was delivered last, however many have been prefetched. */
+    public Checkpoint checkpoint() throws IOException {
+        Place place = loop == null ? floor : loop.place();
+        return new Checkpoint(place, pipelineOf(place.epoch()).setup());
+    }
+
+    public Metrics metrics() {
+        long waitNanos = pipeline.waitNanos() + (resumed == pipeline ? 0 : resumed.waitNanos());
+        return new Metrics(batches.get(), records.get(), bytes.get(), Duration.ofNanos(waitNanos));
+    }
+
+    /** Ends the threads. The dataset stays open, and retained batches stay valid. */
+    @Override
+    public void close() {
+        closed = true;
+        Loop last = loop;
+        if (last != null) {
+            last.expire();
+        }
+        pipeline.close();
+        resumed.close();
+    }
+
+    private Iterator<Batch> start(Place start, long skipped) {
+        checkOpen();
+        if (loop != null) {
+            loop.expire();
+            loop.source.stop();
+        }
+        LOG.log(Level.DEBUG, "starting epoch {0} at step {1}", start.epoch(), start.step() + skipped);
+        try {
+            loop = new Loop(start, skipped);
+            return loop;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    private Pipeline pipelineOf(long epoch) {
+        return epoch == floor.epoch() ? resumed : pipeline;
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the loader is closed");
+        }
+    }
+
+    private static boolean hasGrown(List<Integer> before, List<Integer> now) {
+        boolean grown = before.size() == now.size() && !before.equals(now);
+        for (int i = 0; grown && i < now.size(); i++) {
+            grown = before.get(i) <= now.get(i);
+        }
+        return grown;
+    }
+
+    private static List<Dataset> asOf(List<Dataset> datasets, List<Integer> shardCounts) throws IOException {
+        Iterator<Integer> counts = shardCounts.iterator();
+        List<Dataset> earlier = new ArrayList<>();
+        for (Dataset data : datasets) {
+            earlier.add(Dataset.of(data.source().asOf(counts::next)));
+        }
+        return earlier;
+    }
+}

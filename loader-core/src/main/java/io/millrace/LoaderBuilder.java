@@ -1,0 +1,234 @@
+package io.millrace;
+
+import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.plan.Batching;
+import io.millrace.internal.scan.Lengths;
+import io.millrace.source.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a {@link Loader}. It can build any number of them. */
+public final class LoaderBuilder {
+    private static final int DEFAULT_BATCH_SIZE = 256;
+    private static final int MAX_SIZE = 1 << 24;
+    private static final int MAX_THREADS = 1024;
+    private static final int MAX_DEFAULT_THREADS = 8;
+
+    private final List<Dataset> datasets;
+    private final @Nullable Mix mix;
+    private final Map<String, Field> fields = new LinkedHashMap<>();
+    private final List<Transform> transforms = new ArrayList<>();
+    private Shuffle shuffle;
+    private int batchSize;
+    private boolean dropLast;
+    private long maxSamples;
+    private boolean bucketing = true;
+    private int rowLength;
+    private @Nullable Long separator;
+    private int poolSize;
+    private @Nullable String lengthColumn;
+    private int maxLength = Integer.MAX_VALUE;
+    private int rank;
+    private int worldSize = 1;
+    private int threads = Math.max(2, Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_THREADS));
+    private long prefetchBytes = 256 << 20;
+    private @Nullable Checkpoint checkpoint;
+
+    LoaderBuilder(List<Dataset> datasets, @Nullable Mix mix) {
+        this.datasets = datasets;
+        this.mix = mix;
+        shuffle = datasets.get(0).shuffle();
+    }
+
+    /** Adds a tensor to every batch. With no fields, batches hold ids and views only. */
+    public LoaderBuilder field(String name, Field field) {
+        if (fields.putIfAbsent(name, field) != null) {
+            throw new IllegalArgumentException("two fields are named \"" + name + "\"");
+        }
+        return this;
+    }
+
+    /** Adds a step of the user's own, which runs after the fields and any earlier transform. */
+    public LoaderBuilder transform(Transform transform) {
+        transforms.add(transform);
+        return this;
+    }
+
+    /** Sets the records in a step, over all ranks together; 256 by default. When packing, the rows. */
+    public LoaderBuilder batchSize(int records) {
+        batchSize = (int) within(records, MAX_SIZE, "the batch size");
+        return this;
+    }
+
+    /** Leaves out an epoch's last batch if it is short. A budget of samples has no short batches. */
+    public LoaderBuilder dropLast(boolean drop) {
+        dropLast = drop;
+        return this;
+    }
+
+    /** Sets the seed of the order and of transforms; 0 by default. */
+    public LoaderBuilder seed(long seed) {
+        return shuffle(shuffle.withSeed(seed));
+    }
+
+    /** Turns shuffling, which is on by default, on or off. */
+    public LoaderBuilder shuffle(boolean enabled) {
+        return shuffle(shuffle.withEnabled(enabled));
+    }
+
+    /** Sets the seed, window and block at once. The default is the {@linkplain Dataset#shuffle() dataset's}. */
+    public LoaderBuilder shuffle(Shuffle newShuffle) {
+        shuffle = newShuffle;
+        return this;
+    }
+
+    /** See {@link Shuffle#withWindow}. */
+    public LoaderBuilder window(Extent window) {
+        return shuffle(shuffle.withWindow(window));
+    }
+
+    /** See {@link Shuffle#withBlock}. */
+    public LoaderBuilder block(Extent block) {
+        return shuffle(shuffle.withBlock(block));
+    }
+
+    /** Delivers one rank's part of each step. All ranks take the same steps, and no record is repeated or lost. */
+    public LoaderBuilder rank(int own, int world) {
+        if (own < 0 || own >= world) {
+            throw new IllegalArgumentException(
+                    "rank " + own + " is not in a world of " + world + "; ranks run from 0 to the world size minus 1");
+        }
+        rank = own;
+        worldSize = world;
+        return this;
+    }
+
+    /**
+     * Makes batches of records of like length, whose number times their longest length is at most {@code samples}. A
+     * longer record gets a batch of its own. A {@link #batchSize}, if given, is an upper limit too.
+     */
+    public LoaderBuilder maxSamples(long samples) {
+        maxSamples = within(samples, Long.MAX_VALUE, "the budget of samples");
+        return this;
+    }
+
+    /** If off, {@link #maxSamples} takes records in order while their lengths add up to no more, as CNTK does. */
+    public LoaderBuilder bucketing(boolean enabled) {
+        bucketing = enabled;
+        return this;
+    }
+
+    /**
+     * Packs sequences into rows of a fixed length; one that is longer is cut into pieces. Fields of other columns have
+     * an entry for each piece. See {@link Field#segmentIds} and {@link Field#positions}.
+     */
+    public LoaderBuilder pack(int samplesPerRow) {
+        rowLength = (int) within(samplesPerRow, MAX_SIZE, "a packed row's length");
+        separator = null;
+        return this;
+    }
+
+    /** Like {@link #pack(int)}, with a token after each sequence in fields of whole numbers. */
+    public LoaderBuilder pack(int samplesPerRow, int separatorToken) {
+        pack(samplesPerRow).separator = (long) separatorToken;
+        return this;
+    }
+
+    /** Sets how many records are bucketed or packed together. More wastes less padding, and is slower to resume. */
+    public LoaderBuilder poolSize(int records) {
+        poolSize = (int) within(records, MAX_SIZE, "the pool size");
+        return this;
+    }
+
+    /** Takes a record's length from a column's first axis, not from its nominal length or its longest sequence. */
+    public LoaderBuilder lengthOf(String column) {
+        lengthColumn = column;
+        return this;
+    }
+
+    /** Keeps at most the first {@code samples} of every column whose first axis varies. */
+    public LoaderBuilder truncate(int samples) {
+        maxLength = (int) within(samples, Integer.MAX_VALUE, "the length to truncate at");
+        return this;
+    }
+
+    /**
+     * Sets how many threads make batches, counting the consumer's, which helps when it would otherwise wait; so 1 means
+     * no prefetching. The default is the number of cores, from 2 to 8. It never changes what is delivered.
+     */
+    public LoaderBuilder threads(int count) {
+        threads = (int) within(count, MAX_THREADS, "the number of threads");
+        return this;
+    }
+
+    /** Limits the batches that wait to be consumed; 256 MiB by default. One may wait whatever its size. */
+    public LoaderBuilder prefetchBytes(long bytes) {
+        prefetchBytes = within(bytes, Long.MAX_VALUE, "the bytes to prefetch");
+        return this;
+    }
+
+    /**
+     * Makes {@link Loader#epoch(long)} deliver only what follows a checkpoint: nothing for earlier epochs, and the rest
+     * of its own. If shards have been appended since, that epoch finishes on the shards that it began with.
+     */
+    public LoaderBuilder resume(Checkpoint saved) {
+        checkpoint = saved;
+        return this;
+    }
+
+    /**
+     * Checks the settings against the data. The dataset stays the caller's to close.
+     *
+     * @throws IllegalArgumentException if a field or a checkpoint does not fit the data, saying why
+     */
+    public Loader build() throws IOException {
+        Source source = Pipeline.whole(datasets).source();
+        if (rowLength > 0 && maxSamples > 0) {
+            throw new IllegalArgumentException(
+                    "choose between packing and a budget of samples; packed rows are a budget");
+        }
+        if (new Lengths(source, lengthColumn).constant() >= 0 && rowLength > 0) {
+            throw new IllegalArgumentException("packing needs a column whose first axis varies, but " + source.name()
+                    + " has "
+                    + (lengthColumn == null ? source.schema() : source.schema().column(lengthColumn)));
+        }
+        List<FieldSpec> specs = new ArrayList<>();
+        for (Map.Entry<String, Field> field : fields.entrySet()) {
+            specs.add(field.getValue().check(field.getKey(), source));
+        }
+        Batching batching = new Batching(
+                batchSize > 0 ? batchSize : maxSamples > 0 ? Integer.MAX_VALUE : DEFAULT_BATCH_SIZE,
+                dropLast,
+                maxSamples,
+                bucketing,
+                rowLength,
+                separator != null,
+                poolSize,
+                lengthColumn,
+                maxLength);
+        Recipe recipe = new Recipe(
+                mix,
+                shuffle,
+                batching,
+                separator == null ? 0 : separator,
+                rank,
+                worldSize,
+                threads,
+                prefetchBytes,
+                List.copyOf(specs),
+                List.copyOf(transforms));
+        return new Loader(recipe, datasets, checkpoint);
+    }
+
+    private static long within(long value, long max, String what) {
+        if (value < 1 || value > max) {
+            throw new IllegalArgumentException(
+                    what + " must be " + (value < 1 ? "at least 1" : "at most " + max) + ", not " + value);
+        }
+        return value;
+    }
+}

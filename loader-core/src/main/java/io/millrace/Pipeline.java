@@ -1,0 +1,229 @@
+package io.millrace;
+
+import io.millrace.internal.assembly.Assembler;
+import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.order.Ordering;
+import io.millrace.internal.order.RecordRandom;
+import io.millrace.internal.plan.Place;
+import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.Planner;
+import io.millrace.internal.plan.Step;
+import io.millrace.internal.plan.StepResolver;
+import io.millrace.internal.prefetch.Prefetcher;
+import io.millrace.internal.prefetch.ReadAhead;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Plan, assembly and prefetching, wired together for one state of the data. */
+final class Pipeline {
+    private static final int MAX_IDLE_SLOTS = 64;
+
+    private final Recipe recipe;
+    private final List<Dataset> datasets;
+    private final Dataset data;
+    private final Plan plan;
+    private final Map<String, Integer> fieldIndexes = new HashMap<>();
+    private final Queue<Slot> idleSlots = new ArrayBlockingQueue<>(MAX_IDLE_SLOTS);
+    private final Prefetcher<Slot> prefetcher;
+    private final ReadAhead readAhead;
+    private final StepResolver sampleCounter;
+    private final Maker direct;
+    private @Nullable Map<String, String> setup;
+
+    /** One thread's means of making batches. */
+    private final class Maker implements Prefetcher.Maker<Slot> {
+        final StepResolver resolver = new StepResolver(plan);
+        final Assembler assembler = newAssembler(recipe.fields());
+        final RecordRandom random = new RecordRandom();
+
+        @Override
+        public void make(Slot slot) throws IOException {
+            resolver.resolve(slot.step);
+            assembler.assemble(slot.step, slot.data);
+            if (!recipe.transforms().isEmpty()) {
+                transform(slot);
+            }
+        }
+
+        private void transform(Slot slot) {
+            Step step = slot.step;
+            Batch batch = new Batch(slot, true);
+            for (int record = 0; record < step.count(); record++) {
+                random.reset(recipe.shuffle().seed(), step.epoch(), step.ids()[record]);
+                for (int i = 0; i < recipe.transforms().size(); i++) {
+                    recipe.transforms().get(i).apply(batch, record, random);
+                }
+            }
+            batch.expire();
+        }
+    }
+
+    /** Takes the one dataset, or those of the mix. */
+    Pipeline(Recipe recipe, List<Dataset> datasets) throws IOException {
+        this.recipe = recipe;
+        this.datasets = datasets;
+        data = whole(datasets);
+        Mix mix = recipe.mix();
+        String lengthColumn = recipe.batching().lengthColumn();
+        Ordering ordering = mix == null
+                ? Orderings.of(data.source(), recipe.shuffle(), lengthColumn)
+                : mix.ordering(datasets, recipe.shuffle(), lengthColumn);
+        plan = new Plan(
+                data.source(), ordering, recipe.shuffle().seed(), recipe.batching(), recipe.rank(), recipe.worldSize());
+        recipe.fields().forEach(field -> fieldIndexes.put(field.name(), fieldIndexes.size()));
+        sampleCounter = new StepResolver(plan);
+        direct = new Maker();
+        prefetcher = new Prefetcher<>(recipe.threads(), recipe.prefetchBytes(), this::idleSlot, Maker::new);
+        readAhead = new ReadAhead(plan);
+    }
+
+    static Dataset whole(List<Dataset> datasets) throws IOException {
+        return datasets.size() == 1 ? datasets.get(0) : Dataset.concat(datasets);
+    }
+
+    Dataset data() {
+        return data;
+    }
+
+    List<FieldSpec> fields() {
+        return recipe.fields();
+    }
+
+    int indexOf(String field) {
+        Integer index = fieldIndexes.get(field);
+        if (index == null) {
+            throw new IllegalArgumentException("no field \"" + field + "\" in this loader; its fields are "
+                    + fields().stream().map(FieldSpec::name).toList());
+        }
+        return index;
+    }
+
+    Planner planner(Place place) {
+        return plan.from(place);
+    }
+
+    /** Starts prefetching the steps of a planner that has some. */
+    void start(long epoch, Planner planner) {
+        readAhead.start(epoch, planner);
+        prefetcher.start(slot -> {
+            planner.next(slot.step);
+            slot.acquire();
+            return !slot.step.isLast();
+        });
+    }
+
+    Slot next() {
+        data.checkOpen();
+        readAhead.advance();
+        return prefetcher.next();
+    }
+
+    void stop() {
+        prefetcher.stop();
+    }
+
+    long waitNanos() {
+        return prefetcher.waitNanos();
+    }
+
+    /** Makes a batch of some records on the caller's thread. The caller holds it. */
+    Slot make(long[] ids) throws IOException {
+        Slot slot = idleSlot();
+        setIds(slot.step, ids);
+        synchronized (direct) {
+            direct.make(slot);
+        }
+        slot.acquire();
+        return slot;
+    }
+
+    void setIds(Step step, long[] ids) {
+        data.checkOpen();
+        if (recipe.batching().isPacked()) {
+            throw new IllegalStateException("a loader that packs cannot read by id; build one that pads instead");
+        }
+        step.setIds(ids);
+        for (int i = 0; i < ids.length; i++) {
+            if (step.ids()[i] < 0 || step.ids()[i] >= data.size()) {
+                throw new IndexOutOfBoundsException(
+                        "no record " + step.ids()[i] + " among the " + data.size() + " of " + data.name());
+            }
+        }
+    }
+
+    Assembler newAssembler(List<FieldSpec> fields) {
+        return new Assembler(plan.source(), fields, recipe.batching(), recipe.separator());
+    }
+
+    long globalSamples(Step step) {
+        synchronized (sampleCounter) {
+            try {
+                return sampleCounter.globalSamples(step);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e.getMessage(), e);
+            }
+        }
+    }
+
+    void recycle(Slot slot) {
+        idleSlots.offer(slot);
+    }
+
+    List<Integer> shardCounts() {
+        List<Integer> counts = new ArrayList<>();
+        plan.source().shardCounts(counts::add);
+        return counts;
+    }
+
+    /** Describes the data and the options that decide the batches, for checkpoints. */
+    synchronized Map<String, String> setup() throws IOException {
+        if (setup == null) {
+            Map<String, String> described = new LinkedHashMap<>();
+            List<String> contents = new ArrayList<>();
+            for (Dataset part : datasets) {
+                contents.add(part.size() + " records with fingerprint "
+                        + HexFormat.of().toHexDigits(part.source().fingerprint()));
+            }
+            described.put("data", String.join(", ", contents));
+            if (!shardCounts().isEmpty()) {
+                described.put(
+                        Checkpoint.SHARDS,
+                        shardCounts().stream().map(String::valueOf).collect(Collectors.joining(" ")));
+            }
+            Shuffle shuffle = recipe.shuffle();
+            described.put("seed", Long.toString(shuffle.seed()));
+            described.put("shuffle", Boolean.toString(shuffle.isEnabled()));
+            if (shuffle.isEnabled()) {
+                described.put("window", shuffle.window().toString());
+                shuffle.block().ifPresent(block -> described.put("block", block.toString()));
+            }
+            if (recipe.mix() != null) {
+                described.put("mix", recipe.mix().toString());
+            }
+            described.putAll(recipe.batching().describe());
+            setup = described;
+        }
+        return setup;
+    }
+
+    void close() {
+        prefetcher.close();
+        readAhead.close();
+        idleSlots.clear();
+    }
+
+    private Slot idleSlot() {
+        Slot slot = idleSlots.poll();
+        return slot == null ? new Slot(this) : slot;
+    }
+}

@@ -1,0 +1,79 @@
+package io.millrace;
+
+import io.millrace.schema.DataException;
+import io.millrace.source.AtomicFile;
+import io.millrace.source.Fingerprint;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Function;
+
+/** The frame of small saved objects: a line with the kind and version, lines of content, and a line with their hash. */
+final class SavedText {
+    private static final int VERSION = 1;
+    private static final long MAX_BYTES = 1 << 30;
+
+    private SavedText() {}
+
+    static String format(String kind, List<String> lines) {
+        StringBuilder text = new StringBuilder(title(kind) + VERSION + "\n");
+        for (String line : lines) {
+            text.append(line.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r"))
+                    .append('\n');
+        }
+        return text + lastLine(lines) + "\n";
+    }
+
+    /** Returns the lines of content, or throws {@link IllegalArgumentException}. */
+    static List<String> parse(String kind, String text) {
+        List<String> all = text.strip().lines().toList();
+        if (all.isEmpty() || !all.get(0).startsWith(title(kind))) {
+            throw new IllegalArgumentException("it is no Millrace " + kind);
+        }
+        if (!all.get(0).equals(title(kind) + VERSION)) {
+            throw new IllegalArgumentException(
+                    "it is a \"" + all.get(0) + "\" but this release reads version " + VERSION + "; upgrade Millrace");
+        }
+        List<String> lines = all.subList(1, Math.max(1, all.size() - 1)).stream()
+                .map(String::translateEscapes)
+                .toList();
+        if (!all.get(all.size() - 1).equals(lastLine(lines))) {
+            throw new IllegalArgumentException("the " + kind + " was cut short or changed; use another copy");
+        }
+        return lines;
+    }
+
+    static void save(Path path, String text) throws IOException {
+        try (AtomicFile file = AtomicFile.create(path, true)) {
+            file.write(text.getBytes(StandardCharsets.UTF_8));
+            file.commit();
+        }
+    }
+
+    static <T> T load(Path path, Function<String, T> parser) throws IOException {
+        if (Files.size(path) > MAX_BYTES) {
+            throw new DataException("cannot read " + path + ": it is far too large for saved state");
+        }
+        try {
+            return parser.apply(Files.readString(path));
+        } catch (CharacterCodingException e) {
+            throw new DataException("cannot read " + path + ": it is not text, so it is no saved state", e);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new DataException("cannot read " + path + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static String title(String kind) {
+        return "millrace " + kind + " ";
+    }
+
+    private static String lastLine(List<String> lines) {
+        Fingerprint hash = new Fingerprint();
+        lines.forEach(hash::add);
+        return "end " + HexFormat.of().toHexDigits(hash.value());
+    }
+}

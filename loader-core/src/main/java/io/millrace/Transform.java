@@ -1,0 +1,18 @@
+package io.millrace;
+
+import java.util.random.RandomGenerator;
+
+/**
+ * The user's own step, such as an augmentation. It runs on the prefetch threads, on several batches at once, after the
+ * fields are made. What it throws reaches the consumer in that batch's place.
+ */
+@FunctionalInterface
+public interface Transform {
+    /**
+     * Changes one record's elements in the batch's tensors.
+     *
+     * @param record the record's place in the batch; see {@link Tensor#offset(int)}
+     * @param random numbers that depend only on the seed, the epoch and the record's id
+     */
+    void apply(Batch batch, int record, RandomGenerator random);
+}

@@ -1,0 +1,149 @@
+package io.millrace.internal.assembly;
+
+import io.millrace.internal.scan.Lengths;
+import io.millrace.internal.scan.Scan;
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Limits;
+import io.millrace.schema.Statistics;
+import io.millrace.source.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a field against a dataset before any batch is made, and settles what depends on the data. */
+public final class FieldChecks {
+    private final Source source;
+    private final FieldSpec field;
+
+    private FieldChecks(Source source, FieldSpec field) {
+        this.source = source;
+        this.field = field;
+    }
+
+    /** With no {@code type}, the field takes its first column's; text and bytes are then uint8. */
+    public static FieldSpec check(Source source, String name, @Nullable ElementType type, List<Part> parts)
+            throws IOException {
+        ElementType settled = type == null ? storedType(source, parts.get(0)) : type;
+        FieldChecks checks = new FieldChecks(source, new FieldSpec(name, settled, parts));
+        List<Part> checked = new ArrayList<>();
+        for (Part part : parts) {
+            checked.add(checks.check(part));
+        }
+        return new FieldSpec(name, settled, List.copyOf(checked));
+    }
+
+    private static ElementType storedType(Source source, Part part) {
+        String name = ((Content.OfColumn) part.content()).column();
+        ElementType type = source.schema()
+                .column(source.schema().indexOf(name, source.name()))
+                .type();
+        return type.isNumeric() ? type : ElementType.UINT8;
+    }
+
+    private Part check(Part part) throws IOException {
+        if (!(part.content() instanceof Content.OfColumn content)) {
+            return part;
+        }
+        int index = source.schema().indexOf(content.column(), source.name());
+        Column column = source.schema().column(index);
+        if (content instanceof Content.Values) {
+            checkValues(column, part.steps());
+            checkMissing(index, part.steps());
+        } else if (content instanceof Content.Categories) {
+            require(column.type() == ElementType.TEXT, column, "categories are for text");
+        } else if (content instanceof Content.Lengths || content instanceof Content.Marks) {
+            require(Lengths.isSequence(column), column, "its first axis does not vary");
+        } else {
+            require(
+                    column.type().isNumeric() && !column.isSparse(),
+                    column,
+                    "one-hot needs whole numbers; for text, fit Categories");
+            checkMissing(index, new Steps());
+            Content.OneHot range = content instanceof Content.OneHotOfData fromData
+                    ? rangeOf(index, fromData.observed())
+                    : (Content.OneHot) content;
+            double width = (double) range.max() - (double) range.min() + 1;
+            require(
+                    width * field.type().bytes() <= Limits.TENSOR_BYTES,
+                    column,
+                    "one-hot vectors for " + range.min() + " to " + range.max() + " are too large to hold");
+            return new Part(range, part.steps());
+        }
+        return part;
+    }
+
+    private void checkValues(Column column, Steps steps) {
+        if (!column.type().isNumeric()) {
+            require(
+                    field.type() == ElementType.UINT8,
+                    column,
+                    "its bytes come only as uint8; for numbers, fit Categories");
+        }
+        if (column.isSparse()) {
+            require(steps.dense || steps.padded || field.parts().size() == 1, column, "make it dense() to join it");
+        }
+        boolean denseNumbers = column.type().isNumeric() && !column.isSparse();
+        if (steps.channelsFirst) {
+            boolean hasChannels = column.rank() >= 2 && column.size(column.rank() - 1) > 0;
+            require(denseNumbers && hasChannels, column, "channelsFirst() needs two or more axes, the last one fixed");
+        }
+        Moments moments = steps.moments;
+        if (moments != null) {
+            int fitted = moments.means().size();
+            require(
+                    denseNumbers && Moments.features(column, moments.perChannel()) == fitted,
+                    column,
+                    "the standardizer was fitted on " + fitted + " dense features");
+        }
+    }
+
+    private void checkMissing(int index, Steps steps) throws IOException {
+        if (!steps.handlesMissing() && source.marksMissing(index)) {
+            long missing = Scan.statistics(source, index).missing();
+            require(
+                    missing == 0,
+                    source.schema().column(index),
+                    "it has " + missing + " missing values; fill them, allow them or filter them out");
+        }
+    }
+
+    /** Goes by the whole files beneath the source, so that every view of them gets the same width. */
+    private Content.OneHot rangeOf(int index, boolean observed) throws IOException {
+        List<Map.Entry<Source, Integer>> origins = new ArrayList<>();
+        source.origins(index, (origin, column) -> origins.add(Map.entry(origin, column)));
+        Statistics statistics = Statistics.EMPTY;
+        for (Map.Entry<Source, Integer> origin : origins) {
+            statistics = statistics.merge(Scan.statistics(origin.getKey(), origin.getValue()));
+        }
+        Column column = source.schema().column(index);
+        long min = whole(statistics.min());
+        long max = whole(statistics.max());
+        if (observed) {
+            return new Content.OneHot(column.name(), min, max);
+        }
+        require(min >= 0, column, "its values run from " + min + " to " + max + ", so give the one-hot range");
+        Attribute classes = column.attributes().get("classes");
+        return new Content.OneHot(
+                column.name(),
+                0,
+                Math.max(max, classes == null ? 0 : classes.elements().size() - 1));
+    }
+
+    private static long whole(@Nullable Number number) {
+        if (number == null) {
+            return 0;
+        }
+        return number instanceof Long exact ? exact : (long) number.doubleValue();
+    }
+
+    private void require(boolean condition, Column column, String reason) {
+        if (!condition) {
+            throw field.refusal("cannot use column \"" + column.name() + "\" (" + column.signature() + ") of "
+                    + source.name() + ": " + reason);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package io.millrace.internal.assembly;
+
+import io.millrace.internal.kernel.Destination;
+import io.millrace.internal.plan.Step;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Limits;
+import java.util.List;
+
+/** Parts of fixed shapes: a row for each record. One part keeps its axes; several are flattened and joined. */
+final class FixedLayout implements Layout {
+    private final PartWriter[] writers;
+    private final Runs[] runs;
+    private final int[] starts;
+    private final int[] counts;
+    private final int[] axisStarts;
+    private final int[] axes;
+    private final int[] rowShape;
+    private final int stride;
+
+    /** The {@code writers} cover the same elements as the {@code parts}, perhaps several parts at once. */
+    FixedLayout(FieldSpec field, List<PartWriter> parts, List<PartWriter> writers) {
+        if (parts.stream().mapToDouble(FixedLayout::elements).sum()
+                        * field.type().bytes()
+                > Limits.TENSOR_BYTES) {
+            throw field.refusal("needs more than the limit of 2 GiB for a single record");
+        }
+        axisStarts = Layout.axisStarts(parts);
+        axes = new int[axisStarts[parts.size()]];
+        starts = new int[parts.size()];
+        counts = new int[parts.size()];
+        int total = 0;
+        for (int i = 0; i < parts.size(); i++) {
+            PartWriter part = parts.get(i);
+            part.describe(part.cellShape, axes, axisStarts[i]);
+            starts[i] = total;
+            counts[i] = (int) elements(part);
+            total += counts[i];
+        }
+        stride = total;
+        rowShape = parts.size() == 1 ? axes : new int[] {stride};
+        this.writers = writers.toArray(PartWriter[]::new);
+        runs = new Runs[writers.size()];
+        for (int i = 0, start = 0; i < runs.length; start += (int) elements(writers.get(i++))) {
+            runs[i] = Runs.even((int) Layout.product(writers.get(i).cellShape, 0), start, stride);
+        }
+    }
+
+    @Override
+    public Destination arrange(Step step, TensorData tensor) throws DataException {
+        int elements = tensor.checked((double) step.count() * stride);
+        if (tensor.isVariable()) { // It has not been described yet.
+            tensor.evenStride = stride;
+            tensor.starts = starts;
+            tensor.counts = counts;
+            tensor.axes = axes;
+            tensor.firstAxisOfPart = axisStarts;
+            tensor.rank = 1 + rowShape.length;
+            System.arraycopy(rowShape, 0, tensor.shape, 1, rowShape.length);
+        }
+        tensor.entries = step.count();
+        tensor.shape[0] = step.count();
+        return tensor.reserve(elements);
+    }
+
+    @Override
+    public void write(int from, int to, Destination out, Step step) throws DataException {
+        for (int i = 0; i < writers.length; i++) {
+            writers[i].write(runs[i], from, to, out, step);
+        }
+    }
+
+    private static double elements(PartWriter part) {
+        return Layout.product(part.cellShape, 0) * part.cellWidth * part.planes;
+    }
+}

@@ -1,0 +1,131 @@
+package io.millrace.internal.assembly;
+
+import io.millrace.internal.plan.Step;
+import io.millrace.schema.Column;
+import io.millrace.source.Composites;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+
+/** Locates the columns that some fields read. Columns stored side by side are located once, together. */
+final class Inputs {
+    private static final int MAX_GAP_BYTES = 128;
+    private static final int FAMILIES_TRIED = 16;
+    // Past this much of a value, the processor's own prefetcher has taken over.
+    private static final int TOUCHED_BYTES = 1024;
+
+    private final Source source;
+    private final Map<String, Input> inputs = new HashMap<>();
+    private final List<Group> groups = new ArrayList<>();
+
+    private record Group(int column, Spans spans, boolean composite) {}
+
+    /** A fixed column, and its distance from the first of its family. */
+    private record Member(int column, int distance) {}
+
+    Inputs(Source source, List<FieldSpec> fields) {
+        this.source = source;
+        Map<Integer, Boolean> needsBytes = new LinkedHashMap<>();
+        for (FieldSpec field : fields) {
+            for (Part part : field.parts()) {
+                if (part.content() instanceof Content.OfColumn content) {
+                    boolean sizesOnly = content instanceof Content.Lengths || content instanceof Content.Marks;
+                    needsBytes.merge(source.schema().indexOf(content.column()), !sizesOnly, Boolean::logicalOr);
+                }
+            }
+        }
+        List<List<Member>> families = new ArrayList<>();
+        needsBytes.forEach((index, bytes) -> {
+            Column column = source.schema().column(index);
+            if (column.isFixed()) {
+                join(families, index);
+            } else {
+                Spans spans = bytes ? Spans.of(column) : Spans.sizesOf(column);
+                groups.add(new Group(
+                        index,
+                        spans,
+                        bytes && (column.isSparse() || !column.type().isNumeric())));
+                inputs.put(column.name(), new Input(column, spans, 0));
+            }
+        });
+        families.forEach(this::addGroups);
+    }
+
+    Input of(String column) {
+        return Objects.requireNonNull(inputs.get(column));
+    }
+
+    /** Locates a step's records, and returns about how many bytes of them {@link #touch} would read. */
+    long locate(Step step) throws IOException {
+        long bytes = 0;
+        for (int i = 0; i < groups.size(); i++) {
+            Group group = groups.get(i);
+            Spans spans = group.spans();
+            spans.load(source, group.column(), step.ids(), 0, step.count());
+            if (spans.wantsBytes() && step.count() > 0) {
+                bytes += spans.column().isFixed() ? Math.min(spans.byteLength(0), TOUCHED_BYTES) : TOUCHED_BYTES / 2;
+            }
+            if (group.composite()) {
+                spans.touch(0, step.count(), 1);
+                for (int entry = 0; entry < step.count(); entry++) {
+                    Composites.check(spans, entry, source.name(), step.ids()[entry]);
+                }
+            }
+        }
+        return bytes;
+    }
+
+    /** Pulls some entries into the cache. */
+    void touch(int from, int to) {
+        for (int i = 0; i < groups.size(); i++) {
+            Spans spans = groups.get(i).spans();
+            if (spans.wantsBytes()) {
+                spans.touch(from, to, TOUCHED_BYTES);
+            }
+        }
+    }
+
+    private void join(List<List<Member>> families, int column) {
+        for (List<Member> family : families.subList(Math.max(0, families.size() - FAMILIES_TRIED), families.size())) {
+            OptionalInt distance = source.distance(family.get(0).column(), column);
+            if (distance.isPresent()) {
+                family.add(new Member(column, distance.getAsInt()));
+                return;
+            }
+        }
+        families.add(new ArrayList<>(List.of(new Member(column, 0))));
+    }
+
+    /** Makes a group of each stretch of a family that has no large gap. */
+    private void addGroups(List<Member> family) {
+        family.sort(Comparator.comparingInt(Member::distance));
+        for (int first = 0; first < family.size(); ) {
+            int start = family.get(first).distance();
+            int end = start;
+            int next = first;
+            for (; next < family.size() && family.get(next).distance() - end <= MAX_GAP_BYTES; next++) {
+                Column column = source.schema().column(family.get(next).column());
+                end = Math.max(
+                        end,
+                        family.get(next).distance()
+                                + column.fixedElements() * column.type().bytes());
+            }
+            int leader = family.get(first).column();
+            Spans spans = Spans.reaching(source.schema().column(leader), end - start);
+            groups.add(new Group(leader, spans, false));
+            for (Member member : family.subList(first, next)) {
+                Column column = source.schema().column(member.column());
+                inputs.put(column.name(), new Input(column, spans, member.distance() - start));
+            }
+            first = next;
+        }
+    }
+}

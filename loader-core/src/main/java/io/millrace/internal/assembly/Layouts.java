@@ -1,0 +1,121 @@
+package io.millrace.internal.assembly;
+
+import io.millrace.internal.kernel.Arithmetic;
+import io.millrace.internal.plan.Batching;
+import io.millrace.schema.Column;
+import io.millrace.source.Spans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.DoubleStream;
+
+/** Chooses the writers and the layout for each field. */
+record Layouts(String sourceName, Inputs inputs, Batching batching, long separator) {
+    Layout of(FieldSpec field) {
+        List<PartWriter> parts =
+                field.parts().stream().map(part -> writer(field, part)).toList();
+        PartWriter first = parts.get(0);
+        if (first instanceof NumberWriter && first.input.column().isSparse()) {
+            if (batching.isPacked()) {
+                throw field.refusal("cannot be packed while it is sparse; make it dense()");
+            }
+            return new CsrLayout(first, batching.maxLength());
+        }
+        if (parts.stream().allMatch(PartWriter::isFixed)) {
+            return new FixedLayout(field, parts, merged(parts));
+        }
+        return batching.isPacked() && parts.stream().anyMatch(PartWriter::isSequence)
+                ? new PackedLayout(parts, batching, separator)
+                : new VariableLayout(parts, batching.maxLength());
+    }
+
+    private PartWriter writer(FieldSpec field, Part part) {
+        Content content = part.content();
+        Steps steps = part.steps();
+        if (content instanceof Content.Blank blank) {
+            Column shape = Column.of(
+                    field.name(),
+                    field.type(),
+                    blank.shape().stream().mapToInt(x -> x).toArray());
+            return new BlankWriter(
+                    new PartWriter.Context(sourceName, field, new Input(shape, Spans.of(shape), 0), steps));
+        }
+        Input input = inputs.of(((Content.OfColumn) content).column());
+        PartWriter.Context context = new PartWriter.Context(sourceName, field, input, steps);
+        if (content instanceof Content.OneHot range) {
+            return new OneHotWriter(context, range);
+        }
+        if (content instanceof Content.Categories categories) {
+            return new CategoryWriter(context, categories);
+        }
+        if (content instanceof Content.Lengths) {
+            return new LengthWriter(context, batching);
+        }
+        if (content instanceof Content.Marks marks) {
+            return new MarkWriter(context, marks.mark(), batching.isPacked());
+        }
+        if (input.column().isSparse() && (steps.dense || steps.padded)) {
+            return new ScatterWriter(context, arithmetic(List.of(context)));
+        }
+        return steps.channelsFirst
+                ? new ChannelWriter(context, input.column(), arithmetic(List.of(context)))
+                : numbers(List.of(context));
+    }
+
+    /** Lets one writer serve columns that lie end to end, so that a wide table is as quick as an array. */
+    private static List<PartWriter> merged(List<PartWriter> parts) {
+        List<PartWriter> writers = new ArrayList<>();
+        for (int first = 0, end = 1; first < parts.size(); first = end++) {
+            while (end < parts.size() && continues(parts.get(end - 1), parts.get(end))) {
+                end++;
+            }
+            writers.add(
+                    end - first == 1
+                            ? parts.get(first)
+                            : numbers(parts.subList(first, end).stream()
+                                    .map(part -> part.context)
+                                    .toList()));
+        }
+        return writers;
+    }
+
+    private static boolean continues(PartWriter before, PartWriter after) {
+        Column column = before.input.column();
+        return before instanceof NumberWriter
+                && after instanceof NumberWriter
+                && after.input.spans().equals(before.input.spans())
+                && after.input.column().type() == column.type()
+                && after.input.shift()
+                        == before.input.shift()
+                                + column.fixedElements() * column.type().bytes()
+                && after.context.steps().computesLike(before.context.steps());
+    }
+
+    private static NumberWriter numbers(List<PartWriter.Context> parts) {
+        List<Column> columns = parts.stream().map(part -> part.input().column()).toList();
+        return new NumberWriter(parts.get(0), columns, arithmetic(parts));
+    }
+
+    private static Arithmetic arithmetic(List<PartWriter.Context> parts) {
+        DoubleStream.Builder centers = DoubleStream.builder();
+        DoubleStream.Builder factors = DoubleStream.builder();
+        for (PartWriter.Context part : parts) {
+            Moments moments = part.steps().moments;
+            if (moments != null) {
+                int features = moments.means().size();
+                int count = parts.size() == 1 ? features : part.input().column().fixedElements();
+                for (int i = 0; i < count; i++) {
+                    centers.add(moments.means().get(i % features));
+                    factors.add(moments.factor(i % features));
+                }
+            }
+        }
+        Steps steps = parts.get(0).steps();
+        boolean hasNaNs = parts.get(0).input().column().type().isFloat();
+        return new Arithmetic(
+                hasNaNs ? steps.earlyFill : Double.NaN,
+                centers.build().toArray(),
+                factors.build().toArray(),
+                steps.scale,
+                hasNaNs ? steps.lateFill : Double.NaN);
+    }
+}

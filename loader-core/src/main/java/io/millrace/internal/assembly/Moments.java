@@ -1,0 +1,26 @@
+package io.millrace.internal.assembly;
+
+import io.millrace.schema.Column;
+import java.util.List;
+
+/**
+ * The fitted means and standard deviations of one column.
+ *
+ * @param perChannel whether they are of the last axis, rather than of every element that has a fixed place
+ */
+public record Moments(boolean perChannel, List<Double> means, List<Double> deviations) {
+    /** Returns how many means a column needs. Element i of a value belongs to feature i modulo that. */
+    public static int features(Column column, boolean perChannel) {
+        int features = 1;
+        int firstAxis = perChannel ? Math.max(column.rank() - 1, 0) : 0;
+        for (int axis = column.rank() - 1; axis >= firstAxis && column.size(axis) != Column.VARIABLE; axis--) {
+            features *= column.size(axis);
+        }
+        return features;
+    }
+
+    /** Returns what a centred feature is multiplied by. A constant feature is only centred. */
+    double factor(int feature) {
+        return deviations.get(feature) > 0 ? 1 / deviations.get(feature) : 1;
+    }
+}

@@ -1,0 +1,66 @@
+package io.millrace.internal.assembly;
+
+import io.millrace.internal.kernel.Destination;
+import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.plan.Step;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+
+/** A part of a field whose shape varies, with the runs of values and of padding that the current step gives it. */
+final class PlacedPart {
+    final PartWriter writer;
+    final Runs values = Runs.listed();
+    final Runs padding = Runs.listed();
+    /** The box of the entry that was measured last. */
+    final int[] box;
+
+    private final int maxLength;
+    private final long padBits;
+
+    PlacedPart(PartWriter writer, int maxLength) {
+        this.writer = writer;
+        this.maxLength = writer.isSequence() ? maxLength : Integer.MAX_VALUE;
+        box = writer.cellShape.clone();
+        padBits = bitsOf(writer.context.steps().padValue, "be padded with");
+    }
+
+    /** Sets {@link #box} to an entry's, truncated. */
+    void measure(int entry) {
+        for (int axis = 0; axis < box.length; axis++) {
+            if (writer.cellShape[axis] == Column.VARIABLE) {
+                box[axis] = Math.min(writer.axis(entry, axis), axis == 0 ? maxLength : Integer.MAX_VALUE);
+            }
+        }
+    }
+
+    void clear(int entries) {
+        values.clear(entries);
+        padding.clear(entries);
+    }
+
+    void endEntry(int entry) {
+        values.endEntry(entry);
+        padding.endEntry(entry);
+    }
+
+    void write(int from, int to, Destination out, Step step) throws DataException {
+        writer.write(values, values.first(from), values.first(to), out, step);
+        fill(padding, from, to, padBits, out);
+    }
+
+    /** Fills some entries' runs, in every plane, with one element. */
+    void fill(Runs runs, int from, int to, long bits, Destination out) {
+        for (int run = runs.first(from); run < runs.first(to); run++) {
+            for (int plane = 0; plane < writer.planes; plane++) {
+                int target = runs.target(run) + plane * runs.planeStride(run);
+                out.fill(writer.type, target, runs.cells(run) * writer.cellWidth, bits);
+            }
+        }
+    }
+
+    long bitsOf(double value, String use) {
+        return Elements.bitsOf(writer.type, value)
+                .orElseThrow(() ->
+                        writer.context.field().refusal("is " + writer.type + ", so it cannot " + use + " " + value));
+    }
+}

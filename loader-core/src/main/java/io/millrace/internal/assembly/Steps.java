@@ -1,0 +1,54 @@
+package io.millrace.internal.assembly;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What is done to one part of a field. It is changed only within {@link #with}. */
+public final class Steps {
+    /** Replaces NaN before standardizing; NaN for no fill. */
+    public double earlyFill = Double.NaN;
+
+    public @Nullable Moments moments;
+    public double scale = 1;
+    /** Replaces NaN last of all; NaN for no fill. */
+    public double lateFill = Double.NaN;
+
+    public boolean allowsMissing;
+    public boolean channelsFirst;
+    public boolean dense;
+    public boolean padded;
+    public double padValue;
+    /** The size that the first axis is padded to, or 0 for the batch's longest. */
+    public int padLength;
+
+    /** Returns a changed copy. */
+    public Steps with(Consumer<Steps> change) {
+        Steps copy = new Steps();
+        copy.earlyFill = earlyFill;
+        copy.moments = moments;
+        copy.scale = scale;
+        copy.lateFill = lateFill;
+        copy.allowsMissing = allowsMissing;
+        copy.channelsFirst = channelsFirst;
+        copy.dense = dense;
+        copy.padded = padded;
+        copy.padValue = padValue;
+        copy.padLength = padLength;
+        change.accept(copy);
+        return copy;
+    }
+
+    boolean handlesMissing() {
+        return allowsMissing || !Double.isNaN(earlyFill) || !Double.isNaN(lateFill);
+    }
+
+    /** Tells whether two parts can be converted together. */
+    boolean computesLike(Steps other) {
+        return Double.compare(earlyFill, other.earlyFill) == 0
+                && Double.compare(lateFill, other.lateFill) == 0
+                && scale == other.scale
+                && (moments == null) == (other.moments == null)
+                && !channelsFirst
+                && !other.channelsFirst;
+    }
+}

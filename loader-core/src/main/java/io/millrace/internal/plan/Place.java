@@ -1,0 +1,20 @@
+package io.millrace.internal.plan;
+
+/**
+ * A point between two steps: all that a checkpoint needs to know about progress.
+ *
+ * @param step the number of the next step in its epoch
+ * @param pool the pool that the next step comes from; 0 for batches of a fixed size
+ * @param batchInPool the next step's number within that pool; 0 for batches of a fixed size
+ */
+public record Place(long epoch, long step, long pool, long batchInPool) {
+    public Place {
+        if (epoch < 0 || step < 0 || pool < 0 || batchInPool < 0) {
+            throw new IllegalArgumentException("epochs and steps count from 0; got epoch " + epoch + ", step " + step);
+        }
+    }
+
+    public static Place startOf(long epoch) {
+        return new Place(epoch, 0, 0, 0);
+    }
+}

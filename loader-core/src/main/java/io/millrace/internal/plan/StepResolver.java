@@ -1,0 +1,67 @@
+package io.millrace.internal.plan;
+
+import io.millrace.internal.order.Order;
+import io.millrace.internal.scan.Lengths;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Does the part of planning a step that threads can do side by side. For one thread. */
+public final class StepResolver {
+    private final Plan plan;
+    private @Nullable Order shared;
+    private @Nullable Order own;
+    private @Nullable Lengths lengths;
+    private long[] globalIds = {};
+
+    public StepResolver(Plan plan) {
+        this.plan = plan;
+    }
+
+    /** Works out the ids of a step of a fixed size: rank r takes the positions that are r modulo the world size. */
+    public void resolve(Step step) {
+        if (step.order == null) {
+            return;
+        }
+        int worldSize = plan.worldSize();
+        int skipped = Math.floorMod(plan.rank() - step.firstPosition, worldSize);
+        step.count = (int) (((long) step.globalRecords - skipped + worldSize - 1) / worldSize);
+        step.rows = step.count;
+        step.reserve(step.count, false);
+        fork(step.order).fill(step.firstPosition + skipped, worldSize, step.count, step.ids);
+    }
+
+    /** Returns the samples of all ranks' records, after truncation. */
+    public long globalSamples(Step step) throws IOException {
+        if (step.globalSamples == Step.UNKNOWN) {
+            if (lengths == null) {
+                lengths = plan.lengths();
+            }
+            int[] each = lengths.of(globalIds(step), 0, step.globalRecords);
+            long total = 0;
+            for (int i = 0; i < step.globalRecords; i++) {
+                total += Math.min(each[i], plan.batching().maxLength());
+            }
+            step.globalSamples = total;
+        }
+        return step.globalSamples;
+    }
+
+    private long[] globalIds(Step step) {
+        if (step.order == null || step.count == step.globalRecords) {
+            return step.ids;
+        }
+        if (globalIds.length < step.globalRecords) {
+            globalIds = new long[step.globalRecords];
+        }
+        fork(step.order).fill(step.firstPosition, 1, step.globalRecords, globalIds);
+        return globalIds;
+    }
+
+    private Order fork(Order order) {
+        if (own == null || order != shared) {
+            shared = order;
+            own = order.fork();
+        }
+        return own;
+    }
+}
