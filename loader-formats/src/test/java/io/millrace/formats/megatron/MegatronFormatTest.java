@@ -1,0 +1,123 @@
+package io.millrace.formats.megatron;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.Dataset;
+import io.millrace.ReadOptions;
+import io.millrace.formats.Contents;
+import io.millrace.formats.arrays.Mutations;
+import io.millrace.schema.DataException;
+import io.millrace.source.Access;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MegatronFormatTest {
+    private static final int UINT16 = 8;
+
+    private Path index;
+    private Path tokens;
+
+    @BeforeEach
+    void writeThreeSequences(@TempDir Path folder) throws IOException {
+        index = folder.resolve("corpus.v1.idx");
+        tokens = Files.write(folder.resolve("corpus.v1.bin"), HexFormat.of().parseHex("01000200ffff0400"));
+        writeIndex(UINT16, new int[] {3, 0, 1}, new long[] {0, 6, 6}, false);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void opensByEitherFile(Access access) throws IOException {
+        for (Path path : List.of(index, tokens)) {
+            try (Dataset data = Dataset.open(path, ReadOptions.defaults().withAccess(access))) {
+                assertThat(data.schema()).hasToString("tokens uint16[*]");
+                assertThat(Contents.column(data, "tokens")).hasToString("[[1, 2, 65535], [], [4]]");
+                assertThat(data.source().meanRecordBytes()).isEqualTo(8.0 / 3);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,uint8,8", "2,int8,8", "3,int16,4", "4,int32,2", "5,int64,1", "6,float64,1", "7,float32,2"})
+    void knowsEveryTokenType(int code, String type, int length) throws IOException {
+        writeIndex(code, new int[] {length}, new long[] {0}, false);
+        try (Dataset data = Dataset.open(index)) {
+            assertThat(data.schema()).hasToString("tokens " + type + "[*]");
+            assertThat(data.record(0).value("tokens").count()).isEqualTo(length);
+        }
+    }
+
+    @Test
+    void followsTheStartsOfAMultimodalIndexInAnyOrder() throws IOException {
+        writeIndex(UINT16, new int[] {1, 3}, new long[] {6, 0}, true);
+        try (Dataset data = Dataset.open(index)) {
+            assertThat(Contents.column(data, "tokens")).hasToString("[[4], [1, 2, 65535]]");
+        }
+    }
+
+    @Test
+    void readsPastFourGibibytes() throws IOException {
+        long far = (1L << 32) - 1;
+        try (RandomAccessFile sparse = new RandomAccessFile(tokens.toFile(), "rw")) {
+            sparse.seek(far);
+            sparse.write(new byte[] {7, 1, 9, 0});
+        }
+        writeIndex(UINT16, new int[] {1, 2}, new long[] {0, far}, false);
+        try (Dataset data = Dataset.open(index)) {
+            assertThat(Contents.column(data, "tokens")).hasToString("[[1], [263, 9]]");
+        }
+    }
+
+    @Test
+    void refusesFilesThatAreNoPair() throws IOException {
+        Files.write(tokens, new byte[10]);
+        assertThatThrownBy(() -> Dataset.open(tokens))
+                .isInstanceOf(DataException.class)
+                .hasMessageContainingAll("has 10 bytes", "end at byte 8");
+        Files.delete(tokens);
+        assertThatThrownBy(() -> Dataset.open(index))
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining("corpus.v1.bin should hold its tokens");
+    }
+
+    @Test
+    void damagedTokensGiveAnErrorOrValuesFromTheFile() throws IOException {
+        Mutations mutations = new Mutations(tokens);
+        assertThat(mutations.flipEachByte(0xFF)).isEqualTo(Files.size(tokens));
+        mutations.cutAtEachLength();
+    }
+
+    @Test
+    void aDamagedIndexGivesAnErrorOrValuesFromTheFile() throws IOException {
+        Mutations mutations = new Mutations(index);
+        mutations.flipEachByte(0x01, 0x80, 0xFF);
+        mutations.cutAtEachLength();
+    }
+
+    private void writeIndex(int type, int[] lengths, long[] starts, boolean modes) throws IOException {
+        int count = lengths.length;
+        ByteBuffer bytes = ByteBuffer.allocate(50 + count * (modes ? 13 : 12)).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.put("MMIDIDX\0\0".getBytes(StandardCharsets.US_ASCII));
+        bytes.putLong(1).put((byte) type).putLong(count).putLong(2);
+        for (int length : lengths) {
+            bytes.putInt(length);
+        }
+        for (long start : starts) {
+            bytes.putLong(start);
+        }
+        Files.write(index, bytes.putLong(0).putLong(count).array());
+    }
+}
