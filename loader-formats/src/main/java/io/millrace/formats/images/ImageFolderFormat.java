@@ -3,23 +3,46 @@ package io.millrace.formats.images;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
-/** Registered, but not yet readable. */
+/**
+ * A folder of JPEG and PNG images with a subfolder per class. Its columns are {@code image}, uint8 of shape (height,
+ * width, channels), and {@code label}, whose attribute {@code classes} has the subfolders' names.
+ */
 public final class ImageFolderFormat implements Format {
+    private static final String DATASET_MANIFEST = "manifest.millrace";
+
     @Override
     public String name() {
         return "image folder";
     }
 
     @Override
-    public Match match(Path path, ByteBuffer head) {
-        return Match.NO;
+    public Match match(Path path, ByteBuffer head) throws IOException {
+        return Files.isDirectory(path) && !Files.exists(path.resolve(DATASET_MANIFEST)) && ImageFolder.showsImages(path)
+                ? Match.LIKELY
+                : Match.NO;
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) {
-        throw new UnsupportedOperationException(name());
+    public Set<String> settings() {
+        return Set.of(Shape.SIZE, Shape.CHANNELS);
+    }
+
+    @Override
+    public Dataset open(Path path, ReadOptions options) throws IOException {
+        ExecutorService workers = Executors.newFixedThreadPool(
+                Runtime.getRuntime().availableProcessors(), job -> new Thread(job, "millrace-images"));
+        try {
+            return new ImageImport(path, options, workers).run();
+        } finally {
+            workers.shutdownNow();
+        }
     }
 }

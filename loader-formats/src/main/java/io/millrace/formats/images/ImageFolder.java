@@ -1,0 +1,139 @@
+package io.millrace.formats.images;
+
+import io.millrace.schema.DataException;
+import java.io.IOException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds a folder's classes and images, in sorted order. Only one class's paths are held at a time. */
+final class ImageFolder {
+    // Kinds that cannot be read are listed too, so that they are refused rather than left out in silence.
+    private static final Pattern IMAGE =
+            Pattern.compile("(?is).*\\.(jpe?g|jpe|jfif|png|gif|bmp|tiff?|webp|avif|hei[cf]|p[bgp]m)");
+    private static final Pattern HIDDEN = Pattern.compile("(?s)\\..*|__MACOSX|__pycache__|@eaDir|lost\\+found");
+    private static final Pattern SPLIT = Pattern.compile("(?i)train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval");
+    private static final int GLANCE_FILES = 10_000;
+
+    private final SortedMap<String, Path> folders = new TreeMap<>();
+    private final List<String> inhabited = new ArrayList<>();
+    private long images;
+
+    /** Takes each image in turn. */
+    interface Visitor {
+        void visit(Path image, String className) throws IOException;
+    }
+
+    ImageFolder(Path root) throws IOException {
+        try (Stream<Path> entries = Files.list(root)) {
+            for (Path entry : entries.filter(each -> !isHidden(each)).sorted().toList()) {
+                if (Files.isDirectory(entry)) {
+                    folders.put(lastName(entry), entry);
+                } else if (isImage(entry)) {
+                    throw new DataException(
+                            entry + " has no class; move it into a class's subfolder, or out of " + root);
+                }
+            }
+        }
+        boolean nested = false;
+        for (Map.Entry<String, Path> folder : folders.entrySet()) {
+            List<Path> found = imagesIn(folder.getValue());
+            if (!found.isEmpty()) {
+                images += found.size();
+                inhabited.add(folder.getKey());
+                nested |= found.stream().anyMatch(image -> !folder.getValue().equals(image.getParent()));
+            }
+        }
+        if (nested && inhabited.stream().allMatch(SPLIT.asMatchPredicate())) {
+            throw new DataException(root + " holds the splits " + inhabited + " rather than classes; open one, such as "
+                    + root.resolve(inhabited.get(0)));
+        }
+    }
+
+    /** Tells whether an image is among the first files below a folder. */
+    static boolean showsImages(Path root) throws IOException {
+        List<Path> seen = new ArrayList<>();
+        walk(root, file -> seen.add(file) && !isImage(file) && seen.size() < GLANCE_FILES);
+        return !seen.isEmpty() && isImage(seen.get(seen.size() - 1));
+    }
+
+    /** Returns the names of all subfolders. An empty one keeps its place, so that the others keep their numbers. */
+    List<String> classes() {
+        return List.copyOf(folders.keySet());
+    }
+
+    /** Returns the classes that have images. */
+    List<String> inhabitedClasses() {
+        return inhabited;
+    }
+
+    long images() {
+        return images;
+    }
+
+    void forEach(Visitor visitor) throws IOException {
+        for (Map.Entry<String, Path> folder : folders.entrySet()) {
+            for (Path image : imagesIn(folder.getValue())) {
+                visitor.visit(image, folder.getKey());
+            }
+        }
+    }
+
+    private static List<Path> imagesIn(Path folder) throws IOException {
+        List<Path> found = new ArrayList<>();
+        walk(folder, found::add);
+        return found.stream().filter(ImageFolder::isImage).sorted().toList();
+    }
+
+    /** Shows the visible files below a folder to a visitor, while that returns true. */
+    private static void walk(Path folder, Predicate<Path> visitor) throws IOException {
+        Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path each, BasicFileAttributes attributes) {
+                return isHidden(each) && !each.equals(folder) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                return isHidden(file) || attributes.isOther() || visitor.test(file)
+                        ? FileVisitResult.CONTINUE
+                        : FileVisitResult.TERMINATE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+                if (e instanceof FileSystemLoopException || isHidden(file)) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw e;
+            }
+        });
+    }
+
+    /** Goes through the URI, which gives a name's own characters even in a locale that lacks them. */
+    private static String lastName(Path folder) {
+        String[] names = folder.toUri().getPath().split("/", 0);
+        return names[names.length - 1];
+    }
+
+    private static boolean isImage(Path file) {
+        return IMAGE.matcher(file.getFileName().toString()).matches();
+    }
+
+    private static boolean isHidden(Path path) {
+        return HIDDEN.matcher(String.valueOf(path.getFileName())).matches();
+    }
+}

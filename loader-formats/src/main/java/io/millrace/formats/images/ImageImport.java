@@ -1,0 +1,111 @@
+package io.millrace.formats.images;
+
+import io.millrace.Dataset;
+import io.millrace.DatasetWriter;
+import io.millrace.Format;
+import io.millrace.ReadOptions;
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** One import: a pass over the headers if the shape is not given, then a pass that decodes. */
+final class ImageImport {
+    private static final String LABEL = "label";
+    private static final String CLASSES = "classes";
+    private static final long BUDGET_BYTES = Runtime.getRuntime().maxMemory() / 2;
+
+    private final Path root;
+    private final ReadOptions options;
+    private final ExecutorService workers;
+    private final Shape asked;
+    private final ImageFolder folder;
+    private final Map<String, Integer> labels = new HashMap<>();
+    private @Nullable Shape found;
+    private long surveyed;
+
+    private interface Visitor {
+        void visit(ImageFile image, int label) throws IOException;
+    }
+
+    ImageImport(Path root, ReadOptions options, ExecutorService workers) throws IOException {
+        this.root = root;
+        this.options = options;
+        this.workers = workers;
+        asked = Shape.askedBy(options);
+        folder = new ImageFolder(root);
+    }
+
+    Dataset run() throws IOException {
+        Column label = labelColumn();
+        Shape shape = asked.isKnown() ? asked : asked.orElse(survey());
+        return Format.imported(root, Schema.of(shape.column(), label), options, writer -> write(shape, writer));
+    }
+
+    private Column labelColumn() throws DataException {
+        Attribute classes = options.schemaLike()
+                .map(ImageImport::classesOf)
+                .orElseGet(() -> new Attribute(ElementType.TEXT, folder.classes()));
+        List<?> names = classes.elements();
+        for (int label = 0; label < names.size(); label++) {
+            labels.put(names.get(label).toString(), label);
+        }
+        for (String name : folder.inhabitedClasses()) {
+            if (!labels.containsKey(name)) {
+                throw new DataException(root + " has the class \"" + name + "\", which is not among the " + names.size()
+                        + " of the dataset to be like; rename or remove its subfolder");
+            }
+        }
+        return Column.of(LABEL, ElementType.INT32).withAttribute(CLASSES, classes);
+    }
+
+    private static Attribute classesOf(Schema like) {
+        Attribute classes = like.has(LABEL) ? like.column(LABEL).attributes().get(CLASSES) : null;
+        if (classes == null) {
+            throw new IllegalArgumentException("the dataset to be like has no column \"" + LABEL
+                    + "\" with the attribute \"" + CLASSES + "\"; name one that was made from an image folder");
+        }
+        return classes;
+    }
+
+    private Shape survey() throws IOException {
+        forEachImage((image, label) -> {
+            Shape shape = Shape.of(image.header());
+            found = found == null ? shape : found.union(shape);
+            options.progress().update("Measuring images", ++surveyed, folder.images());
+        });
+        if (found == null) {
+            throw new DataException(root + " has no JPEG or PNG images; put them in a subfolder for each class");
+        }
+        return found;
+    }
+
+    private void write(Shape shape, DatasetWriter writer) throws IOException {
+        InOrder decoding = new InOrder(workers, BUDGET_BYTES);
+        forEachImage((image, label) -> decoding.submit(image.workingBytes(shape), () -> image.decode(shape), pixels -> {
+            writer.column(Shape.COLUMN).put(pixels.bytes(), pixels.height(), pixels.width(), pixels.channels());
+            writer.column(LABEL).put(label);
+            writer.endRecord();
+            options.progress().update("Decoding images", writer.size(), folder.images());
+        }));
+        decoding.finish();
+    }
+
+    private void forEachImage(Visitor visitor) throws IOException {
+        InOrder opening = new InOrder(workers, BUDGET_BYTES);
+        folder.forEach((path, className) -> opening.submit(
+                0,
+                () -> ImageFile.open(path),
+                image -> visitor.visit(image, Objects.requireNonNull(labels.get(className)))));
+        opening.finish();
+    }
+}
