@@ -1,0 +1,78 @@
+package io.millrace.formats.adios;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import org.agrona.ExpandableArrayBuffer;
+
+/** Builds the fields that {@link Input} reads. */
+final class Output {
+    private static final int MAX_U16 = 0xFFFF;
+
+    private final Encoding encoding;
+    private final ExpandableArrayBuffer buffer = new ExpandableArrayBuffer(Long.SIZE);
+    private int size;
+
+    Output(Encoding encoding) {
+        this.encoding = encoding;
+    }
+
+    int size() {
+        return size;
+    }
+
+    Output u8(int value) {
+        buffer.putByte(size++, (byte) value);
+        return this;
+    }
+
+    Output u16(int value) {
+        buffer.putShort(size, (short) value, encoding.order());
+        size += Short.BYTES;
+        return this;
+    }
+
+    Output u32(long value) {
+        buffer.putInt(size, (int) value, encoding.order());
+        size += Integer.BYTES;
+        return this;
+    }
+
+    Output u64(long value) {
+        buffer.putLong(size, value, encoding.order());
+        size += Long.BYTES;
+        return this;
+    }
+
+    Output id(long value) {
+        return encoding.idBytes() == Short.BYTES ? u16((int) value) : u32(value);
+    }
+
+    Output bytes(byte[] bytes) {
+        return bytes(bytes, bytes.length);
+    }
+
+    Output append(Output other) {
+        return bytes(other.buffer.byteArray(), other.size);
+    }
+
+    /** Writes text after its 16-bit length, and no more of it than that can count. */
+    Output text(byte[] text) {
+        int length = Math.min(text.length, MAX_U16);
+        return u16(length).bytes(text, length);
+    }
+
+    Output text(String text) {
+        return text(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Returns a view of what has been written. */
+    ByteBuffer toBuffer() {
+        return ByteBuffer.wrap(buffer.byteArray(), 0, size);
+    }
+
+    private Output bytes(byte[] bytes, int length) {
+        buffer.putBytes(size, bytes, 0, length);
+        size += length;
+        return this;
+    }
+}
