@@ -33,9 +33,15 @@ public final class DatasetWriter implements Closeable {
     private final Progress progress;
     private final MillWriter file;
     private final ColumnWriter[] columns;
+    private Sequel sequel = () -> {};
     private boolean hasNominalLength;
     private long records;
     private boolean finished;
+
+    /** The last step of a commit, once the file is in place. */
+    interface Sequel {
+        void run() throws IOException;
+    }
 
     private DatasetWriter(Path path, Schema schema, Progress progress, MillWriter file) {
         this.path = path;
@@ -181,6 +187,11 @@ public final class DatasetWriter implements Closeable {
         try (file) {
             file.commit(durable);
         }
+        sequel.run();
+    }
+
+    void afterCommit(Sequel step) {
+        sequel = step;
     }
 
     private void checkUnfinished() {

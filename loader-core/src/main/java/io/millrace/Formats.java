@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Picks the format for a path: by content to read it, by extension to write it. */
 final class Formats {
     private static final int HEAD_BYTES = 4096;
-    private static final List<Format> BUILT_IN = List.of(new MillFormat());
+    private static final List<Format> BUILT_IN = List.of(new MillFormat(), new FolderFormat());
 
     private Formats() {}
 

@@ -81,6 +81,9 @@ record Footer(Schema schema, long headerBytes, long valueBytes, List<ChunkEntry>
             chunks.add(new ChunkEntry(in.getInt(), in.getInt(), in.getInt()));
         }
         List<Statistics> statistics = new StatisticsLayout(schema).decode(in);
+        if (in.hasRemaining()) {
+            throw new IllegalArgumentException(in.remaining() + " bytes follow the statistics");
+        }
         return new Footer(schema, Frames.headerBytes(schemaBytes), valueBytes, chunks, statistics);
     }
 

@@ -10,6 +10,8 @@ import io.millrace.source.Spans;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -19,31 +21,39 @@ import org.agrona.DirectBuffer;
 public final class MillSource implements Source {
     private final DataFile file;
     private final String name;
-    private final Footer footer;
+    private final Layouts layouts;
     private final RowLayout rows;
-    private final StatisticsLayout statisticsLayout;
     private final RangeIndex chunks;
     private final Pages pages;
+    private final Totals totals;
 
-    private MillSource(DataFile file, String name, Footer footer) {
+    /** What is kept of the footer besides its table. Statistics stay in the file, as shards can be very many. */
+    record Totals(long valueBytes, long fingerprint, BitSet markingMissing) {}
+
+    MillSource(DataFile file, String name, Layouts layouts, Pages pages, Totals totals) {
         this.file = file;
         this.name = name;
-        this.footer = footer;
-        rows = new RowLayout(footer.schema());
-        statisticsLayout = new StatisticsLayout(footer.schema());
-        long[] starts = new long[footer.chunks().size() + 1];
-        for (int chunk = 1; chunk < starts.length; chunk++) {
-            starts[chunk] = starts[chunk - 1] + footer.chunks().get(chunk - 1).records();
-        }
-        chunks = RangeIndex.of(starts);
-        pages = new Pages(file, footer);
+        this.layouts = layouts;
+        this.pages = pages;
+        this.totals = totals;
+        rows = layouts.rows();
+        chunks = pages.records();
     }
 
     /** Takes the file over, and closes it if it cannot be read. Messages call it {@code name}. */
     public static MillSource open(DataFile file, String name) throws IOException {
         try {
             Header.read(file);
-            return new MillSource(file, name, Footer.read(file));
+            Footer footer = Footer.read(file);
+            return new MillSource(
+                    file,
+                    name,
+                    Layouts.of(footer.schema()),
+                    new Pages(file, footer.headerBytes(), footer.chunks()),
+                    new Totals(
+                            footer.valueBytes(),
+                            footer.fingerprint(),
+                            StatisticsLayout.markingMissing(footer.statistics())));
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
@@ -56,6 +66,22 @@ public final class MillSource implements Source {
                 && head.duplicate().order(ByteOrder.LITTLE_ENDIAN).getLong(0) == Frames.FILE_MAGIC;
     }
 
+    /** Returns this file under an equal schema, whose memory it then shares with other files. */
+    public MillSource sharing(Layouts shared) {
+        return new MillSource(file, name, shared, pages, totals);
+    }
+
+    /** Returns the bytes of all records' values, framing left out. */
+    public long valueBytes() {
+        return totals.valueBytes();
+    }
+
+    /** Returns the statistics of every column; those of text and bytes are empty. */
+    public List<Statistics> allStatistics() throws IOException {
+        return layouts.statistics()
+                .decode(file.read(statisticsPosition(), layouts.statistics().totalBytes()));
+    }
+
     @Override
     public String name() {
         return name;
@@ -63,7 +89,7 @@ public final class MillSource implements Source {
 
     @Override
     public Schema schema() {
-        return footer.schema();
+        return layouts.schema();
     }
 
     @Override
@@ -73,7 +99,7 @@ public final class MillSource implements Source {
 
     @Override
     public long fingerprint() {
-        return footer.fingerprint();
+        return totals.fingerprint();
     }
 
     @Override
@@ -85,20 +111,10 @@ public final class MillSource implements Source {
         Spans slots = spans.index(rows.length(column));
         locateInRows(rows.offset(column), slots, from, to);
         slots.touch(from, to, 1);
-        int sizeCount = rows.length(column) / Integer.BYTES - 1;
-        boolean verify = spans.wantsBytes() && !pages.allVerified();
+        int sizeCount = rows.sizeCount(column);
+        boolean verify = mustVerify(spans);
         for (int entry = from; entry < to; entry++) {
-            DirectBuffer slot = slots.buffer(entry);
-            int at = slots.offset(entry);
-            for (int which = 0; which < sizeCount; which++) {
-                spans.setSize(entry, which, slot.getInt(at + (which + 1) * Integer.BYTES));
-            }
-            int chunk = chunks.find(spans.id(entry));
-            long offset = chunks.size(chunk) * rows.rowBytes() + Integer.toUnsignedLong(slot.getInt(at));
-            spans.place(entry, pages.bodyPosition(chunk) + offset);
-            if (verify) {
-                pages.verify(chunk, offset, spans.byteLength(entry));
-            }
+            placeValue(slots, sizeCount, spans, entry, spans.id(entry), verify);
         }
         file.resolve(spans, from, to);
     }
@@ -110,7 +126,7 @@ public final class MillSource implements Source {
 
     @Override
     public double meanRecordBytes() {
-        return (double) footer.valueBytes() / Math.max(size(), 1);
+        return (double) valueBytes() / Math.max(size(), 1);
     }
 
     @Override
@@ -119,21 +135,21 @@ public final class MillSource implements Source {
     }
 
     @Override
-    public Optional<Statistics> statistics(int column) {
-        return Optional.of(footer.statistics().get(column));
+    public Optional<Statistics> statistics(int column) throws IOException {
+        return statisticsAt(statisticsPosition(), column);
     }
 
     @Override
     public Optional<Statistics> statistics(int column, int chunk) throws IOException {
-        int offset = pages.bodyBytes(chunk) - statisticsLayout.totalBytes() + statisticsLayout.offset(column);
-        int length = statisticsLayout.length(column);
-        pages.verify(chunk, offset, length);
-        return Optional.of(statisticsLayout.decode(column, file.read(pages.bodyPosition(chunk) + offset, length)));
+        StatisticsLayout layout = layouts.statistics();
+        int start = pages.bodyBytes(chunk) - layout.totalBytes();
+        pages.verify(chunk, (long) start + layout.offset(column), layout.length(column));
+        return statisticsAt(pages.bodyPosition(chunk) + start, column);
     }
 
     @Override
     public boolean marksMissing(int column) {
-        return footer.statistics().get(column).missing() > 0;
+        return totals.markingMissing().get(column);
     }
 
     @Override
@@ -162,19 +178,65 @@ public final class MillSource implements Source {
         file.close();
     }
 
+    /** Locates one entry at an offset of a record's row. */
+    void locateInRow(int offsetInRow, Spans spans, int entry, long id) throws IOException {
+        placeInRow(offsetInRow, spans, entry, id, mustVerify(spans));
+        file.resolve(spans, entry, entry + 1);
+    }
+
+    /** Locates one entry of a variable column, whose slot in the row has been located. */
+    void locateValue(Spans slots, int sizeCount, Spans spans, int entry, long id) throws IOException {
+        placeValue(slots, sizeCount, spans, entry, id, mustVerify(spans));
+        file.resolve(spans, entry, entry + 1);
+    }
+
+    private boolean mustVerify(Spans spans) {
+        return spans.wantsBytes() && !pages.allVerified();
+    }
+
     private void locateInRows(int offsetInRow, Spans spans, int from, int to) throws IOException {
-        long rowBytes = rows.rowBytes();
-        boolean verify = spans.wantsBytes() && !pages.allVerified();
+        boolean verify = mustVerify(spans);
         for (int entry = from; entry < to; entry++) {
-            long id = spans.id(entry);
-            int chunk = chunks.find(id);
-            long offset = (id - chunks.start(chunk)) * rowBytes + offsetInRow;
-            spans.place(entry, pages.bodyPosition(chunk) + offset);
-            if (verify) {
-                pages.verify(chunk, offset, spans.byteLength(entry));
-            }
+            placeInRow(offsetInRow, spans, entry, spans.id(entry), verify);
         }
         file.resolve(spans, from, to);
+    }
+
+    private void placeInRow(int offsetInRow, Spans spans, int entry, long id, boolean verify) throws IOException {
+        int chunk = chunks.find(id);
+        long offset = (id - chunks.start(chunk)) * rows.rowBytes() + offsetInRow;
+        spans.place(entry, pages.bodyPosition(chunk) + offset);
+        if (verify) {
+            pages.verify(chunk, offset, spans.byteLength(entry));
+        }
+    }
+
+    private void placeValue(Spans slots, int sizeCount, Spans spans, int entry, long id, boolean verify)
+            throws IOException {
+        DirectBuffer slot = slots.buffer(entry);
+        int at = slots.offset(entry);
+        for (int which = 0; which < sizeCount; which++) {
+            spans.setSize(entry, which, slot.getInt(at + (which + 1) * Integer.BYTES));
+        }
+        int chunk = chunks.find(id);
+        long offset = chunks.size(chunk) * rows.rowBytes() + Integer.toUnsignedLong(slot.getInt(at));
+        // An empty value is whole even if the file was cut before it.
+        spans.place(entry, Math.min(pages.bodyPosition(chunk) + offset, file.size()));
+        if (verify) {
+            pages.verify(chunk, offset, spans.byteLength(entry));
+        }
+    }
+
+    private long statisticsPosition() {
+        return file.size() - Frames.TRAILER_BYTES - layouts.statistics().totalBytes();
+    }
+
+    private Optional<Statistics> statisticsAt(long position, int column) throws IOException {
+        StatisticsLayout layout = layouts.statistics();
+        return Optional.of(
+                layout.length(column) == 0
+                        ? Statistics.EMPTY
+                        : layout.decode(column, file.read(position + layout.offset(column), layout.length(column))));
     }
 
     /** Reads some rows of a chunk, and the same share of its variable values. */

@@ -1,6 +1,7 @@
 package io.millrace.internal.mill;
 
 import io.millrace.source.DataFile;
+import io.millrace.source.RangeIndex;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -16,6 +17,7 @@ final class Pages {
     private final DataFile file;
     private final List<ChunkEntry> chunks;
     private final long[] bodyPositions;
+    private final RangeIndex records;
     private final AtomicReferenceArray<Table> tables;
     private final AtomicInteger unverifiedChunks;
 
@@ -31,17 +33,33 @@ final class Pages {
         }
     }
 
-    Pages(DataFile file, Footer footer) {
+    /** Takes chunks that follow one another from a position on. */
+    Pages(DataFile file, long position, List<ChunkEntry> chunks) {
         this.file = file;
-        chunks = footer.chunks();
+        this.chunks = chunks;
         bodyPositions = new long[chunks.size()];
-        long end = footer.headerBytes();
+        long[] starts = new long[chunks.size() + 1];
+        long end = position;
         for (int chunk = 0; chunk < bodyPositions.length; chunk++) {
             end += chunks.get(chunk).totalBytes();
             bodyPositions[chunk] = end - bodyBytes(chunk);
+            starts[chunk + 1] = starts[chunk] + chunks.get(chunk).records();
         }
+        records = RangeIndex.of(starts);
         tables = new AtomicReferenceArray<>(chunks.size());
         unverifiedChunks = new AtomicInteger(chunks.size());
+    }
+
+    /** Returns the pages of one chunk, for a caller who checks them itself. */
+    static Pages unchecked(DataFile file, long position, ChunkEntry chunk) {
+        Pages pages = new Pages(file, position, List.of(chunk));
+        pages.tables.set(0, VERIFIED);
+        return pages;
+    }
+
+    /** Returns the records of each chunk. */
+    RangeIndex records() {
+        return records;
     }
 
     long bodyPosition(int chunk) {

@@ -57,6 +57,11 @@ public final class RowLayout {
         return lengths[column];
     }
 
+    /** Returns how many sizes follow a variable column's offset. */
+    int sizeCount(int column) {
+        return lengths[column] / Integer.BYTES - 1;
+    }
+
     public boolean isFixed(int column) {
         return column == Source.NOMINAL_LENGTH || fixed[column];
     }

@@ -6,7 +6,9 @@ import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The statistics of a chunk or a file: an entry for each numeric column, in eight-byte fields.
@@ -33,6 +35,15 @@ public final class StatisticsLayout {
             }
             offsets[i] = (int) end;
         }
+    }
+
+    /** Returns the columns whose statistics count missing values. */
+    static BitSet markingMissing(List<Statistics> all) {
+        BitSet columns = new BitSet(0);
+        IntStream.range(0, all.size())
+                .filter(index -> all.get(index).missing() > 0)
+                .forEach(columns::set);
+        return columns;
     }
 
     public int totalBytes() {

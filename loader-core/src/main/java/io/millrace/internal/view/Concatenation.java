@@ -1,5 +1,8 @@
 package io.millrace.internal.view;
 
+import io.millrace.internal.mill.Gather;
+import io.millrace.internal.mill.MillSource;
+import io.millrace.internal.mill.RowLayout;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Statistics;
@@ -13,14 +16,21 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The records of sources with the same columns, one source after another. */
 public final class Concatenation extends Combination {
     private final Parts layout;
+    // Null unless every part is a .mill file.
+    private final @Nullable Gather gather;
 
     private Concatenation(List<Source> parts) {
         super("concatenation", parts, parts.get(0).schema());
         layout = new Parts(parts.stream().mapToLong(Source::size).toArray(), parts::get);
+        MillSource[] files = parts.stream().filter(MillSource.class::isInstance).toArray(MillSource[]::new);
+        gather = files.length == parts.size()
+                ? new Gather(new RowLayout(schema()), layout.records(), part -> files[part])
+                : null;
     }
 
     public static Source of(List<Source> parts) throws DataException {
@@ -53,6 +63,10 @@ public final class Concatenation extends Combination {
 
     @Override
     public void locate(int column, Spans spans, int from, int to) throws IOException {
+        if (gather != null) {
+            gather.locate(column, spans, from, to);
+            return;
+        }
         Grouping grouping = spans.state(this) instanceof Grouping kept
                 ? kept
                 : spans.keep(this, new Grouping(parts, layout.records()));

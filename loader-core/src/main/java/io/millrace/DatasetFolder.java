@@ -1,0 +1,53 @@
+package io.millrace;
+
+import io.millrace.internal.folder.Contents;
+import io.millrace.internal.folder.FolderFiles;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Grows a dataset that is a folder of {@code .mill} shards. {@link Dataset#open} reads one like any file, and keeps
+ * showing the shards that it had then. Any number of threads and processes may append at once.
+ *
+ * <pre>{@code
+ * try (DatasetWriter writer = DatasetFolder.append(folder, today.schema())) {
+ *     writer.append(today);
+ *     writer.commit();
+ * }
+ * }</pre>
+ */
+public final class DatasetFolder {
+    private DatasetFolder() {}
+
+    public static DatasetWriter append(Path folder, Schema schema) throws IOException {
+        return append(folder, schema, WriteOptions.defaults());
+    }
+
+    /**
+     * Starts a shard, which the writer's commit adds to the end of the folder. The folder is created if need be, and
+     * keeps the attributes of its first shard.
+     *
+     * @throws DataException if the folder's columns, classes or histogram breaks differ
+     */
+    public static DatasetWriter append(Path folder, Schema schema, WriteOptions options) throws IOException {
+        FolderFiles.prepare(folder, schema);
+        String name = Manifest.newShardName();
+        Path shard = folder.resolve(name);
+        DatasetWriter writer = DatasetWriter.create(shard, schema, options.withReplace(false));
+        writer.afterCommit(() -> FolderFiles.swap(
+                folder,
+                shard,
+                old -> new Manifest(old.orElse(Contents.empty(schema)))
+                        .with(List.of(Manifest.Shard.of(shard, name)))
+                        .contents()));
+        return writer;
+    }
+
+    /** Returns a folder's current manifest. */
+    public static Manifest manifest(Path folder) throws IOException {
+        return new Manifest(Contents.read(folder));
+    }
+}

@@ -1,0 +1,82 @@
+package io.millrace.internal.folder;
+
+import io.millrace.internal.view.Agreement;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Limits;
+import io.millrace.schema.Schema;
+import io.millrace.schema.Statistics;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * What a manifest says.
+ *
+ * @param statistics of each column, over all shards
+ */
+public record Contents(Schema schema, List<Statistics> statistics, List<ShardEntry> shards) {
+    public static final String FILE_NAME = "manifest.millrace";
+
+    public Contents {
+        Set<String> names = new HashSet<>();
+        long records = 0;
+        for (ShardEntry shard : shards) {
+            records += shard.records();
+            if (!names.add(shard.name())) {
+                throw new IllegalArgumentException("the shard " + shard.name() + " is listed twice");
+            }
+            if (records > Limits.RECORDS) {
+                throw new IllegalArgumentException("the shards exceed the limit of " + Limits.RECORDS + " records");
+            }
+        }
+    }
+
+    public static Contents empty(Schema schema) {
+        return new Contents(schema, Collections.nCopies(schema.columns().size(), Statistics.EMPTY), List.of());
+    }
+
+    /** Reads a folder's manifest. */
+    public static Contents read(Path folder) throws IOException {
+        Path path = folder.resolve(FILE_NAME);
+        if (!Files.isRegularFile(path)) {
+            throw new DataException(folder + " has no " + FILE_NAME + "; if its first append did not finish, run that"
+                    + " again, or else restore the manifest from a copy or run `millrace recover` on the folder");
+        }
+        if (Files.size(path) > ManifestCodec.MAX_BYTES) {
+            throw new DataException(path + " is past the limit of 512 MiB for a manifest; restore it from a copy");
+        }
+        return ManifestCodec.decode(Files.readAllBytes(path), path.toString());
+    }
+
+    /** Merges two lists of statistics, column by column. */
+    public static List<Statistics> merge(List<Statistics> one, List<Statistics> other) {
+        return IntStream.range(0, one.size())
+                .mapToObj(column -> one.get(column).merge(other.get(column)))
+                .toList();
+    }
+
+    /** Refuses records that cannot be added. Messages call them {@code what}. */
+    public void checkAccepts(Schema other, String what) throws DataException {
+        Optional<String> difference = difference(other);
+        if (difference.isPresent()) {
+            throw new DataException("the folder's schema differs from that of " + what + ": " + difference.get()
+                    + "; make the columns alike, or use another folder");
+        }
+    }
+
+    /** Shards share their layouts, so histograms must agree as well. */
+    Optional<String> difference(Schema other) {
+        return Agreement.difference(schema, other)
+                .or(() -> schema.columns().stream()
+                        .filter(column -> !column.histogramBreaks()
+                                .equals(other.column(column.name()).histogramBreaks()))
+                        .findFirst()
+                        .map(column -> "column \"" + column.name() + "\" has other histogram breaks"));
+    }
+}

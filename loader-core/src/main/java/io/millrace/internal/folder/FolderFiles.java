@@ -1,0 +1,105 @@
+package io.millrace.internal.folder;
+
+import io.millrace.schema.DataException;
+import io.millrace.schema.Schema;
+import io.millrace.source.AtomicFile;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The files of a dataset folder, and the steps by which an append changes them. */
+public final class FolderFiles {
+    private static final String LOCK = ".manifest.lock";
+    /** Present until the first manifest is, so that a first append's leftovers are told from a lost manifest. */
+    private static final String NEW = ".manifest.new";
+    /**
+     * A file lock belongs to the whole process, so its threads take turns first. A string constant is one object even
+     * across class loaders.
+     */
+    private static final Object TURN = "io.millrace: one thread at a time locks a manifest";
+
+    /** Makes the new manifest from the old one, if there is one. */
+    public interface Change {
+        Contents apply(Optional<Contents> old) throws IOException;
+    }
+
+    private FolderFiles() {}
+
+    public static boolean hasManifest(Path folder) {
+        return Files.exists(folder.resolve(Contents.FILE_NAME));
+    }
+
+    /** Tells whether a folder was ever appended to. */
+    public static boolean hasTraces(Path folder) {
+        return Files.exists(folder.resolve(LOCK)) || Files.exists(folder.resolve(NEW));
+    }
+
+    /** Returns the sorted names in a folder, without the hidden ones. */
+    public static List<String> visible(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> !name.startsWith("."))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** Returns a name that no other writer picks. Names sort by age, which keeps the order if the manifest is lost. */
+    public static String newShardName() {
+        return "shard-" + System.currentTimeMillis() + "-"
+                + UUID.randomUUID().toString().substring(24) + ".mill";
+    }
+
+    /** Creates a folder if need be, and refuses one that cannot take a shard of this schema. */
+    public static void prepare(Path folder, Schema schema) throws IOException {
+        if (!Files.isDirectory(folder) && Files.isRegularFile(folder)) {
+            throw new DataException(folder + " is a file, and files never change; append to a folder instead");
+        }
+        Files.createDirectories(folder);
+        // In this order, the three looks cannot all miss another writer's first append.
+        boolean unused = hasManifest(folder) || visible(folder).isEmpty() || Files.exists(folder.resolve(NEW));
+        if (hasManifest(folder)) {
+            Contents.read(folder).checkAccepts(schema, "the records for " + folder);
+        } else if (unused) {
+            Files.write(folder.resolve(NEW), new byte[0]);
+        } else {
+            throw new DataException(folder + " holds files but no " + Contents.FILE_NAME + "; append to a new or empty"
+                    + " folder, or, if the manifest was lost, run `millrace recover` on this one");
+        }
+    }
+
+    /**
+     * Swaps the manifest under a lock, which the operating system releases if the process dies. The shard that the
+     * change adds is deleted if the swap does not happen.
+     */
+    public static void swap(Path folder, Path added, Change change) throws IOException {
+        boolean swapped = false;
+        synchronized (TURN) {
+            try (FileChannel lock =
+                    FileChannel.open(folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                lock.lock();
+                try (AtomicFile manifest = AtomicFile.create(folder.resolve(Contents.FILE_NAME), true)) {
+                    manifest.write(ManifestCodec.encode(change.apply(standing(folder))));
+                    manifest.commit();
+                    swapped = true;
+                }
+                Files.deleteIfExists(folder.resolve(NEW));
+            } finally {
+                if (!swapped) {
+                    Files.deleteIfExists(added);
+                }
+            }
+        }
+    }
+
+    private static Optional<Contents> standing(Path folder) throws IOException {
+        boolean first = Files.exists(folder.resolve(NEW)) && !hasManifest(folder);
+        return first ? Optional.empty() : Optional.of(Contents.read(folder));
+    }
+}

@@ -1,0 +1,150 @@
+package io.millrace.internal.folder;
+
+import io.millrace.internal.mill.Gather;
+import io.millrace.internal.view.Parts;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Schema;
+import io.millrace.schema.Statistics;
+import io.millrace.source.Access;
+import io.millrace.source.Fingerprint;
+import io.millrace.source.RangeIndex;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a folder's first shards: all that its manifest listed on opening, or fewer {@linkplain #asOf before}. */
+public final class FolderSource implements Source {
+    private final String name;
+    private final Contents contents;
+    private final Shards shards;
+    private final List<ShardEntry> listed;
+    private final Parts parts;
+    private final Gather gather;
+    // An earlier state has to merge its shards' own, on first use.
+    private volatile @Nullable List<Statistics> statistics;
+
+    private FolderSource(String name, Contents contents, Shards shards, int count) {
+        this.name = name;
+        this.contents = contents;
+        this.shards = shards;
+        listed = contents.shards().subList(0, count);
+        parts = new Parts(listed.stream().mapToLong(ShardEntry::records).toArray(), shards::get);
+        gather = new Gather(shards.layouts().rows(), parts.records(), shards::get);
+        statistics = count == contents.shards().size() ? contents.statistics() : null;
+    }
+
+    /** Reads the manifest, and no shard. */
+    public static Source open(Path folder, Access access) throws IOException {
+        Contents contents = Contents.read(folder);
+        Shards shards = new Shards(folder, contents, access);
+        shards.checkPresent();
+        return new FolderSource(
+                folder.toString(), contents, shards, contents.shards().size());
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Schema schema() {
+        return contents.schema();
+    }
+
+    @Override
+    public long size() {
+        return parts.size();
+    }
+
+    @Override
+    public long fingerprint() {
+        Fingerprint hash = new Fingerprint().add("folder").add(schema().toString());
+        listed.forEach(shard -> hash.add(shard.fingerprint()));
+        return hash.value();
+    }
+
+    @Override
+    public void locate(int column, Spans spans, int from, int to) throws IOException {
+        gather.locate(column, spans, from, to);
+    }
+
+    @Override
+    public OptionalInt distance(int column, int other) {
+        return shards.layouts().rows().distance(column, other);
+    }
+
+    @Override
+    public double meanRecordBytes() {
+        return (double) listed.stream().mapToLong(ShardEntry::valueBytes).sum() / (double) Math.max(size(), 1);
+    }
+
+    @Override
+    public RangeIndex chunks() throws IOException {
+        return parts.chunks();
+    }
+
+    @Override
+    public Optional<Statistics> statistics(int column) throws IOException {
+        List<Statistics> known = statistics;
+        if (known == null) {
+            known = Contents.empty(schema()).statistics();
+            for (int shard = 0; shard < listed.size(); shard++) {
+                known = Contents.merge(known, shards.get(shard).allStatistics());
+            }
+            statistics = known;
+        }
+        return Optional.of(known.get(column));
+    }
+
+    @Override
+    public Optional<Statistics> statistics(int column, int chunk) throws IOException {
+        return parts.statistics(column, chunk);
+    }
+
+    @Override
+    public boolean marksMissing(int column) {
+        return contents.statistics().get(column).missing() > 0;
+    }
+
+    @Override
+    public void readAhead(long from, long to) throws IOException {
+        parts.readAhead(from, to);
+    }
+
+    @Override
+    public void verify(Consumer<String> damage) throws IOException {
+        for (int index = 0; index < listed.size(); index++) {
+            try {
+                shards.get(index).verify(damage);
+            } catch (DataException e) {
+                damage.accept(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    @Override
+    public void shardCounts(IntConsumer counts) {
+        counts.accept(listed.size());
+    }
+
+    /** A count that this folder never had leaves it as it is, which the fingerprint then shows. */
+    @Override
+    public Source asOf(IntSupplier shardCounts) {
+        int count = shardCounts.getAsInt();
+        return count < 0 || count >= listed.size() ? this : new FolderSource(name, contents, shards, count);
+    }
+
+    @Override
+    public void close() throws IOException {
+        shards.close();
+    }
+}

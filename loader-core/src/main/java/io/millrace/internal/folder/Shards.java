@@ -1,0 +1,108 @@
+package io.millrace.internal.folder;
+
+import io.millrace.internal.mill.Layouts;
+import io.millrace.internal.mill.MillSource;
+import io.millrace.schema.DataException;
+import io.millrace.source.Access;
+import io.millrace.source.DataFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.agrona.CloseHelper;
+
+/** A folder's shards, each opened and checked against the manifest on first use. For many threads. */
+final class Shards implements Closeable {
+    private final Path folder;
+    private final Contents contents;
+    private final Layouts layouts;
+    private final Access access;
+    private final AtomicReferenceArray<MillSource> opened;
+    private volatile boolean closed;
+
+    Shards(Path folder, Contents contents, Access access) {
+        this.folder = folder;
+        this.contents = contents;
+        this.access = access;
+        layouts = Layouts.of(contents.schema());
+        opened = new AtomicReferenceArray<>(contents.shards().size());
+    }
+
+    Layouts layouts() {
+        return layouts;
+    }
+
+    /** Finds a missing shard now rather than hours into a run, at the cost of one listing. */
+    void checkPresent() throws IOException {
+        Set<String> present = Set.copyOf(FolderFiles.visible(folder));
+        for (ShardEntry shard : contents.shards()) {
+            // A network file system's listing can lag behind its files.
+            if (!present.contains(shard.name()) && !Files.exists(folder.resolve(shard.name()))) {
+                throw missing(folder.resolve(shard.name()));
+            }
+        }
+    }
+
+    MillSource get(int index) throws IOException {
+        MillSource shard = opened.get(index);
+        return shard != null ? shard : openOnce(index);
+    }
+
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        for (int index = 0; index < opened.length(); index++) {
+            MillSource shard = opened.getAndSet(index, null);
+            if (shard != null) {
+                shard.close();
+            }
+        }
+    }
+
+    /** Threads open different shards side by side, and wait for each other on the same one. */
+    private MillSource openOnce(int index) throws IOException {
+        synchronized (contents.shards().get(index)) {
+            MillSource shard = opened.get(index);
+            if (shard == null && !closed) {
+                shard = open(index);
+                opened.set(index, shard);
+            }
+            if (shard == null || closed) {
+                CloseHelper.close(opened.getAndSet(index, null));
+                throw new IllegalStateException(folder + " is closed");
+            }
+            return shard;
+        }
+    }
+
+    private MillSource open(int index) throws IOException {
+        ShardEntry listed = contents.shards().get(index);
+        Path path = folder.resolve(listed.name());
+        MillSource shard;
+        try {
+            shard = MillSource.open(DataFile.openShard(path, access), path.toString());
+        } catch (NoSuchFileException e) {
+            throw missing(path);
+        }
+        Optional<String> difference = contents.difference(shard.schema());
+        if (difference.isPresent() || !ShardEntry.of(listed.name(), shard).equals(listed)) {
+            shard.close();
+            throw new DataException(path + " is not the shard that the manifest lists: "
+                    + difference.orElse(
+                            shard.size() == listed.records()
+                                    ? "its checksums differ"
+                                    : "it has " + shard.size() + " records instead of " + listed.records())
+                    + "; it was replaced or swapped, so restore it from a copy");
+        }
+        return shard.sharing(layouts);
+    }
+
+    private static DataException missing(Path shard) {
+        return new DataException(shard + " is listed in the manifest but missing; restore it from a copy, or run"
+                + " `millrace recover` on the folder");
+    }
+}
