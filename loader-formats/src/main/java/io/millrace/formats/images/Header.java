@@ -18,6 +18,9 @@ record Header(int storedWidth, int storedHeight, int channels, Orientation orien
         /** Returns ImageIO's name for the kind. */
         String formatName();
 
+        /** Returns a bound on how many pixels a byte of an intact file can stand for. */
+        int maxPixelsPerByte();
+
         void decode(ImageReader reader, Pixels target) throws IOException;
     }
 

@@ -13,7 +13,7 @@ import javax.imageio.stream.MemoryCacheImageInputStream;
 
 /** A JPEG or PNG file, told by its content. Whatever goes wrong inside it is a {@link DataException} with its name. */
 record ImageFile(Path path, Header header) {
-    private static final long MAX_PIXELS = 1 << 28;
+    private static final long MAX_PIXELS = 250_000_000;
     private static final int JPEG_MAGIC = 0xFFD8;
     private static final int PNG_MAGIC = 0x8950;
     // The file and the decoder's samples, and two copies of the pixels.
@@ -35,8 +35,10 @@ record ImageFile(Path path, Header header) {
             };
         });
         if (Math.min(header.width(), header.height()) < 1 || header.pixels() > MAX_PIXELS) {
-            throw new DataException(path + " claims " + header.width() + "x" + header.height()
-                    + " pixels, but an image may have from 1 to " + MAX_PIXELS + "; shrink or remove it");
+            throw refusal(path, header, "but an image may have from 1 to " + MAX_PIXELS + "; shrink or remove it");
+        }
+        if (header.pixels() / header.decoder().maxPixelsPerByte() > Files.size(path)) {
+            throw refusal(path, header, "more than its " + Files.size(path) + " bytes can hold; replace or remove it");
         }
         return new ImageFile(path, header);
     }
@@ -66,6 +68,10 @@ record ImageFile(Path path, Header header) {
         } finally {
             reader.dispose();
         }
+    }
+
+    private static DataException refusal(Path path, Header header, String fault) {
+        return new DataException(path + " claims " + header.width() + "x" + header.height() + " pixels, " + fault);
     }
 
     private static <T> T read(Path path, Reading<T> reading) throws IOException {

@@ -48,7 +48,13 @@ final class ImageImport {
     Dataset run() throws IOException {
         Column label = labelColumn();
         Shape shape = asked.isKnown() ? asked : asked.orElse(survey());
-        return Format.imported(root, Schema.of(shape.column(), label), options, writer -> write(shape, writer));
+        try {
+            return Format.imported(root, Schema.of(shape.column(), label), options, writer -> write(shape, writer));
+        } catch (OutOfMemoryError e) { // The writer holds copies of a record.
+            throw new DataException(
+                    root + ": its images are too large for the heap; shrink them with the setting size, or raise -Xmx",
+                    e);
+        }
     }
 
     private Column labelColumn() throws DataException {

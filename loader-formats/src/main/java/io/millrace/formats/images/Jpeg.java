@@ -84,6 +84,12 @@ final class Jpeg implements Header.Decoder {
         return "jpeg";
     }
 
+    /** Each block of 8 x 8 samples takes at least a bit; twice that many allows for subsampling. */
+    @Override
+    public int maxPixelsPerByte() {
+        return 2 * 64 * Byte.SIZE;
+    }
+
     @Override
     public void decode(ImageReader reader, Pixels target) throws IOException {
         List<String> warnings = new ArrayList<>();

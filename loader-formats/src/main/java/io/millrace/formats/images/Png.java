@@ -60,6 +60,12 @@ final class Png implements Header.Decoder {
         return "png";
     }
 
+    /** A pixel takes at least a bit, and deflate packs at most 1,032 to 1. */
+    @Override
+    public int maxPixelsPerByte() {
+        return 1032 * Byte.SIZE;
+    }
+
     @Override
     public void decode(ImageReader reader, Pixels target) throws IOException {
         ImageInputStream in = (ImageInputStream) reader.getInput();

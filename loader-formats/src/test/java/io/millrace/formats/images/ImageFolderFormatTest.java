@@ -23,6 +23,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,15 +129,17 @@ class ImageFolderFormatTest {
         assertRefused(root, DEFAULTS, "loose.jpg has no class");
     }
 
-    @Test
-    void refusesADecompressionBombByItsHeader() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"50000, may have from 1 to", "10000, bytes can hold"})
+    void refusesADecompressionBombByItsHeader(int side, String words) throws IOException {
         Path file = add("mode-L.png", "a/bomb.png");
         ByteBuffer png = ByteBuffer.wrap(Files.readAllBytes(file));
-        png.putInt(16, 50_000).putInt(20, 50_000);
+        png.putInt(16, side).putInt(20, side);
         CRC32 crc = new CRC32();
         crc.update(png.slice(12, 17));
         Files.write(file, png.putInt(29, (int) crc.getValue()).array());
-        assertRefused(root, DEFAULTS, "bomb.png claims 50000x50000 pixels");
+        assertRefused(root, DEFAULTS, "bomb.png claims " + side + "x" + side + " pixels");
+        assertRefused(root, DEFAULTS, words);
     }
 
     @Test
@@ -147,6 +150,7 @@ class ImageFolderFormatTest {
     }
 
     @Test
+    @Tag("slow")
     void neverPaintsOverTheMissingPartOfAJpeg() throws IOException {
         Mutations mutations = new Mutations(add("progressive.jpg", "a/1.jpg"), root);
         mutations.flipEachByte(0x01);
