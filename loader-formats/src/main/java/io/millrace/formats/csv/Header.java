@@ -54,11 +54,11 @@ final class Header {
         }
         int[] numbers = row.indexes().filter(row::isNumeric).toArray();
         boolean named = namedNumericColumns(first) > 0;
-        boolean counts = counts(row, numbers);
+        boolean counts = numbers.length > 1 && counts(row, numbers);
         if (named && counts) {
             return true;
         }
-        if (named || (counts && numbers.length > 1 && standApart(row, numbers))) {
+        if (named || (counts && standApart(row, numbers))) {
             throw request.fault(
                     row.line(),
                     quote(row) + " may be the columns' names or the first record; say which with the setting header"
@@ -111,7 +111,7 @@ final class Header {
     private void checkNoSecondHeader() throws DataException {
         for (int index = first + 1; index < Math.min(rows.size(), first + MAX_TITLE_ROWS); index++) {
             Row row = rows.get(index);
-            if (row.indexes().noneMatch(row::isNumeric) && namedNumericColumns(index) > 1) {
+            if (row.indexes().noneMatch(row::isNumeric) && isSecondHeader(index)) {
                 throw request.fault(
                         row.line(),
                         quote(row) + " stands above numbers like a second header; start at it with the setting skip="
@@ -119,6 +119,16 @@ final class Header {
                                 + " record with the setting header=true");
             }
         }
+    }
+
+    /** One word among numbers is an odd value, unless it comes first and the other numbers are blank beside it. */
+    private boolean isSecondHeader(int index) {
+        long named = namedNumericColumns(index);
+        if (named != 1 || index != first + 1) {
+            return named > 1;
+        }
+        Row below = rows.get(index + 1);
+        return below.indexes().filter(below::isNumeric).count() > 1;
     }
 
     private boolean isTitle(Row row) {

@@ -171,11 +171,17 @@ record Sample(Dialect dialect, List<Row> rows, int width) {
     }
 
     private boolean hasSpacesAfterSeparators() {
+        // A cell that had to be quoted may go without one.
+        List<List<String>> followers = rows.stream()
+                .filter(row -> row.cells.size() == width)
+                .map(row -> row.cells.subList(1, width))
+                .toList();
         return width > 1
-                && rows.stream()
-                        .filter(row -> row.cells.size() == width)
-                        .flatMap(row -> row.cells.stream().skip(1))
-                        .allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
+                && followers.get(0).get(0).startsWith(" ")
+                && followers.stream()
+                        .flatMap(List::stream)
+                        .allMatch(cell ->
+                                cell.isEmpty() || cell.startsWith(" ") || cell.indexOf(dialect.separator()) >= 0);
     }
 
     private double regularShare() {

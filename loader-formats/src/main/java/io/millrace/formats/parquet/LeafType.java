@@ -15,7 +15,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
@@ -73,22 +73,44 @@ final class LeafType {
         return Heading.of(unit.isEmpty() ? column : column.withAttribute(Heading.UNIT, Attribute.of(unit)));
     }
 
-    /** Adds the value that a reader is on. */
-    void copy(ColumnReader values, Cells cells) {
-        switch (storage) {
-            case BOOL -> cells.add(Kind.BOOL, values.getBoolean() ? 1 : 0);
-            case INT32 -> cells.add(Kind.INTEGER, values.getInteger());
-            case UINT32 -> cells.add(Kind.INTEGER, Integer.toUnsignedLong(values.getInteger()));
-            case INT64 -> cells.add(Kind.INTEGER, values.getLong());
-            case UINT64 -> cells.add(values.getLong() < 0 ? Kind.UNSIGNED : Kind.INTEGER, values.getLong());
-            case INT96 -> addTimestamp(littleEndian(values), cells);
-            case FLOAT16 ->
-                cells.addFloat(Halves.fromFloat16(littleEndian(values).getShort()));
-            case FLOAT32 -> cells.addFloat(values.getFloat());
-            case FLOAT64 -> cells.addFloat(values.getDouble());
-            case DECIMAL -> addDecimal(values, cells);
-            case STRING -> cells.add(Kind.STRING, values.getBinary().toByteBuffer());
+    /** Adds a reader's next values. */
+    void copy(ValuesReader values, int count, Cells cells) {
+        if (storage == Storage.STRING) {
+            for (int i = 0; i < count; i++) {
+                cells.add(Kind.STRING, values.readBytes().toByteBuffer());
+            }
+        } else if (storage == Storage.DECIMAL) {
+            for (int i = 0; i < count; i++) {
+                addDecimal(values, cells);
+            }
+        } else if (storage == Storage.UINT64) {
+            for (int i = 0; i < count; i++) {
+                long bits = values.readLong();
+                cells.add(bits < 0 ? Kind.UNSIGNED : Kind.INTEGER, bits);
+            }
+        } else {
+            int first = cells.extend(
+                    type.isFloat() ? Kind.FLOAT : storage == Storage.BOOL ? Kind.BOOL : Kind.INTEGER, count);
+            for (int cell = first; cell < first + count; cell++) {
+                cells.set(cell, bits(values));
+            }
         }
+    }
+
+    /** Reads an integer, or a float as a double's bits. */
+    private long bits(ValuesReader values) {
+        return switch (storage) {
+            case BOOL -> values.readBoolean() ? 1 : 0;
+            case INT32 -> values.readInteger();
+            case UINT32 -> Integer.toUnsignedLong(values.readInteger());
+            case INT96 -> timestamp(littleEndian(values));
+            case FLOAT16 ->
+                Double.doubleToRawLongBits(
+                        Halves.fromFloat16(littleEndian(values).getShort()));
+            case FLOAT32 -> Double.doubleToRawLongBits(values.readFloat());
+            case FLOAT64 -> Double.doubleToRawLongBits(values.readDouble());
+            default -> values.readLong();
+        };
     }
 
     private ElementType elementType() {
@@ -141,29 +163,29 @@ final class LeafType {
         return storage == Storage.INT96 ? plural(LogicalTypeAnnotation.TimeUnit.NANOS) + SINCE_1970 : "";
     }
 
-    private void addDecimal(ColumnReader values, Cells cells) {
+    private void addDecimal(ValuesReader values, Cells cells) {
         PrimitiveTypeName physical = primitive.getPrimitiveTypeName();
         BigInteger unscaled = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64
-                ? BigInteger.valueOf(physical == PrimitiveTypeName.INT32 ? values.getInteger() : values.getLong())
-                : new BigInteger(values.getBinary().getBytes());
+                ? BigInteger.valueOf(physical == PrimitiveTypeName.INT32 ? values.readInteger() : values.readLong())
+                : new BigInteger(values.readBytes().getBytes());
         int scale = ((DecimalLogicalTypeAnnotation) primitive.getLogicalTypeAnnotation()).getScale();
         BigDecimal value = new BigDecimal(unscaled, scale);
         boolean survives = scale == 0 || value.stripTrailingZeros().precision() <= DIGITS_THAT_FLOAT64_KEEPS;
         cells.add(survives ? Kind.LITERAL : Kind.STRING, value.toString());
     }
 
-    private static void addTimestamp(ByteBuffer int96, Cells cells) {
+    private static long timestamp(ByteBuffer int96) {
         long nanosOfDay = int96.getLong();
         long days = int96.getInt() - JULIAN_DAY_OF_1970;
         try {
-            cells.add(Kind.INTEGER, Math.addExact(Math.multiplyExact(days, TimeUnit.DAYS.toNanos(1)), nanosOfDay));
+            return Math.addExact(Math.multiplyExact(days, TimeUnit.DAYS.toNanos(1)), nanosOfDay);
         } catch (ArithmeticException e) {
-            throw new UnfitException("the timestamp is outside the years 1677 to 2262, which int64 holds");
+            throw new UnfitException("a timestamp from here on is outside the years 1677 to 2262, which int64 holds");
         }
     }
 
-    private static ByteBuffer littleEndian(ColumnReader values) {
-        return values.getBinary().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer littleEndian(ValuesReader values) {
+        return values.readBytes().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private static String plural(LogicalTypeAnnotation.TimeUnit unit) {

@@ -1,29 +1,29 @@
 package io.millrace.formats.parquet;
 
+import io.millrace.formats.parquet.Page.Levels;
 import io.millrace.schema.Limits;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.page.DataPage;
-import org.apache.parquet.column.page.DataPageV1;
-import org.apache.parquet.column.page.DataPageV2;
+import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.jspecify.annotations.Nullable;
@@ -32,21 +32,22 @@ import org.jspecify.annotations.Nullable;
  * Reads a column chunk one page at a time. The library's own file reader holds a whole row group, which is often the
  * whole file.
  */
-final class Pages implements PageReader {
+final class Pages {
     private static final int HEADER_BUFFER_BYTES = 512;
 
     private final FileChannel file;
+    private final ColumnDescriptor column;
     private final ColumnChunkMetaData chunk;
     private final Codec codec;
-    private final long end;
     private long position;
+    private @Nullable Dictionary dictionary;
 
-    Pages(FileChannel file, ColumnChunkMetaData chunk, Codec codec) throws IOException {
+    Pages(FileChannel file, ColumnDescriptor column, ColumnChunkMetaData chunk, Codec codec) {
         this.file = file;
+        this.column = column;
         this.chunk = chunk;
         this.codec = codec;
         position = chunk.getStartingPos();
-        end = file.size();
     }
 
     /** Reads bytes that are within the file, as a little-endian buffer. */
@@ -60,80 +61,76 @@ final class Pages implements PageReader {
         return bytes.flip();
     }
 
-    @Override
-    public long getTotalValueCount() {
-        return chunk.getValueCount();
-    }
-
-    @Override
-    public @Nullable DictionaryPage readDictionaryPage() {
-        try {
-            long start = position;
+    /** Returns the next data page that has entries. */
+    Page next() throws IOException {
+        while (true) {
             PageHeader header = readHeader();
-            if (header.getType() != PageType.DICTIONARY_PAGE) {
-                position = start;
-                return null;
+            byte[] body = readBody(header);
+            int size = header.getUncompressed_page_size();
+            if (header.isSetDictionary_page_header()) {
+                dictionary = dictionary(header.getDictionary_page_header(), codec.decompress(body, 0, size));
+            } else if (header.isSetData_page_header()
+                    && header.getData_page_header().getNum_values() > 0) {
+                return version1(header.getData_page_header(), codec.decompress(body, 0, size));
+            } else if (header.isSetData_page_header_v2()
+                    && header.getData_page_header_v2().getNum_values() > 0) {
+                return version2(header.getData_page_header_v2(), body, size);
             }
-            DictionaryPageHeader page = header.getDictionary_page_header();
-            require(page.getNum_values() <= header.getUncompressed_page_size() * (long) Byte.SIZE, "dictionary");
-            return new DictionaryPage(
-                    decompress(header, readBody(header), 0), page.getNum_values(), encoding(page.getEncoding()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e.getMessage(), e);
         }
     }
 
-    @Override
-    public DataPage readPage() {
-        try {
-            while (true) {
-                PageHeader header = readHeader();
-                byte[] body = readBody(header);
-                if (header.isSetData_page_header()
-                        && header.getData_page_header().getNum_values() > 0) {
-                    return version1(header, body);
-                }
-                if (header.isSetData_page_header_v2()
-                        && header.getData_page_header_v2().getNum_values() > 0) {
-                    return version2(header, body);
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e.getMessage(), e);
+    private Dictionary dictionary(DictionaryPageHeader header, ByteBuffer bytes) throws IOException {
+        require(header.getNum_values() <= bytes.remaining(), "dictionary");
+        Encoding encoding = encoding(header.getEncoding());
+        return encoding.initDictionary(
+                column, new DictionaryPage(BytesInput.from(bytes), header.getNum_values(), encoding));
+    }
+
+    private Page version1(DataPageHeader header, ByteBuffer bytes) throws IOException {
+        Levels repetitions = levels(column.getMaxRepetitionLevel(), header.getRepetition_level_encoding(), bytes);
+        Levels definitions = levels(column.getMaxDefinitionLevel(), header.getDefinition_level_encoding(), bytes);
+        int entries = header.getNum_values();
+        return new Page(entries, repetitions, definitions, values(encoding(header.getEncoding()), entries, bytes));
+    }
+
+    /** Version 2 keeps its levels uncompressed, and their lengths in the header. */
+    private Page version2(DataPageHeaderV2 header, byte[] body, int size) throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(body);
+        Levels repetitions =
+                Levels.of(column.getMaxRepetitionLevel(), take(bytes, header.getRepetition_levels_byte_length()));
+        Levels definitions =
+                Levels.of(column.getMaxDefinitionLevel(), take(bytes, header.getDefinition_levels_byte_length()));
+        ByteBuffer rest =
+                header.isIs_compressed() ? codec.decompress(body, bytes.position(), size - bytes.position()) : bytes;
+        int entries = header.getNum_values();
+        return new Page(entries, repetitions, definitions, values(encoding(header.getEncoding()), entries, rest));
+    }
+
+    private Levels levels(int max, org.apache.parquet.format.Encoding stored, ByteBuffer bytes) throws IOException {
+        if (max > 0 && encoding(stored) != Encoding.RLE) {
+            throw new IOException("its levels have the obsolete encoding " + stored);
         }
+        return Levels.of(
+                max,
+                take(bytes, max == 0 ? 0 : bytes.order(ByteOrder.LITTLE_ENDIAN).getInt()));
     }
 
-    private DataPage version1(PageHeader header, byte[] body) throws IOException {
-        DataPageHeader page = header.getData_page_header();
-        return new DataPageV1(
-                decompress(header, body, 0),
-                page.getNum_values(),
-                header.getUncompressed_page_size(),
-                null,
-                encoding(page.getRepetition_level_encoding()),
-                encoding(page.getDefinition_level_encoding()),
-                encoding(page.getEncoding()));
+    private ValuesReader values(Encoding encoding, int entries, ByteBuffer bytes) throws IOException {
+        if (encoding.usesDictionary() && dictionary == null) {
+            throw new IOException("its dictionary is missing");
+        }
+        ValuesReader values = encoding.usesDictionary()
+                ? encoding.getDictionaryBasedValuesReader(column, ValuesType.VALUES, dictionary)
+                : encoding.getValuesReader(column, ValuesType.VALUES);
+        values.initFromPage(entries, ByteBufferInputStream.wrap(bytes.slice()));
+        return values;
     }
 
-    private DataPage version2(PageHeader header, byte[] body) throws IOException {
-        DataPageHeaderV2 page = header.getData_page_header_v2();
-        int repetitionBytes = page.getRepetition_levels_byte_length();
-        int definitionBytes = page.getDefinition_levels_byte_length();
-        require(
-                repetitionBytes >= 0 && definitionBytes >= 0 && definitionBytes <= body.length - repetitionBytes,
-                "levels");
-        int levelBytes = repetitionBytes + definitionBytes;
-        return DataPageV2.uncompressed(
-                page.getNum_rows(),
-                page.getNum_nulls(),
-                page.getNum_values(),
-                BytesInput.from(ByteBuffer.wrap(body, 0, repetitionBytes)),
-                BytesInput.from(ByteBuffer.wrap(body, repetitionBytes, definitionBytes)),
-                encoding(page.getEncoding()),
-                page.isIs_compressed()
-                        ? decompress(header, body, levelBytes)
-                        : BytesInput.from(ByteBuffer.wrap(body, levelBytes, body.length - levelBytes)),
-                null);
+    private ByteBuffer take(ByteBuffer bytes, int length) throws IOException {
+        require(length >= 0 && length <= bytes.remaining(), "levels");
+        ByteBuffer taken = bytes.slice(bytes.position(), length);
+        bytes.position(bytes.position() + length);
+        return taken;
     }
 
     private PageHeader readHeader() throws IOException {
@@ -146,7 +143,7 @@ final class Pages implements PageReader {
         position += counted.getCount();
         int stored = header.getCompressed_page_size();
         int plain = header.getUncompressed_page_size();
-        require(stored >= 0 && stored <= Math.min(end - position, chunk.getTotalSize()), "stored bytes");
+        require(stored >= 0 && stored <= Math.min(file.size() - position, chunk.getTotalSize()), "stored bytes");
         require(plain >= 0 && plain <= Math.min(chunk.getTotalUncompressedSize(), Limits.RECORD_BYTES), "values");
         return header;
     }
@@ -162,10 +159,6 @@ final class Pages implements PageReader {
         }
         position += body.length;
         return body;
-    }
-
-    private BytesInput decompress(PageHeader header, byte[] body, int offset) throws IOException {
-        return BytesInput.from(codec.decompress(body, offset, header.getUncompressed_page_size() - offset));
     }
 
     private void require(boolean condition, String part) throws IOException {

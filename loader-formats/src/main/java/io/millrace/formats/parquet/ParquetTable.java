@@ -35,18 +35,19 @@ record ParquetTable(Request request, ParquetMetadata footer, List<Leaf> leaves) 
             ParquetMetadata footer = readFooter(file, request);
             table = new ParquetTable(
                     request, footer, Leaf.all(footer.getFileMetaData().getSchema()));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             throw damaged(request, "its footer", e);
         }
         table.check();
         return TableImport.run(table, request);
     }
 
-    /** Words what the library throws at bytes that make no sense to it. */
+    /** Words what the library throws at bytes that make no sense to it. It allocates whatever a count asks for. */
     static DataException damaged(Request request, String part, Throwable cause) {
         return new DataException(
                 request.path() + ": " + part + " cannot be read (" + cause.getMessage()
-                        + "); the file looks damaged, so copy or write it again",
+                        + "); the file looks damaged, so copy or write it again"
+                        + (cause instanceof OutOfMemoryError ? ", or else give Java more memory" : ""),
                 cause);
     }
 

@@ -15,19 +15,14 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
-import org.apache.parquet.io.api.PrimitiveConverter;
 
 /** One pass over a Parquet file. It reads a run of rows from one column after another, and only from those taken. */
 final class RowGroupReader implements Table.Reader {
     private static final int MAX_RUN_ROWS = 512;
     private static final int RUN_BYTES = 1 << 20;
-    /** Values are asked for one by one, so the converter that the library demands does nothing. */
-    private static final PrimitiveConverter NO_CONVERTER = new PrimitiveConverter() {};
 
     private final Request request;
     private final List<Leaf> leaves;
@@ -85,17 +80,17 @@ final class RowGroupReader implements Table.Reader {
         ChunkReader chunk = chunks.get(column);
         try {
             chunk.read(rows, cells);
-            if (rowsLeftInGroup == 0 && !chunk.isFinished()) {
-                throw new IllegalStateException("it has more rows than its row group");
+            if (rowsLeftInGroup == 0 && chunk.hasNext()) {
+                throw new IOException("it has more rows than its row group");
             }
         } catch (UnfitException e) {
             throw request.unfit(rowsRead + chunk.rowsRead(), leaves.get(column).name(), e.reason());
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             throw damaged(column, e);
         }
     }
 
-    private void open(BlockMetaData group) throws IOException {
+    private void open(BlockMetaData group) throws DataException {
         Map<ColumnPath, ColumnChunkMetaData> byPath = new HashMap<>();
         group.getColumns().forEach(chunk -> byPath.put(chunk.getPath(), chunk));
         chunks.clear();
@@ -103,32 +98,30 @@ final class RowGroupReader implements Table.Reader {
         for (int column = 0; column < leaves.size(); column++) {
             ColumnChunkMetaData chunk =
                     byPath.get(ColumnPath.get(leaves.get(column).descriptor().getPath()));
-            try {
-                if (chunk == null) {
-                    throw new IllegalStateException("its row group lacks it");
-                }
-                chunks.add(open(column, chunk));
-                bytes += Math.max(
-                        (double) chunk.getTotalUncompressedSize(), (double) chunk.getValueCount() * Long.BYTES);
-            } catch (RuntimeException e) {
-                throw damaged(column, e);
+            if (chunk == null) {
+                throw damaged(column, new IOException("its row group lacks it"));
             }
+            chunks.add(open(column, chunk));
+            bytes += Math.max((double) chunk.getTotalUncompressedSize(), (double) chunk.getValueCount() * Long.BYTES);
         }
         rowsLeftInGroup = group.getRowCount();
         runRows = (int) Math.max(1, Math.min(MAX_RUN_ROWS, RUN_BYTES / bytes * (double) rowsLeftInGroup));
     }
 
-    private ChunkReader open(int column, ColumnChunkMetaData chunk) throws IOException {
+    private ChunkReader open(int column, ColumnChunkMetaData chunk) throws DataException {
         Leaf leaf = leaves.get(column);
         Codec codec = Codec.of(chunk.getCodec())
                 .orElseThrow(() -> request.fault("column " + Request.quote(leaf.name()) + " is compressed with "
                         + chunk.getCodec() + "; write the file with one of " + Arrays.toString(Codec.values())));
-        ColumnReader values =
-                new ColumnReaderImpl(leaf.descriptor(), new Pages(file, chunk, codec), NO_CONVERTER, null);
-        return new ChunkReader(leaf, types.get(column), values, chunk.getValueCount());
+        Pages pages = new Pages(file, leaf.descriptor(), chunk, codec);
+        try {
+            return new ChunkReader(leaf, types.get(column), pages, chunk.getValueCount());
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            throw damaged(column, e);
+        }
     }
 
-    private DataException damaged(int column, RuntimeException cause) {
+    private DataException damaged(int column, Throwable cause) {
         String part = "column " + Request.quote(leaves.get(column).name()) + " from record " + rowsRead;
         return ParquetTable.damaged(request, part, cause);
     }

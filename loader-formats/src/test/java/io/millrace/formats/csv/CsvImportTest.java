@@ -33,6 +33,7 @@ class CsvImportTest extends TableTests {
                 "sep=;\nid;name;price\n1;Zoë;1.5\n2;b, c;-20.25\n",
                 "\"id\",\"name\",\"price\"\n\"1\",\"Zoë\",\"1,5\"\n\"2\",\"b, c\",\"-20,25\"\n",
                 "id, name, price\n1, Zoë, 1.5\n2, \"b, c\", -20.25\n",
+                "id, name, price\n1, Zoë, 1.5\n2,\"b, c\", \u221220.25\n",
                 "\nid,name,price\n\n1,Zoë,1.5\n  \n2,\"b, c\",-20.25\n,,\n\n",
                 "id,name,price,\n1,Zoë,1.5,\n2,\"b, c\",-20.25,\n",
                 "id,name,price\n1,Zoë,1.5,\n2,\"b, c\",-20.25,\n",
@@ -84,10 +85,19 @@ class CsvImportTest extends TableTests {
         assertSettled("price\n1,5\n", "separator=;", "price", 1.5);
         assertSettled("land,2019,2020\nDE,1.5,2.5\n", "header=true", "2020", 2.5);
         assertSettled("0,1\n0.5,1.5\n", "header=true", "1", 1.5);
+        assertRefused(() -> csv("A7,5\n1,6\n"), "line 1", "setting header");
         assertSettled("Title\na,b\nc,d\n", "skip=1", "b", "d");
         assertSettled("Size,Mass\nheight,weight\n1,2\n", "skip=1", "weight", 2L);
         assertSettled("a\tb\n\"x\" y\t1\n", "quote=none", "a", "\"x\" y");
         assertSettled("a,a\n1,2\n", "names=a,b", "b", 2L);
+    }
+
+    @Test
+    void takesNoRowOfUnitsOrTotalsForARecord() throws IOException {
+        String units = "id,mass\n,kg\n1,2.5\n";
+        assertRefused(() -> csv(units), "line 2", "skip=1", "names");
+        assertThat(csv(units, "skip=1", "names=id,mass").column("mass")).containsExactly(2.5);
+        assertRefused(() -> csv(CLEAN + "Total,,-18.75\n"), "line 4", "totals");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.millrace.formats.internal.table;
 import io.millrace.schema.Limits;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.LongBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -37,8 +38,20 @@ public final class Cells {
         add(Kind.MISSING, 0);
     }
 
-    public void addFloat(double value) {
-        add(Kind.FLOAT, Double.doubleToRawLongBits(value));
+    /** Adds numbers of one kind, each yet to be {@link #set}, and returns the first one's index. */
+    public int extend(byte kind, int count) {
+        while (count > kinds.length - size) {
+            growCells();
+        }
+        Arrays.fill(kinds, size, size + count, kind);
+        Arrays.fill(textEnds, size, size + count, textBytes);
+        size += count;
+        return size - count;
+    }
+
+    /** Sets an integer, or a double's bits. */
+    public void set(int cell, long value) {
+        bits[cell] = value;
     }
 
     /** Adds a bool or an integer of the given {@link Kind}. */
@@ -115,6 +128,10 @@ public final class Cells {
 
     /** Returns the set of kinds among some cells. */
     int kinds(int from, int to) {
+        // Cells that equal themselves shifted by one are all alike, and that comparison is vectorized.
+        if (from < to && Arrays.equals(kinds, from, to - 1, kinds, from + 1, to)) {
+            return 1 << kinds[from];
+        }
         int set = 0;
         for (int cell = from; cell < to; cell++) {
             set |= 1 << kinds[cell];
@@ -128,6 +145,11 @@ public final class Cells {
 
     double floating(int cell) {
         return Double.longBitsToDouble(bits[cell]);
+    }
+
+    /** Copies the bits of some cells as they are. */
+    void copyBits(int from, int to, LongBuffer target) {
+        target.put(0, bits, from, to - from);
     }
 
     /** Returns how many elements follow a list's head. */
@@ -208,10 +230,11 @@ public final class Cells {
     }
 
     private void growCells() {
-        requireWithinLimit(size < MAX_CELLS);
-        kinds = Arrays.copyOf(kinds, 2 * size);
-        bits = Arrays.copyOf(bits, 2 * size);
-        textEnds = Arrays.copyOf(textEnds, 2 * size);
+        int capacity = 2 * kinds.length;
+        requireWithinLimit(capacity <= MAX_CELLS);
+        kinds = Arrays.copyOf(kinds, capacity);
+        bits = Arrays.copyOf(bits, capacity);
+        textEnds = Arrays.copyOf(textEnds, capacity);
     }
 
     private static void requireWithinLimit(boolean within) {

@@ -7,6 +7,8 @@ import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
@@ -35,6 +37,7 @@ final class ColumnCopier {
     private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
     private final UnsafeBuffer unsigned = new UnsafeBuffer(new byte[Long.BYTES]);
     private ByteBuffer numbers = ByteBuffer.allocate(0);
+    private LongBuffer numbersAsLongs = numbers.asLongBuffer();
     private final UnsafeBuffer numbersView = new UnsafeBuffer(numbers);
     private Cells cells;
     private int next;
@@ -81,12 +84,7 @@ final class ColumnCopier {
         int first = cells.kind(cell) == Kind.LIST ? cell + 1 : cell;
         setShape(cell, line);
         if (type.isNumeric()) {
-            reserve(next - first);
-            for (int element = first; element < next; element++) {
-                if (!putNumber(element, (element - first) * type.bytes())) {
-                    throw misfit(element, line);
-                }
-            }
+            putNumbers(first, next, line);
             writer.put(type, numbers, shape);
         } else if (shape.length == 0) {
             writer.put(string(cell, line));
@@ -135,6 +133,32 @@ final class ColumnCopier {
         }
     }
 
+    private void putNumbers(int from, int to, long line) throws DataException {
+        reserve(to - from);
+        int kinds = cells.kinds(from, to);
+        boolean floats = (kinds & ~Kind.FLOATS) == 0;
+        if ((floats && type == ElementType.FLOAT64) || (kinds == 1 << Kind.INTEGER && type == ElementType.INT64)) {
+            cells.copyBits(from, to, numbersAsLongs);
+        } else if (!(floats && type == ElementType.FLOAT32 && putFiniteFloats(from, to))) {
+            for (int cell = from; cell < to; cell++) {
+                if (!putNumber(cell, (cell - from) * type.bytes())) {
+                    throw misfit(cell, line);
+                }
+            }
+        }
+    }
+
+    /** Narrows floats to float32, and tells whether all are finite there, so that none can have overflowed. */
+    private boolean putFiniteFloats(int from, int to) {
+        boolean finite = true;
+        for (int cell = from; cell < to; cell++) {
+            float value = (float) cells.floating(cell);
+            numbers.putFloat((cell - from) * Float.BYTES, value);
+            finite &= Float.isFinite(value);
+        }
+        return finite;
+    }
+
     /** Converts a cell, and tells whether it fits. */
     private boolean putNumber(int cell, int offset) {
         byte kind = cells.kind(cell);
@@ -173,7 +197,9 @@ final class ColumnCopier {
     private void reserve(int elements) {
         int bytes = elements * type.bytes();
         if (bytes > numbers.capacity()) {
-            numbers = ByteBuffer.allocate((int) Math.min(2L * bytes, Limits.RECORD_BYTES));
+            numbers = ByteBuffer.allocate((int) Math.min(2L * bytes, Limits.RECORD_BYTES))
+                    .order(ByteOrder.LITTLE_ENDIAN);
+            numbersAsLongs = numbers.asLongBuffer();
             numbersView.wrap(numbers);
         }
         numbers.limit(bytes);

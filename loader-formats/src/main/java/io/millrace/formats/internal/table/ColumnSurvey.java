@@ -102,6 +102,11 @@ final class ColumnSurvey {
                 .min(Comparator.comparingLong(Sighting::row));
     }
 
+    /** Returns the first text in a column that would otherwise have been inferred to be numeric. */
+    Optional<Sighting> oddText() {
+        return first(1 << Kind.TEXT).filter(text -> given == null && has(Kind.NUMBERS));
+    }
+
     /** Tells whether the column is text or bytes, whatever else it may turn out to hold. */
     boolean isText() {
         Column declared = heading.declared();
@@ -123,8 +128,7 @@ final class ColumnSurvey {
         if (declared != null) {
             return column.withAttributes(declared.attributes());
         }
-        return first(1 << Kind.TEXT)
-                .filter(text -> given == null && has(Kind.NUMBERS))
+        return oddText()
                 .map(text ->
                         column.withAttribute(FIRST_TEXT, Attribute.of(request.row(text.row()) + ": " + text.text())))
                 .orElse(column);

@@ -30,6 +30,7 @@ public final class Notation {
     private static final Pattern GROUPED =
             Pattern.compile("[+-]?[1-9]\\d{0,2}([.,' \u00a0\u202f\u2019])\\d{3}(?:\\1\\d{3}){0,8}(?:(?!\\1)[.,]\\d+)?");
     private static final String SPACES = " \u00a0\u202f";
+    private static final char MINUS_SIGN = '\u2212';
     private static final int LONGEST_WORD = "-infinity".length();
     private static final int LONG_DIGITS = 18;
     private static final int MAX_NUMBER_BYTES = 1100;
@@ -99,6 +100,11 @@ public final class Notation {
         };
     }
 
+    private byte number(String literal) {
+        byte[] text = literal.getBytes(StandardCharsets.UTF_8);
+        return number(text, 0, text.length, false);
+    }
+
     private byte number(byte[] text, int from, int to, boolean numeric) {
         boolean negative = text[from] == '-';
         int first = negative || text[from] == '+' ? from + 1 : from;
@@ -161,7 +167,8 @@ public final class Notation {
     /** Reads what is no plain number. */
     private byte other(byte[] text, int from, int to) {
         if (isDigit(text[to - 1])) {
-            return grouped(string(text, from, to));
+            String literal = string(text, from, to);
+            return literal.charAt(0) == MINUS_SIGN ? number("-" + literal.substring(1)) : grouped(literal);
         }
         if (isMarker(text, from, to)) {
             return Kind.MARKER;
@@ -185,8 +192,7 @@ public final class Notation {
         if (!thousands.contains(groups.group(1))) {
             return Kind.GROUPED;
         }
-        byte[] plain = literal.replace(groups.group(1), "").getBytes(StandardCharsets.UTF_8);
-        return number(plain, 0, plain.length, false);
+        return number(literal.replace(groups.group(1), ""));
     }
 
     private byte found(byte kind, long value) {

@@ -9,10 +9,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What has been seen of a table, and the schema that follows. */
 final class Survey {
+    private static final Pattern TOTAL = Pattern.compile("\"(?i:(grand |sub)?totals?|sum):?\"");
+
     private final Request request;
     private final Notation notation;
     private final List<ColumnSurvey> columns = new ArrayList<>();
@@ -71,8 +74,21 @@ final class Survey {
         return Schema.of(kept);
     }
 
-    /** Once every row has been seen, refuses numbers whose points and commas can be read in two ways. */
-    void checkDecimalMarks() throws DataException {
+    /** Once every row has been seen, refuses what can be read in two ways. */
+    void checkAmbiguities() throws DataException {
+        checkDecimalMarks();
+        for (ColumnSurvey column : columns) {
+            Optional<Sighting> total =
+                    column.oddText().filter(cell -> TOTAL.matcher(cell.text()).matches());
+            if (total.isPresent()) {
+                throw fault(
+                        new Find(column.heading().name(), total.get()),
+                        "among numbers seems to start a row of totals, which is no record; remove the row");
+            }
+        }
+    }
+
+    private void checkDecimalMarks() throws DataException {
         Optional<Find> grouped = find(Kind.GROUPED);
         if (grouped.isPresent()) {
             throw fault(grouped.get(), "seems to have a thousands separator; name it with the setting thousands");

@@ -114,7 +114,7 @@ public final class TableImport {
         if (ended) {
             surveyed = true;
             request.checkNames(table.names());
-            survey.checkDecimalMarks();
+            survey.checkAmbiguities();
         }
         long done = ended ? length : Math.min(position, length - 1);
         request.options().progress().update(verb + request.path().getFileName(), done, length);
