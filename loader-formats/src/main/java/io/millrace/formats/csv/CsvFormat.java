@@ -15,9 +15,9 @@ import java.util.regex.Pattern;
 /** Text whose cells are separated by commas, tabs, semicolons, bars or spaces, plain or gzipped. */
 public final class CsvFormat implements Format {
     private static final Set<String> EXTENSIONS = Set.of("csv", "tsv", "tab", "psv");
-    /** The first line of CNTK's text format, or of JSON. */
+    /** The first line of CNTK's text format (a comment, or a stream with or without numbers), or of JSON. */
     private static final Pattern OTHER_DATA =
-            Pattern.compile("(\\d+\\s+)?\\|(#|[^\\s|]+(\\s+[-+.\\d|]|\\s*$))|\\[?\\s*\\{");
+            Pattern.compile("\\d*\\s*\\|(#|[^\\s|]++\\s[-+.:\\deE\\s]*+(\\||$))|(\\d+\\s+)?\\|[^\\s|]+$|\\[?\\s*\\{");
     /** The first line of a CNTK configuration, or of markup. */
     private static final Pattern OTHER_TEXT = Pattern.compile("(?!sep=.$)\\w+\\s*=|<|/[/*]");
     /** A separator, or a line of numbers. */

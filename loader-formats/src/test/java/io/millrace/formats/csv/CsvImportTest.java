@@ -142,6 +142,7 @@ class CsvImportTest extends TableTests {
             strings = {
                 "|features 1 2\t|labels 0:1\n",
                 "0\t|a 1 2\n",
+                "0|a 1:2.5|b 3\n",
                 "# a, b\nreader = [\n\tfile = \"a.ctf\"; x = 1\n]\n",
                 "{\"a\": 1, \"b\": 2}\n",
                 "\0\0\b\1\0\0\0\2,,",
