@@ -3,11 +3,19 @@ package io.millrace.formats.libcw;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.Recovery;
+import io.millrace.WriteOptions;
+import io.millrace.formats.internal.unindexed.Opener;
+import io.millrace.source.DataFile;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Optional;
 
-/** Registered, but not yet readable. */
+/** libcw's dataset files. */
 public final class LibcwFormat implements Format {
+    private static final String EXTENSION = ".cwds";
+
     @Override
     public String name() {
         return "libcw";
@@ -15,11 +23,29 @@ public final class LibcwFormat implements Format {
 
     @Override
     public Match match(Path path, ByteBuffer head) {
-        return Match.NO;
+        boolean named = head.hasRemaining() && path.toString().endsWith(EXTENSION);
+        return named || Header.recognizes(head) ? Match.LIKELY : Match.NO;
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) {
-        throw new UnsupportedOperationException(name());
+    public Dataset open(Path path, ReadOptions options) throws IOException {
+        return Opener.open(path, options, LibcwSource::open);
+    }
+
+    @Override
+    public Optional<String> writtenExtension() {
+        return Optional.of(EXTENSION);
+    }
+
+    @Override
+    public void write(Dataset data, Path path, WriteOptions options) throws IOException {
+        LibcwWriter.write(data, path, options);
+    }
+
+    @Override
+    public Recovery recover(Path damaged, Path output, ReadOptions reading, WriteOptions writing) throws IOException {
+        try (DataFile file = DataFile.open(damaged, reading.access())) {
+            return new Salvage(file).saveTo(output, writing);
+        }
     }
 }

@@ -1,0 +1,89 @@
+package io.millrace.formats.internal.unindexed;
+
+import io.millrace.Value;
+import io.millrace.internal.kernel.Elements;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.source.AtomicFile;
+import java.io.IOException;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** Writes little-endian words and values to a file. A number that would change is refused, naming its column. */
+public final class ValueOutput {
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    private final AtomicFile file;
+    private final String refusalPrefix;
+    private final byte[] bytes = new byte[BUFFER_BYTES];
+    private final UnsafeBuffer buffer = new UnsafeBuffer(bytes);
+    private int usedBytes;
+
+    /** Refusals speak of writing the dataset {@code source} in {@code format}. */
+    public ValueOutput(AtomicFile file, String source, String format) {
+        this.file = file;
+        refusalPrefix = source + " cannot be written as " + format + ": ";
+    }
+
+    public long position() {
+        return file.position() + usedBytes;
+    }
+
+    /** Writes the low 32 bits. */
+    public void putInt(long value) throws IOException {
+        buffer.putInt(take(Integer.BYTES), (int) value);
+    }
+
+    public void putLong(long value) throws IOException {
+        buffer.putLong(take(Long.BYTES), value);
+    }
+
+    public void putBytes(byte... more) throws IOException {
+        flush();
+        file.write(more);
+    }
+
+    /** Writes elements {@code from} to {@code to} (exclusive) of a record's value, as a type at least as precise. */
+    public void putElements(Value value, int from, int to, ElementType type, long record) throws IOException {
+        ElementType stored = value.column().type();
+        DirectBuffer source = value.asDirectBuffer();
+        if (stored == type) {
+            int end = to * type.bytes();
+            for (int at = from * type.bytes(); at < end; at += BUFFER_BYTES) {
+                int length = Math.min(end - at, BUFFER_BYTES);
+                Elements.copy(source, at, buffer, take(length), length);
+            }
+            return;
+        }
+        for (int i = from; i < to; i++) {
+            if (!Elements.convert(stored, source, i * stored.bytes(), type, buffer, take(type.bytes()))) {
+                throw refusal(
+                        value.column(),
+                        "holds " + value.getNumber(i) + " in record " + record + ", which " + type + " cannot");
+            }
+        }
+    }
+
+    /** Passes everything written on to the file. */
+    public void flush() throws IOException {
+        file.write(bytes, 0, usedBytes);
+        usedBytes = 0;
+    }
+
+    public DataException refusal(Column column, String fault) {
+        return refusal("column \"" + column.name() + "\" (" + column.signature() + ") " + fault);
+    }
+
+    public DataException refusal(String fault) {
+        return new DataException(refusalPrefix + fault + "; write a .mill file instead");
+    }
+
+    private int take(int length) throws IOException {
+        if (length > BUFFER_BYTES - usedBytes) {
+            flush();
+        }
+        usedBytes += length;
+        return usedBytes - length;
+    }
+}
