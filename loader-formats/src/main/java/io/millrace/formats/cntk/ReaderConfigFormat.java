@@ -3,11 +3,27 @@ package io.millrace.formats.cntk;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.schema.DataException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
-/** Registered, but not yet readable. */
+/** CNTK configurations, of which one reader block is opened. */
 public final class ReaderConfigFormat implements Format {
+    private static final String READER = "reader";
+    private static final String SECTION = "section";
+    private static final String ARGUMENTS = "arguments";
+    private static final Pattern READER_BLOCK = Pattern.compile("(?i)\\breader[ \\t]*=[ \\t]*[\\[{]");
+
     @Override
     public String name() {
         return "CNTK reader configuration";
@@ -15,11 +31,74 @@ public final class ReaderConfigFormat implements Format {
 
     @Override
     public Match match(Path path, ByteBuffer head) {
-        return Match.NO;
+        if (head.hasRemaining() && path.toString().toLowerCase(Locale.ROOT).endsWith(".cntk")) {
+            return Match.LIKELY;
+        }
+        return READER_BLOCK.matcher(StandardCharsets.ISO_8859_1.decode(head)).find() ? Match.POSSIBLE : Match.NO;
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) {
-        throw new UnsupportedOperationException(name());
+    public Set<String> settings() {
+        return ReaderKeys.union(ReaderKeys.TEXT_SETTINGS, "file", SECTION, ARGUMENTS);
+    }
+
+    @Override
+    public Dataset open(Path path, ReadOptions options) throws IOException {
+        ConfigBlock root = new ConfigBlock(null, ConfigText.of("", path.toString()));
+        root.addAll(ConfigText.read(path));
+        root.addAll(ConfigText.of(options.setting(ARGUMENTS).orElse(""), "the setting " + ARGUMENTS));
+        Optional<String> section = options.setting(SECTION);
+        ConfigBlock reader = section.isPresent() ? namedReader(root, section.get()) : defaultReader(root);
+        Map<String, String> overrides = new HashMap<>(options.settings());
+        overrides.keySet().removeAll(Set.of(SECTION, ARGUMENTS));
+        return ReaderKeys.ofBlock(reader, overrides).open(options);
+    }
+
+    /** Follows a path such as {@code test} or {@code train.cvReader}. */
+    private static ConfigBlock namedReader(ConfigBlock root, String section) throws DataException {
+        ConfigBlock block = root;
+        for (String key : section.split("\\.", -1)) {
+            if (!block.has(key)) {
+                throw new IllegalArgumentException("the setting " + SECTION + " is \"" + section
+                        + "\", but there is no block \"" + key + "\" among " + block.keys());
+            }
+            block = block.block(key);
+        }
+        return isReader(block) ? block : block.holderOf(READER).block(READER);
+    }
+
+    /** Takes the reader of the first command that has one, else the outermost reader, else the only one. */
+    private static ConfigBlock defaultReader(ConfigBlock root) throws DataException {
+        ConfigValue commands = root.own("command");
+        for (ConfigText command : commands == null ? List.<ConfigText>of() : ConfigParser.items(commands.source())) {
+            String name = command.text().replace("\"", "");
+            if (hasReader(root, name)) {
+                return root.block(name).block(READER);
+            }
+        }
+        if (root.has(READER) || isReader(root)) {
+            return root.has(READER) ? root.block(READER) : root;
+        }
+        List<String> sections = new ArrayList<>();
+        for (String key : root.keys()) {
+            if (hasReader(root, key)) {
+                sections.add(key);
+            }
+        }
+        if (sections.size() != 1) {
+            throw root.error(
+                    sections.isEmpty()
+                            ? "there is no block reader = [ ... ], at the top or in a command's block"
+                            : "there are readers in " + sections + "; name one in the setting " + SECTION);
+        }
+        return root.block(sections.get(0)).block(READER);
+    }
+
+    private static boolean hasReader(ConfigBlock root, String key) throws DataException {
+        return root.isBlockMentioning(key, READER) && root.block(key).has(READER);
+    }
+
+    private static boolean isReader(ConfigBlock block) {
+        return !block.has(READER) && (block.has("file") || block.has("deserializers"));
     }
 }
