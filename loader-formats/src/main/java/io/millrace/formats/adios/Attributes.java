@@ -41,9 +41,11 @@ final class Attributes {
             String name = entry.label().fullName();
             if (!name.startsWith(BOOKKEEPING) && !entry.sets().isEmpty()) {
                 Characteristics last = entry.sets().get(entry.sets().size() - 1);
-                Optional<BpAttribute> attribute = last.referredId == Characteristics.ABSENT
+                // A variable that is defined again gets a new id, but the index keeps its first.
+                long referredId = entry.sets().get(0).referredId;
+                Optional<BpAttribute> attribute = referredId == Characteristics.ABSENT
                         ? reader.value(last, entry.typeCode() == BpType.STRING_ARRAY)
-                        : reader.referred(entry.label(), last.referredId);
+                        : reader.referred(entry.label(), referredId);
                 attribute.ifPresent(value -> attributes.put(name, value));
             }
         }

@@ -42,7 +42,7 @@ public final class BpBlock {
 
     /** Returns the statistics as the writer stored them. Their extremes may be NaN or infinite. */
     public Optional<BpStatistics> statistics() {
-        return Optional.ofNullable(statistics);
+        return Optional.ofNullable(isEmpty() ? null : statistics); // ADIOS stores stray memory for an empty block.
     }
 
     boolean isEmpty() {

@@ -45,14 +45,21 @@ final class BpRecovery {
             for (int subfile : storage.subfiles()) {
                 if (Files.exists(output)
                         && Files.isSameFile(output, storage.file(subfile).path())) {
-                    throw new IllegalArgumentException(output + " is part of " + damaged + "; write to another file");
+                    throw partOf(damaged, output);
                 }
+            }
+            if (Files.exists(output) && Files.exists(main) && Files.isSameFile(output, main)) {
+                throw partOf(damaged, output);
             }
             BitSet whole = recovery.wholeSteps();
             return BpFormat.hasExtension(output)
                     ? recovery.copy(output, writing)
                     : recovery.convert(whole, output, writing);
         }
+    }
+
+    private static IllegalArgumentException partOf(Path damaged, Path output) {
+        return new IllegalArgumentException(output + " is part of " + damaged + "; write to another file");
     }
 
     /** Returns the steps that show no loss, and notes the gaps in the others. */

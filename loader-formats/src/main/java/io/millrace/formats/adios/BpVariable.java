@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A variable of a {@link BpFile}. Its steps are those in which it was written, numbered from 0 as ADIOS does;
@@ -105,7 +104,7 @@ public final class BpVariable {
             BpStatistics stored = block.statistics().orElse(null);
             if (stored == null
                     || (stored.hasUselessBound()
-                            && (type.isComplex() || refusal().isPresent()))) {
+                            && (type.isComplex() || block.payload.refusal().isPresent()))) {
                 return Optional.empty();
             }
             all = all.merge(stored.hasUselessBound() ? measure(block) : stored);
@@ -132,7 +131,7 @@ public final class BpVariable {
 
     /** Reads blocks as their writers gave them, with a record for each. They come from {@link #blocks}. */
     public Dataset readBlocks(List<BpBlock> blocks) throws IOException {
-        if (!Set.copyOf(blocks()).containsAll(blocks)) {
+        if (!blocks.stream().allMatch(block -> block.payload.belongsTo(storage, name))) {
             throw new IllegalArgumentException("not all of these blocks belong to " + this);
         }
         return dataset(blocks.stream().map(this::regionOf).toList());

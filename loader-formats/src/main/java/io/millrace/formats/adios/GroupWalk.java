@@ -49,6 +49,9 @@ final class GroupWalk {
             expected = subfile + 1;
             walk.reachedIndexes &= walk.walk(storage.file(subfile), subfile);
         }
+        if (!single && Files.isRegularFile(storage.path())) {
+            walk.compareWithIndex(storage.file(Storage.MAIN_FILE));
+        }
         walk.reachedIndexes &= walk.losses.isEmpty();
         if (walk.groups.stream().allMatch(group -> group.variables.isEmpty())) {
             throw nothingIn(storage);
@@ -74,6 +77,18 @@ final class GroupWalk {
     private static DataException nothingIn(Storage storage) {
         return new DataException(
                 storage.path() + " holds no intact BP variable, and no subfiles beside it do; restore it from a copy");
+    }
+
+    /** Nothing but the main file's index, if that is left, shows that the last subfiles are gone. */
+    private void compareWithIndex(DataFile main) throws IOException {
+        Footer footer = Footer.find(main).orElse(null);
+        long listed = footer == null
+                ? 0
+                : Input.of(main, footer.encoding(), footer.groupIndex()).u64();
+        if (listed > groups.size()) {
+            losses.add("the subfiles hold only " + groups.size() + " of the " + listed + " outputs of writers that "
+                    + main.path() + " lists");
+        }
     }
 
     /** Adds the groups of a file, and tells whether anything follows the last. */

@@ -58,6 +58,10 @@ final class Payload {
                 + String.join(", ", Transform.SUPPORTED));
     }
 
+    boolean belongsTo(Storage storage, String variable) {
+        return owner.storage().equals(storage) && owner.variable().equals(variable);
+    }
+
     int subfile() {
         return subfile;
     }

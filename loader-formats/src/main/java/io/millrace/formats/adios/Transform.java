@@ -26,12 +26,12 @@ record Transform(String name, ByteBuffer metadata, long storedBytes) {
     private static final int LZ4_METADATA_BYTES = 2 * Integer.BYTES;
     private static final int LZ4_MAX_RATIO = 255;
 
-    /** Tells whether a supported transform left the values as they were, as it does if they do not shrink. */
+    /** Tells whether the values were left as they were, as happens if they do not shrink. */
     boolean isRaw() {
         return switch (name) {
             case "zlib", "bzip2" -> metadata.limit() >= STREAM_METADATA_BYTES && metadata.get(Long.BYTES) == 0;
             case "lz4" -> metadata.limit() >= LZ4_METADATA_BYTES && metadata.getLong(0) == 0;
-            default -> true;
+            default -> name.equals("identity");
         };
     }
 
