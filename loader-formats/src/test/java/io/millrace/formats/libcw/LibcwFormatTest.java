@@ -22,6 +22,7 @@ import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -168,6 +169,30 @@ class LibcwFormatTest {
             assertThat(Fixtures.records(saved())).isEqualTo(written.subList(0, (int) recovery.records()));
         });
         assertThat(refused).as("cuts within the header").isEqualTo(Files.size(file) - 4 * 28 - 48);
+    }
+
+    @Test
+    void findsRecordsPastFourGibibytes() throws IOException {
+        Schema schema = Schema.of(Column.of("long", INT32, VARIABLE), Column.of("mark", INT32));
+        Path file = Fixtures.write(temp.resolve("huge.cwds"), schema, 1, (writer, record) -> {
+            writer.column(0).put(new int[0]);
+            writer.column(1).put(0);
+        });
+        patch(file, 0, 7);
+        try (RandomAccessFile holes = new RandomAccessFile(file.toFile(), "rw")) {
+            holes.seek(holes.length());
+            for (int record = 1; record < 7; record++) {
+                int elements = 200_000_000 + record;
+                holes.writeInt(Integer.reverseBytes(4 * elements + 8));
+                holes.writeInt(Integer.reverseBytes(elements));
+                holes.seek(holes.getFilePointer() + 4L * elements);
+                holes.writeInt(Integer.reverseBytes(record));
+            }
+        }
+        try (Dataset data = Dataset.open(file)) {
+            assertThat(Contents.column(data.select("mark"), "mark")).hasToString("[[0], [1], [2], [3], [4], [5], [6]]");
+            assertThat(data.record(6).value("long").getInt(200_000_005)).isZero();
+        }
     }
 
     @Test
