@@ -138,7 +138,8 @@ final class ConfigBlock {
         for (ConfigText part : parts) {
             ConfigText text = ConfigParser.isBlock(part) ? part : expand(part);
             if (!ConfigParser.isBlock(text)) {
-                throw text.error(key + " must be a block in [ ] or { }; BrainScript expressions are not evaluated");
+                throw text.error(
+                        "\"" + key + "\" needs a block in [ ] or { } as its value, not an expression or a word");
             }
             for (Entry entry : ConfigParser.blockEntries(text)) {
                 ConfigText name = expand(entry.value().with(entry.key()));

@@ -83,7 +83,8 @@ record ConfigText(String text, List<String> places, int firstLine) {
         }
         int number = 0;
         for (String raw : content.replaceFirst("^\uFEFF", "").lines().toList()) {
-            String line = withoutComment(raw);
+            // Text pasted from a web page has no-break spaces, which would turn a key into an unknown one.
+            String line = withoutComment(raw.replace('\u00a0', ' '));
             String place = file + ", line " + ++number;
             if (line.startsWith(INCLUDE)) {
                 for (String name : line.substring(INCLUDE.length()).split("\\+", -1)) {

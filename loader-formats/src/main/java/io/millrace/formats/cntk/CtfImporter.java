@@ -145,7 +145,8 @@ final class CtfImporter {
     /** Takes a field's bar and alias, and returns its stream: none for a comment, an unlisted stream or an error. */
     private @Nullable CtfSamples takeAlias() throws IOException {
         if (text.peek() != '|') {
-            error(text.line(), "there is " + text.quoteNext() + " where | belongs");
+            String hint = CtfScanner.isDigit(text.peek()) ? " (an id must start its line, and only LF ends one)" : "";
+            error(text.line(), "there is " + text.quoteNext() + " where | belongs" + hint);
             return null;
         }
         text.skip(1);

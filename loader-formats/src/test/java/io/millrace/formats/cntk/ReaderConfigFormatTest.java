@@ -96,7 +96,7 @@ class ReaderConfigFormatTest {
                 "seed 0, window all",
                 BINARY + "randomizationWindow = 0",
                 "file order",
-                BINARY + "randomize = None",
+                BINARY + "randomize\u00a0= None",
                 "file order",
                 TEXT + "chunkSizeInBytes = 1048576",
                 "seed 0, window 4096 chunks",
