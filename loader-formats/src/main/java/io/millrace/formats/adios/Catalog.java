@@ -79,7 +79,7 @@ final class Catalog {
         for (Characteristics set : entry.sets()) {
             Dimensions dimensions;
             BpVariable.Kind kind;
-            if (set.value != null || !set.strings.isEmpty()) {
+            if (set.hasValue()) {
                 dimensions = Dimensions.NONE;
                 kind = BpVariable.Kind.SCALAR;
             } else if (set.type == BpType.STRING) {
@@ -163,7 +163,7 @@ final class Catalog {
 
     /** The earliest files have no payload position either. There, a payload is the end of its entry. */
     private long payloadPosition(Characteristics set) throws IOException {
-        if (set.payloadPosition != Characteristics.ABSENT || set.value != null || !set.strings.isEmpty()) {
+        if (set.payloadPosition != Characteristics.ABSENT || set.hasValue()) {
             return set.payloadPosition;
         }
         return set.entryPosition + atEntry(set).u64() - set.storedBytes();

@@ -69,14 +69,21 @@ final class Characteristics {
         while (items > 0 && set.readItem(in)) {
             items--;
         }
-        if (set.value == null && set.strings.isEmpty()) {
+        if (!set.hasValue()) {
             set.dimensions.check(in);
+        } else if (set.transform != null) {
+            throw in.damaged("a single value has a transform");
         }
         if (set.min != null && set.max != null) {
             set.statistics = BpStatistics.ofRange(set.min, set.max);
         }
         in.leave(outer);
         return set;
+    }
+
+    /** Tells whether the set holds the value itself, rather than where it is. */
+    boolean hasValue() {
+        return value != null || !strings.isEmpty();
     }
 
     /** Returns the bytes of the values before any transform. */

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,8 +37,8 @@ class BpDamageTest {
     }
 
     @Test
-    void survivesEachFlippedByte() throws IOException {
-        flipEach(0xFF, 1, (damaged, name) -> readAll(damaged));
+    void survivesFlippedBytes() throws IOException {
+        flipEach(0xFF, 7, (damaged, name) -> readAll(damaged));
     }
 
     @Test
@@ -47,12 +48,30 @@ class BpDamageTest {
 
     @Test
     @Tag("slow")
-    void survivesEachFlippedBitAlsoInRecovery() throws IOException {
+    void survivesEachFlippedBitAndByteAlsoInRecovery() throws IOException {
         for (int bit = 0; bit < Byte.SIZE; bit++) {
             flipEach(1 << bit, 1, (damaged, name) -> readAll(damaged));
         }
+        flipEach(0xFF, 1, (damaged, name) -> readAll(damaged));
         flipEach(0xFF, 1, this::recoverAndRead);
         flipEach(0x01, 1, this::recoverAndRead);
+    }
+
+    @Test
+    @Tag("slow")
+    void survivesSeveralChangedBytesAtOnce() throws IOException {
+        Random random = new Random(1);
+        for (int turn = 0; turn < 10_000; turn++) {
+            String name = NAMES.get(turn % NAMES.size());
+            byte[] bytes = Files.readAllBytes(Samples.path(name));
+            int near = random.nextInt(bytes.length - 100);
+            for (int left = 2 + random.nextInt(4); left > 0; left--) {
+                bytes[near + random.nextInt(100)] = (byte) random.nextInt(random.nextBoolean() ? 13 : 256);
+            }
+            Path damaged = Files.write(temporary.resolve(name), bytes);
+            boolean inData = near < Samples.dataBytes(Samples.path(name));
+            run(inData ? this::recoverAndRead : (path, unused) -> readAll(path), damaged, name, "in turn " + turn);
+        }
     }
 
     @Test
