@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.mill.MillSource;
+import io.millrace.internal.mill.Salvage;
 import io.millrace.schema.Schema;
 import io.millrace.source.DataFile;
 import java.io.IOException;
@@ -42,6 +43,15 @@ final class MillFormat implements Format {
         try (DatasetWriter writer = DatasetWriter.create(path, data.schema(), options)) {
             writer.append(data);
             writer.commit();
+        }
+    }
+
+    @Override
+    public Recovery recover(Path damaged, Path output, ReadOptions reading, WriteOptions writing) throws IOException {
+        try (Salvage file = Salvage.open(damaged, reading.access());
+                Rescue rescue = new Rescue(output, file.schema(), writing)) {
+            rescue.save(damaged, file, Salvage.UNKNOWN);
+            return rescue.commit();
         }
     }
 

@@ -71,7 +71,7 @@ public record Contents(Schema schema, List<Statistics> statistics, List<ShardEnt
     }
 
     /** Shards share their layouts, so histograms must agree as well. */
-    Optional<String> difference(Schema other) {
+    public Optional<String> difference(Schema other) {
         return Agreement.difference(schema, other)
                 .or(() -> schema.columns().stream()
                         .filter(column -> !column.histogramBreaks()

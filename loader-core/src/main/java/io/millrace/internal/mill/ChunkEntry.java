@@ -8,6 +8,13 @@ package io.millrace.internal.mill;
 record ChunkEntry(int records, int bodyBytes, int headChecksum) {
     static final int BYTES = 3 * Integer.BYTES;
 
+    boolean canHoldItsRecords(Layouts layouts) {
+        return records > 0
+                && (long) records * layouts.rows().rowBytes()
+                                + layouts.statistics().totalBytes()
+                        <= bodyBytes;
+    }
+
     long totalBytes() {
         return (long) Frames.headBytes(bodyBytes) + bodyBytes;
     }

@@ -66,10 +66,30 @@ record Footer(Schema schema, long headerBytes, long valueBytes, List<ChunkEntry>
         }
     }
 
+    /** Tells whether a footer that may be damaged or cut short starts at a position, going by either of its ends. */
+    static boolean startsAt(DataFile file, long position, Schema schema) throws IOException {
+        long rest = file.size() - position;
+        if (rest < Integer.BYTES) {
+            return false;
+        }
+        byte[] schemaBytes = SchemaCodec.encode(schema);
+        ByteBuffer start = Frames.allocate((long) Integer.BYTES + schemaBytes.length)
+                .putInt(schemaBytes.length)
+                .put(schemaBytes)
+                .flip();
+        start.limit((int) Math.min(start.limit(), rest));
+        return start.equals(file.read(position, start.limit())) || trailerGives(file, rest - Frames.TRAILER_BYTES);
+    }
+
     long fingerprint() {
         Fingerprint hash = new Fingerprint().add(schema.toString());
         chunks.forEach(chunk -> hash.add((long) chunk.records() << Integer.SIZE ^ chunk.headChecksum()));
         return hash.value();
+    }
+
+    private static boolean trailerGives(DataFile file, long footerBytes) throws IOException {
+        ByteBuffer trailer = file.read(file.size() - Frames.TRAILER_BYTES, Frames.TRAILER_BYTES);
+        return trailer.getInt() == footerBytes && trailer.getLong(Long.BYTES) == Frames.FILE_MAGIC;
     }
 
     private static Footer decode(ByteBuffer in) {
@@ -88,15 +108,12 @@ record Footer(Schema schema, long headerBytes, long valueBytes, List<ChunkEntry>
     }
 
     private void checkChunks(DataFile file, long footerPosition) throws DataException {
-        long rowBytes = new RowLayout(schema).rowBytes();
-        int statisticsBytes = new StatisticsLayout(schema).totalBytes();
+        Layouts layouts = Layouts.of(schema);
         long end = headerBytes;
         long records = 0;
         for (ChunkEntry chunk : chunks) {
             records += chunk.records();
-            if (chunk.records() <= 0
-                    || records > Limits.RECORDS
-                    || chunk.records() * rowBytes + statisticsBytes > chunk.bodyBytes()) {
+            if (records > Limits.RECORDS || !chunk.canHoldItsRecords(layouts)) {
                 throw new IllegalArgumentException(chunk + " cannot hold its records");
             }
             end += chunk.totalBytes();

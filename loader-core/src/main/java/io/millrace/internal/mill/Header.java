@@ -21,21 +21,41 @@ final class Header {
 
     /** Checks the header, and returns its schema's bytes. */
     static ByteBuffer read(DataFile file) throws IOException {
-        ByteBuffer start = file.read(0, Frames.SCHEMA_OFFSET);
-        if (start.getLong() != Frames.FILE_MAGIC) {
+        if (file.read(0, Long.BYTES).getLong() != Frames.FILE_MAGIC) {
             throw Damage.in(file, "the header", "lacks the magic number of a .mill file");
         }
-        long schemaBytes = Integer.toUnsignedLong(start.getInt(Frames.SCHEMA_LENGTH_OFFSET));
-        long checked = Frames.headerBytes(schemaBytes) - Integer.BYTES;
-        if (Frames.checksum(file, 0, checked)
-                != file.read(checked, Integer.BYTES).getInt()) {
+        if (!isIntact(file)) {
             throw Damage.in(file, "the header", "fails its checksum");
         }
-        int version = start.getInt(Frames.VERSION_OFFSET);
+        checkVersion(file);
+        return file.read(Frames.SCHEMA_OFFSET, schemaBytes(file));
+    }
+
+    /** Refuses a file whose header is intact and of another version. */
+    static void refuseOtherVersions(DataFile file) throws IOException {
+        if (file.size() >= Frames.SCHEMA_OFFSET
+                && Frames.headerBytes(schemaBytes(file)) <= file.size()
+                && isIntact(file)) {
+            checkVersion(file);
+        }
+    }
+
+    private static long schemaBytes(DataFile file) throws IOException {
+        return Integer.toUnsignedLong(
+                file.read(Frames.SCHEMA_LENGTH_OFFSET, Integer.BYTES).getInt());
+    }
+
+    private static boolean isIntact(DataFile file) throws IOException {
+        long checked = Frames.headerBytes(schemaBytes(file)) - Integer.BYTES;
+        int stored = file.read(checked, Integer.BYTES).getInt();
+        return Frames.checksum(file, 0, checked) == stored;
+    }
+
+    private static void checkVersion(DataFile file) throws IOException {
+        int version = file.read(Frames.VERSION_OFFSET, Integer.BYTES).getInt();
         if (version != Frames.VERSION) {
             throw new DataException(file.path() + " has format version " + version + " but this release reads version "
                     + Frames.VERSION + "; upgrade Millrace");
         }
-        return file.read(Frames.SCHEMA_OFFSET, schemaBytes);
     }
 }
