@@ -5,9 +5,12 @@ import io.millrace.internal.scan.Scan;
 import io.millrace.internal.view.Columns;
 import io.millrace.internal.view.Concatenation;
 import io.millrace.internal.view.Converted;
+import io.millrace.internal.view.Filter;
 import io.millrace.internal.view.Join;
 import io.millrace.internal.view.Owner;
 import io.millrace.internal.view.Slice;
+import io.millrace.internal.view.SplitPart;
+import io.millrace.internal.view.Windowed;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
@@ -60,6 +63,9 @@ public final class Dataset implements Closeable {
      * @param records how many it holds
      */
     public record Chunk(int index, long firstRecord, long records) {}
+
+    /** The two sides of a {@link #split}, which share no record and leave none out. */
+    public record Split(Dataset train, Dataset validation) {}
 
     private Dataset(Source source, Shuffle shuffle, List<Dataset> parents) {
         this.parents = parents;
@@ -190,6 +196,32 @@ public final class Dataset implements Closeable {
     /** Returns a view of records {@code from} to {@code to} (exclusive), numbered from 0. */
     public Dataset slice(long from, long to) {
         return view(Slice.of(source(), from, to));
+    }
+
+    /**
+     * Splits the records at random into two views, each in file order. Every record has the same chance, and the
+     * validation records are spread evenly, so data sorted by class is split in proportion. Sizes are within a record
+     * of the fraction, and a record keeps its side when others are appended.
+     */
+    public Split split(double validationFraction, long seed) {
+        return new Split(
+                view(new SplitPart(source(), validationFraction, seed, false)),
+                view(new SplitPart(source(), validationFraction, seed, true)));
+    }
+
+    /** Returns a view of the records that meet a condition. It reads only chunks whose statistics leave that open. */
+    public Dataset where(Condition condition) throws IOException {
+        return view(new Filter(source(), condition.bind(source()), condition.toString()));
+    }
+
+    /** Like {@link #where(Condition)}, for a {@linkplain Condition#parse comparison} such as {@code label<5}. */
+    public Dataset where(String comparison) throws IOException {
+        return where(Condition.parse(comparison));
+    }
+
+    /** Returns a view whose records are windows over one column. A variable column's lengths are read once. */
+    public Dataset windows(Windows windows) throws IOException {
+        return view(new Windowed(source(), windows.cut()));
     }
 
     /**

@@ -3,16 +3,23 @@ package io.millrace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.internal.kernel.Elements;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import io.millrace.source.Access;
+import io.millrace.source.Source;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,5 +130,94 @@ class ViewsTest {
         assertThatThrownBy(data::cursor).isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(() -> cursor.value("name")).isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(() -> data.slice(0, 1)).isInstanceOf(IllegalStateException.class);
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"TEXT", "BYTES"})
+    void longValuesConvertAsWritingThemWould(ElementType from) throws IOException {
+        for (double odd : new double[] {1, -1, 255, 257, 2049, 0.1, 70_000, 16_777_217, 0x1p53, 1e39, Double.NaN}) {
+            double[] values = new double[40];
+            values[33] = odd;
+            Column stored = Column.of("x", from, values.length);
+            if (!Elements.putDouble(from, new UnsafeBuffer(new byte[Long.BYTES]), 0, odd)) {
+                continue;
+            }
+            try (Dataset data = Dataset.open(
+                    Tables.write(folder, 1, (writer, id) -> writer.column("x").put(values), stored))) {
+                for (ElementType to : Arrays.stream(ElementType.values())
+                        .filter(ElementType::isNumeric)
+                        .toList()) {
+                    UnsafeBuffer expected = new UnsafeBuffer(new byte[Long.BYTES]);
+                    Dataset converted = data.withType("x", to);
+                    if (Elements.convert(
+                            from, data.record(0).value("x").asDirectBuffer(), 33 * from.bytes(), to, expected, 0)) {
+                        assertThat(converted.record(0).value("x").getNumber(33))
+                                .isEqualTo(Elements.getNumber(to, expected, 0));
+                    } else {
+                        assertThatThrownBy(() -> converted.record(0).value("x"))
+                                .hasMessageContaining("does not fit " + to);
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
+    void everyViewGoesBackToWhatItWasBeforeAnAppend() throws IOException {
+        Path shards = folder.resolve("shards");
+        DatasetFolderTest.append(shards, 0, 30, 70);
+        try (Dataset before = Dataset.open(shards)) {
+            DatasetFolderTest.append(shards, 70, 100);
+            try (Dataset after = Dataset.open(shards)) {
+                Source earlier = stacked(after).source().asOf(() -> 2);
+                List<Integer> counts = new ArrayList<>();
+                earlier.shardCounts(counts::add);
+
+                assertThat(counts).containsExactly(2, 2, 2, 2);
+                assertThat(earlier.fingerprint())
+                        .isEqualTo(stacked(before).source().fingerprint());
+                assertThat(Tables.values(Dataset.of(earlier), "t"))
+                        .isNotEmpty()
+                        .isEqualTo(Tables.values(stacked(before), "t"));
+            }
+        }
+    }
+
+    @Test
+    void viewsWithOtherParametersHaveOtherFingerprints() throws IOException {
+        try (Dataset data = everyKind(50, Access.MAPPED)) {
+            Set<Long> fingerprints = new HashSet<>();
+            for (Dataset view : List.of(
+                    data,
+                    data.slice(0, 9),
+                    data.slice(1, 10),
+                    data.select("int8"),
+                    data.select("int16"),
+                    data.withType("int8", ElementType.INT16),
+                    data.rename("int8", "x"),
+                    data.where("int8<0"),
+                    data.where("int8<1"),
+                    data.split(0.5, 1).train(),
+                    data.split(0.5, 1).validation(),
+                    data.split(0.5, 2).train(),
+                    data.windows(Windows.of("tokens", 4)),
+                    data.windows(Windows.of("tokens", 4).withStride(2)),
+                    Dataset.concat(List.of(data, data)))) {
+                assertThat(fingerprints.add(view.source().fingerprint()))
+                        .as(view.name())
+                        .isTrue();
+            }
+        }
+    }
+
+    private static Dataset stacked(Dataset data) throws IOException {
+        Dataset joined = Dataset.join(List.of(data.select("tokens").rename("tokens", "t"), data.select("bool")));
+        return Dataset.concat(List.of(joined.slice(5, data.size()), joined.where("bool=1")))
+                .withType("t", ElementType.INT32)
+                .split(0.2, 1)
+                .train()
+                .windows(Windows.of("t", 4));
     }
 }

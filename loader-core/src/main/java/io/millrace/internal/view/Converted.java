@@ -29,11 +29,13 @@ public final class Converted extends SameRecords {
     /** The stored values of a tile of entries. */
     private static final class Reading {
         final Spans values;
+        final Conversion conversion;
         final long[] ids = new long[MAX_TILE];
         int tile = 1;
 
-        Reading(Spans values) {
-            this.values = values;
+        Reading(Column stored, ElementType type) {
+            values = Spans.of(stored);
+            conversion = new Conversion(stored.type(), type);
         }
     }
 
@@ -81,7 +83,7 @@ public final class Converted extends SameRecords {
             return;
         }
         Reading reading =
-                spans.state(this) instanceof Reading kept ? kept : spans.keep(this, new Reading(Spans.of(stored)));
+                spans.state(this) instanceof Reading kept ? kept : spans.keep(this, new Reading(stored, type));
         for (int first = from; first < to; ) {
             int count = Math.min(reading.tile, to - first);
             for (int i = 0; i < count; i++) {
@@ -137,15 +139,17 @@ public final class Converted extends SameRecords {
         ElementType from = stored.type();
         int elements = values.elements(read);
         int at = values.offset(read);
-        for (int i = 0; i < elements; i++, at += from.bytes(), offset += type.bytes()) {
-            if (!Elements.convert(from, source, at, type, room, offset)) {
-                throw new DataException(name() + ": column \"" + stored.name() + "\" of record " + spans.id(entry)
-                        + " holds " + Elements.getNumber(from, source, at) + ", which does not fit " + type
-                        + "; use a wider type");
-            }
+        int misfit = reading.conversion.run(source, at, elements, room, offset);
+        if (misfit != Conversion.ALL_FIT) {
+            throw new DataException(name() + ": column \"" + stored.name() + "\" of record " + spans.id(entry)
+                    + " holds " + Elements.getNumber(from, source, at + misfit * from.bytes()) + ", which does not fit "
+                    + type
+                    + "; use a wider type");
         }
         if (stored.isSparse()) {
-            room.putBytes(offset, source, at, values.byteLength(read) - elements * from.bytes());
+            int numberBytes = elements * from.bytes();
+            room.putBytes(
+                    offset + elements * type.bytes(), source, at + numberBytes, values.byteLength(read) - numberBytes);
         }
     }
 }

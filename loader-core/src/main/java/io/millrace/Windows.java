@@ -1,0 +1,48 @@
+package io.millrace;
+
+import io.millrace.internal.view.Windowed;
+
+/**
+ * Says how {@link Dataset#windows} cuts a column's stream of steps into records of one length. Immutable.
+ *
+ * <pre>{@code
+ * Dataset rows = corpus.windows(Windows.of("tokens", 1024).withTargets("next", 1));
+ * }</pre>
+ *
+ * If the column's first axis varies, the stream is its values along that axis, record after record. Otherwise each
+ * record is one step, as in a time series. Steps at the end that fill no window are left out.
+ */
+public final class Windows {
+    private final Windowed.Cut cut;
+
+    private Windows(Windowed.Cut cut) {
+        this.cut = cut;
+    }
+
+    /** Returns windows of {@code length} steps that follow one another without overlap. */
+    public static Windows of(String column, int length) {
+        return new Windows(new Windowed.Cut(column, length, length, false, null, 0));
+    }
+
+    /** Sets the steps from one window's start to the next one's. */
+    public Windows withStride(int steps) {
+        return new Windows(
+                new Windowed.Cut(cut.column(), cut.length(), steps, cut.alongFirstAxis(), cut.targets(), cut.shift()));
+    }
+
+    /** Adds a second column that holds each window {@code shift} steps later: 1 for the next token. */
+    public Windows withTargets(String name, int shift) {
+        return new Windows(
+                new Windowed.Cut(cut.column(), cut.length(), cut.stride(), cut.alongFirstAxis(), name, shift));
+    }
+
+    /** Takes steps along the column's first axis even though it is fixed, as for rows of equally many tokens. */
+    public Windows alongFirstAxis() {
+        return new Windows(
+                new Windowed.Cut(cut.column(), cut.length(), cut.stride(), true, cut.targets(), cut.shift()));
+    }
+
+    Windowed.Cut cut() {
+        return cut;
+    }
+}

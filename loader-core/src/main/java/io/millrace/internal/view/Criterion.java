@@ -1,0 +1,63 @@
+package io.millrace.internal.view;
+
+import io.millrace.internal.scan.Scan;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
+import java.io.IOException;
+import java.util.BitSet;
+
+/** A condition whose columns and values have been checked against a schema. */
+public interface Criterion {
+    /** Tests the records of one chunk. */
+    interface Matcher {
+        Matcher NONE = (first, count) -> new BitSet();
+        Matcher ALL = (first, count) -> {
+            BitSet all = new BitSet(count);
+            all.set(0, count);
+            return all;
+        };
+
+        /** Returns a new set of the matching records, counted from {@code first}. */
+        BitSet match(long first, int count) throws IOException;
+    }
+
+    /** Tests an entry's value. */
+    interface Test {
+        boolean passes(Spans spans, int entry);
+    }
+
+    /** Returns the matcher for a chunk: {@link Matcher#NONE} or {@link Matcher#ALL} if its statistics decide. */
+    Matcher within(Source source, int chunk) throws IOException;
+
+    /** Returns a hash of what it means, however that was spelled. */
+    long fingerprint();
+
+    /** Returns the comparison of a scalar column with a value, which is read in the way that the column calls for. */
+    static Criterion comparing(Source source, String name, Relation relation, String value) {
+        int index = source.schema().indexOf(name, source.name());
+        Column column = source.schema().column(index);
+        if (column.isFixed() && column.fixedElements() == 1) {
+            return NumberRange.of(index, column, relation, value);
+        }
+        if (column.type() == ElementType.TEXT && column.rank() == 0) {
+            return new TextEquality(index, column, relation, value);
+        }
+        throw new IllegalArgumentException("column \"" + name + "\" of " + source.name() + " is " + column.signature()
+                + "; a condition needs a column with one number or text in each record");
+    }
+
+    /** Returns a matcher that reads a column. */
+    static Matcher reading(Source source, int column, Test test) {
+        return (first, count) -> {
+            long[] words = new long[(count + Long.SIZE - 1) / Long.SIZE];
+            Scan.column(source, column, first, first + count, (spans, firstId, entries) -> {
+                for (int entry = 0, bit = (int) (firstId - first); entry < entries; entry++, bit++) {
+                    words[bit / Long.SIZE] |= (test.passes(spans, entry) ? 1L : 0) << bit;
+                }
+            });
+            return BitSet.valueOf(words);
+        };
+    }
+}

@@ -1,0 +1,171 @@
+package io.millrace.internal.view;
+
+import io.millrace.internal.kernel.Elements;
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Statistics;
+import io.millrace.source.Fingerprint;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A numeric column's lying inside, or outside, a range. Numbers of any type are compared as <em>keys</em>: longs in the
+ * same order, so that no comparison rounds.
+ *
+ * @param low the least key inside
+ * @param high the greatest key inside; below {@code low} if there is none
+ */
+record NumberRange(int column, ElementType type, long low, long high, boolean inside) implements Criterion {
+    private static final Pattern NON_FINITE = Pattern.compile("(?i)[+-]?(inf|infinity|nan)");
+    private static final BigDecimal BEYOND_INTEGERS = new BigDecimal("1e20");
+    private static final BigDecimal HALF = new BigDecimal("0.5");
+
+    static NumberRange of(int index, Column column, Relation relation, String value) {
+        ElementType type = column.type();
+        String literal = literal(column, value);
+        if (literal.equals("NaN")) {
+            return new NumberRange(index, type, 1, 0, true);
+        }
+        BigInteger floor = bound(type, literal, RoundingMode.FLOOR);
+        BigInteger ceiling = bound(type, literal, RoundingMode.CEILING);
+        BigInteger least = BigInteger.valueOf(Long.MIN_VALUE);
+        BigInteger greatest = BigInteger.valueOf(Long.MAX_VALUE);
+        BigInteger low = least.max(
+                switch (relation) {
+                    case LESS, AT_MOST -> least;
+                    case GREATER -> floor.add(BigInteger.ONE);
+                    default -> ceiling;
+                });
+        BigInteger high = greatest.min(
+                switch (relation) {
+                    case GREATER, AT_LEAST -> greatest;
+                    case LESS -> ceiling.subtract(BigInteger.ONE);
+                    default -> floor;
+                });
+        boolean inside = relation != Relation.UNEQUAL;
+        return low.compareTo(high) > 0
+                ? new NumberRange(index, type, 1, 0, inside)
+                : new NumberRange(index, type, low.longValue(), high.longValue(), inside);
+    }
+
+    @Override
+    public Matcher within(Source source, int chunk) throws IOException {
+        Statistics statistics = source.statistics(column, chunk).orElse(null);
+        if (statistics != null) {
+            boolean mayBeInfinite = statistics.nonFinite() > statistics.missing();
+            boolean infinityMatches =
+                    mayBeInfinite && (matches(key(Double.NEGATIVE_INFINITY)) || matches(key(Double.POSITIVE_INFINITY)));
+            long min = key(statistics.min());
+            long max = key(statistics.max());
+            boolean allInside = low <= min && max <= high;
+            boolean allOutside = low > high || max < low || high < min;
+            if ((statistics.count() == 0 || (inside ? allOutside : allInside)) && !infinityMatches) {
+                return Matcher.NONE;
+            }
+            if (statistics.nonFinite() == 0 && (inside ? allInside : allOutside)) {
+                return Matcher.ALL;
+            }
+        }
+        return Criterion.reading(source, column, this::passes);
+    }
+
+    @Override
+    public long fingerprint() {
+        return new Fingerprint()
+                .add(column)
+                .add(low)
+                .add(high)
+                .add(inside ? "inside" : "outside")
+                .value();
+    }
+
+    private boolean passes(Spans spans, int entry) {
+        if (!type.isFloat()) {
+            return matches(Elements.getLong(type, spans.buffer(entry), spans.offset(entry)) + bias(type));
+        }
+        double value = Elements.getDouble(type, spans.buffer(entry), spans.offset(entry));
+        return !Double.isNaN(value) && matches(key(value));
+    }
+
+    private boolean matches(long key) {
+        return (low <= key && key <= high) == inside;
+    }
+
+    private long key(@Nullable Number number) {
+        if (number == null) {
+            return 0;
+        }
+        return type.isFloat() ? key(number.doubleValue()) : number.longValue() + bias(type);
+    }
+
+    private static long key(double value) {
+        long bits = Double.doubleToRawLongBits(value + 0.0); // -0.0 equals 0.0
+        return bits ^ (bits >> (Long.SIZE - 1) >>> 1);
+    }
+
+    /** Returns what is added to an integer to make its key. */
+    private static long bias(ElementType type) {
+        return type == ElementType.UINT64 ? Long.MIN_VALUE : 0;
+    }
+
+    /** Returns the number that a value stands for: a decimal, or NaN or an infinity as Java spells them. */
+    private static String literal(Column column, String value) {
+        if (NON_FINITE.matcher(value).matches()) {
+            return value.toLowerCase(Locale.ROOT).endsWith("nan")
+                    ? "NaN"
+                    : value.startsWith("-") ? "-Infinity" : "Infinity";
+        }
+        try {
+            return new BigDecimal(value).toString();
+        } catch (NumberFormatException e) {
+            Attribute classes = column.attributes().get("classes");
+            List<?> names = classes != null
+                    ? classes.elements()
+                    : column.type() == ElementType.BOOL ? List.of("false", "true") : List.of();
+            if (!names.contains(value)) {
+                throw new IllegalArgumentException(
+                        "column \"" + column.name() + "\" is " + column.type() + ", but \"" + value
+                                + "\" is not a number" + (names.isEmpty() ? "" : " or one of its classes"),
+                        e);
+            }
+            return Integer.toString(names.indexOf(value));
+        }
+    }
+
+    /** Returns the key at or next to a number, which may lie past the range of a long. */
+    private static BigInteger bound(ElementType type, String literal, RoundingMode direction) {
+        if (type.isFloat()) {
+            return BigInteger.valueOf(key(nearest(type, literal)));
+        }
+        BigDecimal number = new BigDecimal(literal.replace("Infinity", "1e99"))
+                .min(BEYOND_INTEGERS)
+                .max(BEYOND_INTEGERS.negate());
+        if (number.abs().compareTo(HALF) < 0) { // Rounding 1e-999999999 as it is would take hours.
+            number = HALF.multiply(BigDecimal.valueOf(number.signum()));
+        }
+        return number.setScale(0, direction).toBigInteger().add(BigInteger.valueOf(bias(type)));
+    }
+
+    /** Rounds a number as storing it would. One that is too large to store stays finite. */
+    private static double nearest(ElementType type, String literal) {
+        double wide = Double.parseDouble(literal);
+        if (literal.endsWith("Infinity")) {
+            return wide;
+        }
+        UnsafeBuffer stored = new UnsafeBuffer(new byte[Double.BYTES]);
+        Elements.putDouble(type, stored, 0, type == ElementType.FLOAT32 ? Float.parseFloat(literal) : wide);
+        double rounded = Elements.getDouble(type, stored, 0);
+        return Double.isFinite(rounded) ? rounded : Math.copySign(Double.MAX_VALUE, wide);
+    }
+}

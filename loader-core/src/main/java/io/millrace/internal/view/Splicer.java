@@ -1,0 +1,104 @@
+package io.millrace.internal.view;
+
+import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.scan.Scan;
+import io.millrace.schema.DataException;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
+import java.io.IOException;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Makes entries out of pieces of a source's values, which it locates a tile at a time. An entry whose pieces lie next
+ * to each other is shown in place; any other is copied together. For one thread.
+ */
+final class Splicer {
+    private static final int MAX_TILE = 4096;
+
+    private final Source source;
+    private final int column;
+    private final int entryBytes;
+    private final Spans values;
+    private final long[] records = new long[MAX_TILE];
+    private final int[] entries = new int[MAX_TILE];
+    private final int[] offsetsInEntry = new int[MAX_TILE];
+    private final int[] offsetsInValue = new int[MAX_TILE];
+    private final int[] lengths = new int[MAX_TILE];
+    private int count;
+    private int tile = 1;
+
+    Splicer(Source source, int column, int entryBytes) {
+        this.source = source;
+        this.column = column;
+        this.entryBytes = entryBytes;
+        values = Spans.of(source.schema(), column);
+    }
+
+    /** Forgets the pieces that a failed load left. */
+    void clear() {
+        count = 0;
+    }
+
+    /** Adds some bytes of a record's value to an entry. An entry's pieces come in order. */
+    void add(Spans spans, int entry, int offsetInEntry, long record, int offsetInValue, int length) throws IOException {
+        entries[count] = entry;
+        offsetsInEntry[count] = offsetInEntry;
+        records[count] = record;
+        offsetsInValue[count] = offsetInValue;
+        lengths[count] = length;
+        if (++count == tile) {
+            flush(spans);
+        }
+    }
+
+    /** Delivers the pieces added so far. */
+    @SuppressWarnings("ReferenceEquality") // Buffers are equal by content.
+    void flush(Spans spans) throws IOException {
+        if (count == 0) {
+            return;
+        }
+        values.load(source, column, records, 0, count);
+        for (int piece = 0; piece < count; ) {
+            int first = piece;
+            DirectBuffer buffer = values.buffer(first);
+            int start = start(first);
+            int end = start;
+            do {
+                end += lengths[piece++];
+            } while (piece < count
+                    && entries[piece] == entries[first]
+                    && values.buffer(piece) == buffer
+                    && start(piece) == end);
+            deliver(spans, first, buffer, start, end - start);
+        }
+        tile = Scan.nextTile(values, count, MAX_TILE);
+        count = 0;
+    }
+
+    private int start(int piece) throws DataException {
+        if (offsetsInValue[piece] + lengths[piece] > values.byteLength(piece)) {
+            throw new DataException(
+                    source.name() + ": record " + records[piece] + " changed while being read; open it again");
+        }
+        return values.offset(piece) + offsetsInValue[piece];
+    }
+
+    private void deliver(Spans spans, int piece, DirectBuffer buffer, int start, int length) throws DataException {
+        int entry = entries[piece];
+        if (length == entryBytes && !values.hasCopies()) {
+            spans.place(entry, (UnsafeBuffer) buffer, start);
+            return;
+        }
+        if (offsetsInEntry[piece] == 0) {
+            spans.allocate(entry);
+        }
+        Elements.copy(
+                buffer,
+                start,
+                (MutableDirectBuffer) spans.buffer(entry),
+                spans.offset(entry) + offsetsInEntry[piece],
+                length);
+    }
+}

@@ -1,0 +1,172 @@
+package io.millrace.internal.view;
+
+import io.millrace.internal.scan.Lengths;
+import io.millrace.schema.Column;
+import io.millrace.schema.Limits;
+import io.millrace.schema.Schema;
+import io.millrace.source.RangeIndex;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Windows of one length over a column's stream of steps. Column 0 holds them, and column 1, if any, their targets. */
+public final class Windowed extends View {
+    private final Cut cut;
+    private final int stream;
+    private final Schema schema;
+    private final Steps steps;
+    private final int stepBytes;
+    private final long size;
+    private final String name;
+
+    /**
+     * The parameters of the windows, in steps.
+     *
+     * @param targets the name of the second column, if there is one
+     */
+    public record Cut(
+            String column,
+            int length,
+            int stride,
+            boolean alongFirstAxis,
+            @Nullable String targets,
+            int shift) {
+        public Cut {
+            if (length < 1 || stride < 1 || (targets != null && shift < 1)) {
+                throw new IllegalArgumentException("the length, stride and shift of windows must each be at least 1");
+            }
+        }
+    }
+
+    public Windowed(Source parent, Cut cut) throws IOException {
+        super(parent);
+        this.cut = cut;
+        stream = parent.schema().indexOf(cut.column(), parent.name());
+        Column column = parent.schema().column(stream);
+        boolean along = cut.alongFirstAxis() || Lengths.isSequence(column);
+        int[] shape = IntStream.concat(
+                        IntStream.of(cut.length()),
+                        Arrays.stream(column.shape()).skip(along ? 1 : 0))
+                .toArray();
+        Column window = Column.of(column.name(), column.type(), shape).withAttributes(column.attributes());
+        if (column.isSparse() || !window.isFixed() || window.fixedElements() == 0 || (along && column.rank() == 0)) {
+            throw new IllegalArgumentException("column \"" + column.name() + "\" of " + parent.name() + " is "
+                    + column.signature() + "; windows need dense numbers in steps of one fixed shape"
+                    + (along ? ", along a first axis" : ""));
+        }
+        String targets = cut.targets();
+        schema = (targets == null ? Schema.of(window) : Schema.of(window, window.withName(targets)))
+                .withAttributes(parent.schema().attributes());
+        stepBytes = window.fixedElements() / cut.length() * column.type().bytes();
+        steps = new Steps(parent, stream, along ? column.size(0) : 1);
+        size = Math.max(0, Math.floorDiv(steps.total() - reach(), (long) cut.stride()) + 1);
+        name = parent.name() + "[windows of " + cut.length() + "]";
+        if (size > Limits.RECORDS) {
+            throw new IllegalArgumentException(
+                    name + " would exceed the limit of " + Limits.RECORDS + " records; use a longer stride");
+        }
+    }
+
+    @Override
+    Source over(Source earlier) throws IOException {
+        return new Windowed(earlier, cut);
+    }
+
+    @Override
+    int parentColumn(int column) {
+        return stream;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public long fingerprint() throws IOException {
+        return fingerprintOf("windows")
+                .add(schema.toString())
+                .add(cut.stride())
+                .add(cut.shift())
+                .value();
+    }
+
+    @Override
+    public void locate(int column, Spans spans, int from, int to) throws IOException {
+        Splicer splicer = spans.state(this) instanceof Splicer kept
+                ? kept
+                : spans.keep(this, new Splicer(parent, stream, cut.length() * stepBytes));
+        splicer.clear();
+        for (int entry = from; entry < to; entry++) {
+            long first = spans.id(entry) * cut.stride() + (column == 0 ? 0 : cut.shift());
+            long end = first + cut.length();
+            long record = steps.recordOf(first);
+            for (long step = first; step < end; record++) {
+                long stop = Math.min(end, steps.start(record + 1));
+                if (stop > step) {
+                    splicer.add(
+                            spans,
+                            entry,
+                            bytes(step - first),
+                            record,
+                            bytes(step - steps.start(record)),
+                            bytes(stop - step));
+                }
+                step = stop;
+            }
+        }
+        splicer.flush(spans);
+    }
+
+    @Override
+    public OptionalInt distance(int column, int other) {
+        return OptionalInt.empty();
+    }
+
+    @Override
+    public double meanRecordBytes() {
+        return (double) Columns.fixedBytes(schema);
+    }
+
+    /** A window belongs to the parent's chunk in which it starts. */
+    @Override
+    public RangeIndex chunks() throws IOException {
+        RangeIndex theirs = parent.chunks();
+        return RangeIndex.of(IntStream.rangeClosed(0, theirs.count())
+                .mapToLong(
+                        chunk -> Math.min(size, (steps.start(theirs.start(chunk)) + cut.stride() - 1) / cut.stride()))
+                .distinct()
+                .toArray());
+    }
+
+    @Override
+    public void readAhead(long from, long to) throws IOException {
+        if (from < to) {
+            parent.readAhead(
+                    steps.recordOf(from * cut.stride()), steps.recordOf((to - 1) * cut.stride() + reach() - 1) + 1);
+        }
+    }
+
+    /** Returns the steps from a window's start to the end of its targets. */
+    private long reach() {
+        return (long) cut.length() + cut.shift();
+    }
+
+    private int bytes(long stepCount) {
+        return (int) stepCount * stepBytes;
+    }
+}
