@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -71,6 +72,21 @@ class DatasetFolderTest {
             writer.endRecord();
             writer.commit();
         }
+    }
+
+    private Process startAppender() throws IOException {
+        String java = ProcessHandle.current().info().command().orElseThrow();
+        Process other = new ProcessBuilder(
+                        java,
+                        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Appender.class.getName(),
+                        folder.toString())
+                .redirectError(root.resolve("errors").toFile())
+                .start();
+        other.getInputStream().read();
+        return other;
     }
 
     private static void checkAll(Dataset data, int records) throws IOException {
@@ -159,17 +175,7 @@ class DatasetFolderTest {
 
     @Test
     void threadsAndProcessesThatAppendAtOnceLoseNothing() throws Exception {
-        String java = ProcessHandle.current().info().command().orElseThrow();
-        Process other = new ProcessBuilder(
-                        java,
-                        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Appender.class.getName(),
-                        folder.toString())
-                .redirectError(root.resolve("errors").toFile())
-                .start();
-        other.getInputStream().read();
+        Process other = startAppender();
         Appender.appendInThreads(folder, 100);
 
         assertThat(other.waitFor()).as(Files.readString(root.resolve("errors"))).isZero();
@@ -180,6 +186,52 @@ class DatasetFolderTest {
                             .toArray())
                     .isEqualTo(LongStream.concat(LongStream.range(0, 20), LongStream.range(100, 120))
                             .toArray());
+        }
+    }
+
+    @Test
+    void anAppenderKilledAtWorkLeavesTheFolderWholeAndUnlocked() throws Exception {
+        Process other = startAppender();
+        while (other.isAlive() && !Files.exists(folder.resolve(Manifest.FILE_NAME))) {
+            Thread.sleep(1);
+        }
+        other.destroyForcibly().waitFor();
+
+        appendNumber(folder, 500);
+
+        try (Dataset data = Dataset.open(folder)) {
+            assertThat(data.verify()).isEmpty();
+            assertThat(Tables.values(data, "n"))
+                    .hasSizeGreaterThan(1)
+                    .doesNotHaveDuplicates()
+                    .endsWith(500);
+        }
+    }
+
+    @Test
+    void aCheckpointFinishesItsEpochOnTheShardsThatItBeganWith() throws IOException {
+        append(folder, 0, 40, 100);
+        List<long[]> unbroken = new ArrayList<>();
+        Checkpoint checkpoint = null;
+        try (Dataset data = Dataset.open(folder);
+                Loader loader =
+                        Loader.builder(data.split(0.1, 1).train()).batchSize(10).build()) {
+            for (Batch batch : loader.epoch(0)) {
+                unbroken.add(batch.ids());
+                checkpoint = unbroken.size() == 4 ? loader.checkpoint() : checkpoint;
+            }
+        }
+        append(folder, 100, 200);
+
+        List<long[]> resumed = new ArrayList<>(unbroken.subList(0, 4));
+        try (Dataset data = Dataset.open(folder);
+                Loader loader = Loader.builder(data.split(0.1, 1).train())
+                        .batchSize(10)
+                        .resume(checkpoint)
+                        .build()) {
+            loader.epoch(0).forEach(batch -> resumed.add(batch.ids()));
+            assertThat(resumed).containsExactlyElementsOf(unbroken);
+            assertThat(loader.steps(1)).isEqualTo(18);
         }
     }
 

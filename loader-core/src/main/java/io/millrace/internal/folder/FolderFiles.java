@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** The files of a dataset folder, and the steps by which an append changes them. */
@@ -23,6 +24,8 @@ public final class FolderFiles {
      * across class loaders.
      */
     private static final Object TURN = "io.millrace: one thread at a time locks a manifest";
+
+    private static final AtomicLong LAST_NAMED_MILLIS = new AtomicLong();
 
     /** Makes the new manifest from the old one, if there is one. */
     public interface Change {
@@ -52,8 +55,8 @@ public final class FolderFiles {
 
     /** Returns a name that no other writer picks. Names sort by age, which keeps the order if the manifest is lost. */
     public static String newShardName() {
-        return "shard-" + System.currentTimeMillis() + "-"
-                + UUID.randomUUID().toString().substring(24) + ".mill";
+        long millis = LAST_NAMED_MILLIS.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis()));
+        return "shard-" + millis + "-" + UUID.randomUUID().toString().substring(24) + ".mill";
     }
 
     /** Creates a folder if need be, and refuses one that cannot take a shard of this schema. */
