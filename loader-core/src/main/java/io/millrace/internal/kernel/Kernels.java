@@ -227,13 +227,15 @@ public class Kernels {
     }
 
     private static Kernels choose() {
-        var vectorModule = ModuleLayer.boot().findModule("jdk.incubator.vector");
-        if (vectorModule.isEmpty()) {
+        try { // By a class, which also finds a module that was loaded after the boot layer.
+            Kernels.class
+                    .getModule()
+                    .addReads(Class.forName("jdk.incubator.vector.Vector").getModule());
+        } catch (ClassNotFoundException e) {
             System.getLogger("io.millrace")
                     .log(Level.DEBUG, "using plain kernels; --add-modules jdk.incubator.vector enables faster ones");
             return new Kernels();
         }
-        Kernels.class.getModule().addReads(vectorModule.get());
         try {
             return Class.forName(Kernels.class.getPackageName() + ".VectorKernels")
                     .asSubclass(Kernels.class)
