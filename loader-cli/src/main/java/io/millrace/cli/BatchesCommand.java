@@ -1,0 +1,149 @@
+package io.millrace.cli;
+
+import static io.millrace.cli.JsonLines.object;
+
+import io.millrace.Batch;
+import io.millrace.Checkpoint;
+import io.millrace.Dataset;
+import io.millrace.Loader;
+import io.millrace.Tensor;
+import io.millrace.schema.DataException;
+import java.io.IOException;
+import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "batches",
+        description = "Prints a JSON line per batch, as a trainer would get it.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {
+            Loading.FIELDS,
+            "%nExamples:",
+            "  millrace batches train.mill --batch-size 4 --limit 2 --field 'y:float32=onehot(label)'",
+            "  millrace batches train.mill --limit 100 --save-state run.state",
+            "  millrace batches train.mill --resume run.state --rank 1 --world-size 4"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class BatchesCommand implements Subcommand {
+    @Parameters(paramLabel = "PATH", description = Reading.PATH)
+    Path path;
+
+    @Mixin
+    Loading loading = new Loading();
+
+    @Option(names = "--limit", paramLabel = "STEPS", description = "Stops after this many batches.")
+    long limit = Long.MAX_VALUE;
+
+    @Option(names = "--save-state", paramLabel = "FILE", description = "Saves the state after the last batch printed.")
+    @Nullable
+    Path state;
+
+    @Option(names = "--resume", paramLabel = "FILE", description = "Delivers what follows a saved state.")
+    @Nullable
+    Path resume;
+
+    @Option(names = "--force", description = "Lets --save-state replace a file that is no saved state.")
+    boolean force;
+
+    @Mixin
+    Reading reading = new Reading();
+
+    @Override
+    public void run(Terminal terminal) throws IOException {
+        check();
+        Checkpoint saved = resume == null ? null : Checkpoint.load(resume);
+        try (Dataset whole = reading.open(path, terminal)) {
+            Selection selection = loading.select(whole);
+            Dataset data = selection.records();
+            try (Loader loader = saved == null ? loading.builder(data).build() : resumed(data, saved)) {
+                try (JsonLines out = terminal.json()) {
+                    long firstEpoch = Math.max(loading.firstEpoch, saved == null ? 0 : saved.epoch());
+                    print(loader, firstEpoch, selection.wholeIds(), out);
+                }
+                Path target = state;
+                if (target != null) { // Only now that all of the output has been taken.
+                    terminal.interruption().guard(() -> loader.checkpoint().save(target));
+                }
+            }
+        }
+    }
+
+    private void check() throws IOException {
+        loading.check();
+        if (limit < 0) {
+            throw new IllegalArgumentException("--limit must be 0 or more, not " + limit);
+        }
+        if (!loading.ids.isEmpty() && (state != null || resume != null)) {
+            throw new IllegalArgumentException("a batch of --ids has no state; leave out --save-state and --resume");
+        }
+        if (state != null) {
+            Writing.check(state, force || isSavedState(state));
+        }
+    }
+
+    private Loader resumed(Dataset data, Checkpoint saved) throws IOException {
+        try {
+            return loading.builder(data).resume(saved).build();
+        } catch (IllegalArgumentException e) {
+            loading.builder(data).build().close(); // Throws again if the options are at fault, and not the state.
+            throw new DataException("cannot resume from " + resume + ": " + e.getMessage(), e);
+        }
+    }
+
+    private void print(Loader loader, long firstEpoch, LongUnaryOperator wholeIds, JsonLines out) throws IOException {
+        long left = limit;
+        for (long epoch = firstEpoch; epoch < loading.endEpoch() && left > 0; epoch++) {
+            for (Batch batch : loading.batches(loader, epoch)) {
+                Map<String, @Nullable Object> fields = object();
+                batch.tensors().forEach(tensor -> fields.put(tensor.name(), describe(tensor, batch.size())));
+                long[] ids = LongStream.of(batch.ids()).map(wholeIds).toArray();
+                out.line(object("epoch", epoch, "step", batch.step(), "ids", ids, "fields", fields));
+                if (--left == 0) {
+                    break;
+                }
+            }
+        }
+    }
+
+    private static Object describe(Tensor tensor, int records) {
+        Map<String, @Nullable Object> field =
+                object("type", tensor.type().toString(), "shape", tensor.shape(), "values", tensor);
+        if (tensor.isVariable()) {
+            field.put(
+                    "counts",
+                    IntStream.range(0, records).mapToLong(tensor::count).toArray());
+        }
+        if (tensor.isSparse()) {
+            field.put("indices", longs(tensor.indices()));
+            field.put("sampleOffsets", longs(tensor.sampleOffsets()));
+        }
+        return field;
+    }
+
+    private static long[] longs(IntBuffer ints) {
+        return IntStream.range(0, ints.limit()).mapToLong(ints::get).toArray();
+    }
+
+    private static boolean isSavedState(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try {
+            Checkpoint.load(file);
+            return true;
+        } catch (DataException e) {
+            return false;
+        }
+    }
+}

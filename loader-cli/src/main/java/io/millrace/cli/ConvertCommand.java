@@ -1,0 +1,110 @@
+package io.millrace.cli;
+
+import static io.millrace.cli.TextTable.count;
+
+import io.millrace.Dataset;
+import io.millrace.DatasetFolder;
+import io.millrace.DatasetWriter;
+import io.millrace.Manifest;
+import io.millrace.ReadOptions;
+import io.millrace.WriteOptions;
+import io.millrace.schema.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "convert",
+        description = "Writes .mill, .cbf or .cwds from any readable format.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {
+            "%nExamples:",
+            "  millrace convert -o table.mill january.csv february.csv --type age=uint8",
+            "  millrace convert -o train.mill image=images.npy label=labels.npy",
+            "  millrace convert -o test.mill photos/test --like train.mill",
+            "  millrace convert -o corpus --append today.jsonl"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class ConvertCommand implements Subcommand {
+    private static final int LISTED_COLUMNS = 12;
+
+    @Parameters(
+            paramLabel = "INPUT",
+            arity = "1..*",
+            description = "Paths, which are concatenated, or NAME=FILE arrays, which become columns.")
+    List<String> arguments;
+
+    @Mixin
+    Writing writing = new Writing();
+
+    @Option(names = "--append", description = "Adds a shard to the dataset folder OUT, creating it if need be.")
+    boolean append;
+
+    @Mixin
+    Reading reading = new Reading();
+
+    @Override
+    public void run(Terminal terminal) throws IOException {
+        Path output = writing.output;
+        String name = output.toString().toLowerCase(Locale.ROOT);
+        if (append && Files.isRegularFile(output)) {
+            throw new IllegalArgumentException(
+                    output + " is a file, which never changes; --append adds to a dataset folder");
+        }
+        if (!append && Stream.of(".mill", ".cbf", ".cwds").noneMatch(name::endsWith)) {
+            throw new IllegalArgumentException("cannot tell which format to write " + output
+                    + " in; end its name with .mill, .cbf or .cwds, or add --append for a dataset folder");
+        }
+        WriteOptions options = append ? writing.options(terminal) : writing.checked(terminal);
+        for (String line : terminal.interruption().guarded(() -> convert(output, options, terminal))) {
+            terminal.print(line);
+        }
+    }
+
+    /** Returns the lines to print. */
+    private List<String> convert(Path output, WriteOptions options, Terminal terminal) throws IOException {
+        try (Inputs inputs = new Inputs(arguments)) {
+            Dataset data = inputs.combine(importing(output, terminal), reading.typed(reading.options(terminal)));
+            if (append) {
+                try (DatasetWriter shard = DatasetFolder.append(output, data.schema(), options)) {
+                    shard.append(data);
+                    shard.commit();
+                }
+            } else {
+                data.writeTo(output, options);
+            }
+            return summary(data, output);
+        }
+    }
+
+    /** Imports are made beside the output, where there must be room, and in the types of a folder that they join. */
+    private ReadOptions importing(Path output, Terminal terminal) throws IOException {
+        Path folder = output.toAbsolutePath();
+        while (!Files.isDirectory(folder)) {
+            folder = Objects.requireNonNull(folder.getParent());
+        }
+        ReadOptions options = reading.options(terminal).withTemporaryFolder(folder);
+        return append && Files.exists(output.resolve(Manifest.FILE_NAME))
+                ? options.withSchemaLike(DatasetFolder.manifest(output).schema())
+                : options;
+    }
+
+    private List<String> summary(Dataset data, Path output) {
+        List<Column> columns = data.schema().columns();
+        String head = (append ? "Appended " : "Wrote ") + count(data.size(), "record") + " to " + output;
+        Stream<String> listed = columns.stream().limit(LISTED_COLUMNS).map(column -> "  " + column);
+        Stream<String> rest = columns.size() > LISTED_COLUMNS
+                ? Stream.of("  and " + count(columns.size() - LISTED_COLUMNS, "more column"))
+                : Stream.empty();
+        return Stream.of(Stream.of(head), listed, rest).flatMap(lines -> lines).toList();
+    }
+}

@@ -1,0 +1,183 @@
+package io.millrace.cli;
+
+import io.millrace.Field;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Parses {@code NAME:TYPE=PART[,PART...]}, where a part is a column or a step such as {@code scale(PART,0.5)}. */
+final class FieldSyntax {
+    private static final Pattern HEAD = Pattern.compile("\\s*([^=]+?)(?::\\s*(\\w+))?\\s*=");
+    private static final String STEPS = "scale, fill, missing, chw, dense, pad, padto, onehot, lengths and mask";
+    private static final int MAX_DEPTH = 32;
+
+    private final String text;
+    private final Schema schema;
+    private int at;
+
+    private FieldSyntax(String text, Schema schema) {
+        this.text = text;
+        this.schema = schema;
+    }
+
+    /** Returns the field and its name. With no type, it has that of its first part. */
+    static Map.Entry<String, Field> parse(String text, Schema schema) {
+        return new FieldSyntax(text, schema).field();
+    }
+
+    private Map.Entry<String, Field> field() {
+        Matcher head = HEAD.matcher(text);
+        if (!head.lookingAt()) {
+            throw expected("NAME:TYPE=PART, as in x:float32=image,");
+        }
+        at = head.end();
+        Field first = part(0);
+        List<Field> rest = new ArrayList<>();
+        while (take(',')) {
+            rest.add(part(0));
+        }
+        if (at < text.length()) {
+            throw expected("a comma or the end");
+        }
+        Field joined = Field.join(first, rest.toArray(Field[]::new));
+        return Map.entry(head.group(1), head.group(2) == null ? joined : joined.as(ElementType.parse(head.group(2))));
+    }
+
+    private Field part(int depth) {
+        if (depth > MAX_DEPTH) {
+            throw expected("at most " + MAX_DEPTH + " steps within each other");
+        }
+        int start = at;
+        String column = column();
+        int end = at;
+        at = start;
+        String step = upTo("(,)");
+        if (schema.has(column) || step.startsWith("\"") || step.startsWith("'") || !take('(')) {
+            at = end;
+            return Field.stored(column);
+        }
+        Field field =
+                switch (step) {
+                    case "scale" -> part(depth + 1).scale(number());
+                    case "fill" -> part(depth + 1).fill(number());
+                    case "missing" -> part(depth + 1).allowMissing();
+                    case "chw" -> part(depth + 1).channelsFirst();
+                    case "dense" -> part(depth + 1).dense();
+                    case "pad" -> part(depth + 1).pad(optionalNumber());
+                    case "padto" -> part(depth + 1).padTo(length()).pad(optionalNumber());
+                    case "onehot" -> oneHot(column());
+                    case "lengths" -> Field.lengths(column());
+                    case "mask" -> Field.mask(column());
+                    default ->
+                        throw fault("there is no step \"" + step + "\" and no column \"" + column + "\"; the steps are "
+                                + STEPS);
+                };
+        if (!take(')')) {
+            throw expected("a closing parenthesis");
+        }
+        return field;
+    }
+
+    private Field oneHot(String column) {
+        int start = at;
+        if (!take(',')) {
+            return Field.oneHot(column);
+        }
+        if (upTo(",)").equals("observed")) {
+            return Field.oneHotObserved(column);
+        }
+        at = start;
+        return Field.oneHot(column, wholeNumber(), wholeNumber());
+    }
+
+    /** Reads a name in quotes, within which a quote is doubled, or a bare one, whose parentheses must pair up. */
+    private String column() {
+        if (take('"') || take('\'')) {
+            return quoted(text.substring(at - 1, at));
+        }
+        int start = at;
+        for (int open = 0; at < text.length() && (open > 0 || ",)".indexOf(text.charAt(at)) < 0); at++) {
+            open += text.charAt(at) == '(' ? 1 : text.charAt(at) == ')' ? -1 : 0;
+        }
+        if (at == start) {
+            throw expected("a column");
+        }
+        return text.substring(start, at).strip();
+    }
+
+    private String quoted(String quote) {
+        int end = text.indexOf(quote, at);
+        while (end >= 0 && text.startsWith(quote, end + 1)) {
+            end = text.indexOf(quote, end + 2);
+        }
+        if (end < 0) {
+            at = text.length();
+            throw expected("a closing quote");
+        }
+        String name = text.substring(at, end).replace(quote + quote, quote);
+        at = end + 1;
+        return name;
+    }
+
+    private double optionalNumber() {
+        return isNext(',') ? number() : 0;
+    }
+
+    private double number() {
+        return Double.parseDouble(argument("[-+]?((\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?|Infinity|NaN)", "a number"));
+    }
+
+    private long wholeNumber() {
+        return Long.parseLong(argument("[-+]?\\d{1,18}", "a whole number"));
+    }
+
+    private int length() {
+        return Integer.parseInt(argument("\\d{1,9}", "a length"));
+    }
+
+    private String argument(String pattern, String what) {
+        if (!take(',')) {
+            throw expected("a comma and " + what);
+        }
+        int start = at;
+        String argument = upTo(",)");
+        if (!argument.matches(pattern)) {
+            at = start;
+            throw expected(what);
+        }
+        return argument;
+    }
+
+    private String upTo(String stops) {
+        int start = at;
+        while (at < text.length() && stops.indexOf(text.charAt(at)) < 0) {
+            at++;
+        }
+        return text.substring(start, at).strip();
+    }
+
+    private boolean isNext(char c) {
+        while (text.startsWith(" ", at)) {
+            at++;
+        }
+        return at < text.length() && text.charAt(at) == c;
+    }
+
+    private boolean take(char c) {
+        boolean found = isNext(c);
+        at += found ? 1 : 0;
+        return found;
+    }
+
+    private IllegalArgumentException expected(String what) {
+        return fault("expected " + what + " at " + (at < text.length() ? "\"" + text.substring(at) + "\"" : "its end"));
+    }
+
+    private IllegalArgumentException fault(String what) {
+        return new IllegalArgumentException("--field '" + text + "': " + what);
+    }
+}

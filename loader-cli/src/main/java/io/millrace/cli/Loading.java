@@ -1,0 +1,129 @@
+package io.millrace.cli;
+
+import io.millrace.Batch;
+import io.millrace.Condition;
+import io.millrace.Dataset;
+import io.millrace.Field;
+import io.millrace.Loader;
+import io.millrace.LoaderBuilder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that describe a loader. */
+final class Loading {
+    static final String FIELDS = "%nA PART is a column, in quotes if need be, or one of these, which nest:"
+            + "%n  scale(PART,FACTOR)  fill(PART,VALUE)  missing(PART)  chw(PART)  dense(PART)"
+            + "%n  pad(PART[,VALUE])  padto(PART,LENGTH[,VALUE])  lengths(COLUMN)  mask(COLUMN)"
+            + "%n  onehot(COLUMN)  onehot(COLUMN,MIN,MAX)  onehot(COLUMN,observed)";
+
+    @Option(
+            names = "--field",
+            paramLabel = "NAME:TYPE=PART[,PART...]",
+            description = "Adds a tensor made of the parts, side by side.")
+    List<String> fields = new ArrayList<>();
+
+    @Option(names = "--batch-size", paramLabel = "N", description = "Records in a step, over all ranks (default 256).")
+    @Nullable
+    Integer batchSize;
+
+    @Mixin
+    Shuffling shuffling = new Shuffling();
+
+    @Option(names = "--epoch", paramLabel = "FIRST", description = "The first epoch (default 0).")
+    long firstEpoch;
+
+    @Option(names = "--epochs", paramLabel = "COUNT", description = "How many epochs (default 1).")
+    long epochs = 1;
+
+    @Option(names = "--drop-last", description = "Leaves out an epoch's last batch if it is short.")
+    boolean dropLast;
+
+    @Option(names = "--ids", paramLabel = "ID", split = ",", description = "Makes one batch of just these records.")
+    List<Long> ids = new ArrayList<>();
+
+    @Option(names = "--rank", paramLabel = "R", description = "Delivers this rank's part of each step (default 0).")
+    int rank;
+
+    @Option(names = "--world-size", paramLabel = "W", description = "How many ranks share each step (default 1).")
+    int worldSize = 1;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Threads that make batches; 1 means no prefetching.")
+    @Nullable
+    Integer threads;
+
+    @Option(
+            names = "--max-samples",
+            paramLabel = "N",
+            description = "Makes bucketed batches whose records times longest length is at most N.")
+    @Nullable
+    Long maxSamples;
+
+    @Option(names = "--length-of", paramLabel = "COLUMN", description = "Takes a record's length from this column.")
+    @Nullable
+    String lengthOf;
+
+    @Option(names = "--truncate", paramLabel = "N", description = "Keeps the first N samples of each sequence.")
+    @Nullable
+    Integer truncate;
+
+    @Option(
+            names = "--where",
+            paramLabel = "'COLUMN<VALUE'",
+            description = "Keeps the records that pass; also <=, >, >=, = and !=. May be repeated.")
+    List<String> conditions = new ArrayList<>();
+
+    /** Refuses what is impossible whatever the data. */
+    void check() {
+        if (firstEpoch < 0 || epochs < 1 || epochs > Long.MAX_VALUE - firstEpoch) {
+            throw new IllegalArgumentException(
+                    "--epoch must be 0 or more and --epochs 1 or more, not " + firstEpoch + " and " + epochs);
+        }
+        if (!ids.isEmpty() && (epochs > 1 || worldSize > 1 || !conditions.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "--ids makes one batch of just those records; leave out --epochs, --world-size and --where");
+        }
+    }
+
+    long endEpoch() {
+        return firstEpoch + epochs;
+    }
+
+    Selection select(Dataset data) {
+        return new Selection(data, conditions.stream().map(Condition::parse).reduce(Condition::and));
+    }
+
+    LoaderBuilder builder(Dataset data) {
+        LoaderBuilder builder = Loader.builder(data)
+                .shuffle(shuffling.of(data))
+                .dropLast(dropLast)
+                .rank(rank, worldSize);
+        for (String text : fields) {
+            Map.Entry<String, Field> field = FieldSyntax.parse(text, data.schema());
+            builder.field(field.getKey(), field.getValue());
+        }
+        Optional.ofNullable(batchSize).ifPresent(builder::batchSize);
+        Optional.ofNullable(threads).ifPresent(builder::threads);
+        Optional.ofNullable(maxSamples).ifPresent(builder::maxSamples);
+        Optional.ofNullable(lengthOf).ifPresent(builder::lengthOf);
+        Optional.ofNullable(truncate).ifPresent(builder::truncate);
+        return builder;
+    }
+
+    /** Returns an epoch's batches, or the one batch of {@code --ids}. */
+    Iterable<Batch> batches(Loader loader, long epoch) throws IOException {
+        if (ids.isEmpty()) {
+            return loader.epoch(epoch);
+        }
+        try {
+            return List.of(loader.batch(ids.stream().mapToLong(Long::longValue).toArray()));
+        } catch (IndexOutOfBoundsException e) {
+            throw new IllegalArgumentException("--ids: there is " + e.getMessage() + "; ids count from 0", e);
+        }
+    }
+}

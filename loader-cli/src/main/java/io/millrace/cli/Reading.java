@@ -1,0 +1,145 @@
+package io.millrace.cli;
+
+import io.millrace.Dataset;
+import io.millrace.ReadOptions;
+import io.millrace.formats.adios.BpFormat;
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import io.millrace.source.Access;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that opens a path. */
+final class Reading {
+    static final String PATH = "A file in any readable format, a dataset folder or a CNTK reader configuration.";
+
+    private static final int ORDER = 100;
+
+    @Option(
+            names = "--type",
+            paramLabel = "COLUMN=TYPE",
+            order = ORDER,
+            description = "Fixes a column's type, such as uint8, float32 or text.")
+    List<String> types = new ArrayList<>();
+
+    @Option(
+            names = "--like",
+            paramLabel = "DATASET",
+            order = ORDER + 1,
+            description = "Takes types and class numbers from another dataset.")
+    @Nullable
+    Path like;
+
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            order = ORDER + 2,
+            description = "Gives one of the format's settings. A wrong name lists them.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(
+            names = "--rows",
+            paramLabel = "A,B",
+            order = ORDER + 3,
+            description = "BP: makes the rows of these variables the records.")
+    @Nullable
+    String rows;
+
+    @Option(
+            names = "--separator",
+            paramLabel = "CHAR",
+            order = ORDER + 4,
+            description = "CSV: the character between cells, or tab or space.")
+    @Nullable
+    String separator;
+
+    @Option(names = "--size", paramLabel = "WxH", order = ORDER + 5, description = "Images: the size to scale to.")
+    @Nullable
+    String size;
+
+    @Option(names = "--positional-reads", order = ORDER + 6, description = "Reads files instead of mapping them.")
+    boolean positionalReads;
+
+    @Option(names = "--keep-in-memory", order = ORDER + 7, description = "Copies the data into memory on opening.")
+    boolean keepInMemory;
+
+    /** Opens a path, with the types that were asked for. */
+    Dataset open(Path path, Terminal terminal) throws IOException {
+        return terminal.interruption().guarded(() -> {
+            ReadOptions options = typed(options(terminal));
+            Dataset opened = Dataset.open(path, options);
+            try {
+                Dataset cast = cast(opened, options);
+                return cast.equals(opened) ? opened : cast.owning(List.of(opened));
+            } catch (IOException | RuntimeException e) {
+                opened.close();
+                throw e;
+            }
+        });
+    }
+
+    /** Returns the options without those that name columns. */
+    ReadOptions options(Terminal terminal) {
+        if (positionalReads && keepInMemory) {
+            throw new IllegalArgumentException("choose between --positional-reads and --keep-in-memory");
+        }
+        ReadOptions options = ReadOptions.defaults()
+                .withProgress(terminal.progress())
+                .withAccess(positionalReads ? Access.POSITIONAL : keepInMemory ? Access.IN_MEMORY : Access.MAPPED);
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            options = options.withSetting(setting.getKey(), setting.getValue());
+        }
+        return with(with(with(options, BpFormat.ROWS, rows), "separator", separator), "size", size);
+    }
+
+    /** Adds {@code --type} and {@code --like}. */
+    ReadOptions typed(ReadOptions untyped) throws IOException {
+        ReadOptions options = untyped;
+        for (String type : types) {
+            int split = type.lastIndexOf('=');
+            if (split < 0) {
+                throw new IllegalArgumentException("--type takes COLUMN=TYPE, as in label=uint8, not " + type);
+            }
+            options = options.withType(type.substring(0, split), ElementType.parse(type.substring(split + 1)));
+        }
+        if (like == null) {
+            return options;
+        }
+        try (Dataset model = Dataset.open(like, ReadOptions.defaults().withProgress(options.progress()))) {
+            return options.withSchemaLike(model.schema());
+        }
+    }
+
+    /** Converts the columns whose format did not give them the types in the options. */
+    static Dataset cast(Dataset data, ReadOptions options) throws DataException {
+        Schema like = options.schemaLike().orElse(Schema.of());
+        options.types().keySet().forEach(name -> data.schema().indexOf(name, data.name()));
+        Dataset cast = data;
+        for (Column column : data.schema().columns()) {
+            Column model = like.has(column.name()) ? like.column(column.name()) : column;
+            Attribute classes = column.attributes().get("classes");
+            if (classes != null && !classes.equals(model.attributes().getOrDefault("classes", classes))) {
+                throw new DataException("column \"" + column.name() + "\" of " + data.name() + " numbers its classes"
+                        + " otherwise than the dataset that it is to be like; convert it again from its source");
+            }
+            ElementType type = options.types().getOrDefault(column.name(), model.type());
+            if (type != column.type()) {
+                cast = cast.withType(column.name(), type);
+            }
+        }
+        return cast;
+    }
+
+    private static ReadOptions with(ReadOptions options, String setting, @Nullable String value) {
+        return value == null ? options : options.withSetting(setting, value);
+    }
+}

@@ -1,0 +1,48 @@
+package io.millrace.cli;
+
+import io.millrace.ReadOptions;
+import io.millrace.Recovery;
+import io.millrace.WriteOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "recover",
+        description = "Saves every intact record of a damaged or unfinished file.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {
+            "%nPATH is never changed.",
+            "%nExamples:",
+            "  millrace recover train.mill -o saved.mill",
+            "  millrace recover crashed.bp -o saved.bp"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class RecoverCommand implements Subcommand {
+    @Parameters(paramLabel = "PATH", description = "The damaged or unfinished file.")
+    Path path;
+
+    @Mixin
+    Writing writing = new Writing();
+
+    @Mixin
+    Reading reading = new Reading();
+
+    @Override
+    public void run(Terminal terminal) throws IOException {
+        if (!reading.types.isEmpty() || reading.like != null) {
+            throw new IllegalArgumentException("recover keeps the stored types; convert its output to change them");
+        }
+        ReadOptions read = reading.options(terminal).withTemporaryFolder(Writing.folderOf(writing.output));
+        WriteOptions write = writing.checked(terminal);
+        Recovery recovery = terminal.interruption().guarded(() -> Recovery.run(path, writing.output, read, write));
+        terminal.print("Saved " + TextTable.count(recovery.records(), "record") + " to " + writing.output
+                + (recovery.losses().isEmpty() ? "; nothing was lost" : ". Lost:"));
+        for (String loss : recovery.losses()) {
+            terminal.print("  " + loss);
+        }
+    }
+}

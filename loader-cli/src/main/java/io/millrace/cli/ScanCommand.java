@@ -1,0 +1,124 @@
+package io.millrace.cli;
+
+import static io.millrace.cli.JsonLines.object;
+
+import io.millrace.Batch;
+import io.millrace.Dataset;
+import io.millrace.Field;
+import io.millrace.Loader;
+import io.millrace.LoaderBuilder;
+import io.millrace.Metrics;
+import io.millrace.Progress;
+import io.millrace.schema.Column;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "scan",
+        description = "Builds every tensor as a trainer would, and times it.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {
+            "%nWith no --field, each column is built as it is stored. The first epoch also pays for checksums",
+            "and for compiling, so give --epochs to see the steady speed.",
+            Loading.FIELDS,
+            "%nExample:",
+            "  millrace scan train.mill --epochs 5 --field 'x:float32=scale(image,0.003921569)'"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets what is required.
+final class ScanCommand implements Subcommand {
+    private static final int PROGRESS_STEPS = 16;
+
+    @Parameters(paramLabel = "PATH", description = Reading.PATH)
+    Path path;
+
+    @Option(names = "--json", description = "Prints a JSON line per epoch.")
+    boolean json;
+
+    @Mixin
+    Loading loading = new Loading();
+
+    @Mixin
+    Reading reading = new Reading();
+
+    /** What one epoch delivered, and how long that took. */
+    private record Timing(long epoch, long batches, long records, long bytes, double seconds, double waitSeconds) {
+        Object asJson() {
+            return object(
+                    "epoch", epoch,
+                    "records", records,
+                    "seconds", seconds,
+                    "recordsPerSecond", records / seconds,
+                    "waitSeconds", waitSeconds,
+                    "batches", batches,
+                    "bytes", bytes);
+        }
+
+        String asText() {
+            return String.format(
+                    Locale.ROOT,
+                    "Epoch %d: %s in %.3f s, %,.0f records/s, %,.0f MB/s of tensors",
+                    epoch,
+                    TextTable.count(records, "record"),
+                    seconds,
+                    records / seconds,
+                    bytes / seconds / 1e6);
+        }
+    }
+
+    @Override
+    public void run(Terminal terminal) throws IOException {
+        loading.check();
+        VectorModule.load();
+        try (Dataset whole = reading.open(path, terminal)) {
+            Dataset data = loading.select(whole).records();
+            try (Loader loader = builder(data).build()) {
+                for (long epoch = loading.firstEpoch; epoch < loading.endEpoch(); epoch++) {
+                    Timing timing = time(loader, epoch, data.size(), terminal.progress());
+                    if (json) {
+                        try (JsonLines out = terminal.json()) {
+                            out.line(timing.asJson());
+                        }
+                    } else {
+                        terminal.print(timing.asText());
+                    }
+                }
+            }
+        }
+    }
+
+    private LoaderBuilder builder(Dataset data) {
+        LoaderBuilder builder = loading.builder(data);
+        if (loading.fields.isEmpty()) {
+            for (Column column : data.schema().columns()) {
+                builder.field(column.name(), Field.stored(column.name()).allowMissing());
+            }
+        }
+        return builder;
+    }
+
+    private Timing time(Loader loader, long epoch, long size, Progress progress) throws IOException {
+        String task = "Epoch " + epoch;
+        Metrics before = loader.metrics();
+        long batches = 0;
+        long records = 0;
+        long globalRecords = 0;
+        long start = System.nanoTime();
+        for (Batch batch : loading.batches(loader, epoch)) {
+            records += batch.size();
+            globalRecords += batch.globalSize();
+            if (++batches % PROGRESS_STEPS == 0) {
+                progress.update(task, globalRecords, size);
+            }
+        }
+        long nanos = Math.max(1, System.nanoTime() - start);
+        Metrics after = loader.metrics();
+        long waitNanos = after.waited().minus(before.waited()).toNanos();
+        return new Timing(epoch, batches, records, after.bytes() - before.bytes(), nanos / 1e9, waitNanos / 1e9);
+    }
+}
