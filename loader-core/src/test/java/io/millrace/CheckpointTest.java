@@ -83,11 +83,24 @@ class CheckpointTest {
     @Test
     void resumesFromACheckpointOfVersionOne() throws IOException {
         Checkpoint frozen = Checkpoint.parse("""
-                FROZEN
+                millrace checkpoint 1
+                epoch: 2
+                step: 1
+                pool: 0
+                batch in pool: 1
+                data: 12 records with fingerprint 4da11c681d1a8c80
+                seed: 7
+                shuffle: true
+                window: 4294967296B
+                batch size: any
+                drop last: false
+                max samples: 20, bucketed
+                pool size: 32768
+                end 2413538514415f16
                 """);
         try (Dataset data = Dataset.open(EveryKind.write(folder.resolve("all.mill"), 12, 4096))) {
             LoaderBuilder builder = Loader.builder(data).seed(7).maxSamples(20);
-            Loader loader = builder.build(); loader.epoch(2).iterator().next(); System.out.println(loader.checkpoint()); 
+            Loader loader = builder.build();
             assertThat(ids(builder.resume(frozen).build().epoch(2))).isEqualTo(ids(loader.epoch(2, 1))).isNotEmpty();
         }
     }

@@ -36,7 +36,15 @@ class GoldenOrderTest {
             hashes.append("%s %016x\n".formatted(entry.getKey(), hash.value()));
         }
         assertThat(hashes.toString()).isEqualTo("""
-                GOLDEN
+                full b106f79ea99d7e75
+                tiny 8f94586caef881d8
+                window 7619c2240ba8a2b7
+                bytes c6cae4f163fc1fba
+                samples 6fabd477b2b43282
+                chunks 2a2259bd853e7d1f
+                budget caca6bd006c215bb
+                packed 5da3f9c9fcab998c
+                mixed 2e3e2e02229b7752
                 """);
     }
 }
