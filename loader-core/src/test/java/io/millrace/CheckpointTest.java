@@ -30,7 +30,9 @@ class CheckpointTest {
                 List<List<Long>> all = ids(unbroken.epoch(0));
                 for (Batch batch : unbroken.epoch(0)) {
                     int next = (int) batch.step() + 1;
-                    try (Loader resumed = builder.resume(Checkpoint.parse(unbroken.checkpoint().toString())).build()) {
+                    try (Loader resumed = builder.resume(
+                                    Checkpoint.parse(unbroken.checkpoint().toString()))
+                            .build()) {
                         assertThat(ids(resumed.epoch(0))).isEqualTo(all.subList(next, all.size()));
                         assertThat(ids(resumed.epoch(0, next))).isEqualTo(all.subList(next, all.size()));
                     }
@@ -60,23 +62,35 @@ class CheckpointTest {
     void refusesOtherDataOrOptionsSayingWhatDiffers() throws IOException {
         Dataset data = Samples.sequences(folder, 50, 2);
         Checkpoint saved = Loader.builder(data).seed(1).build().checkpoint();
-        assertThatThrownBy(() -> Loader.builder(data).seed(2).batchSize(8).resume(saved).build())
+        assertThatThrownBy(() ->
+                        Loader.builder(data).seed(2).batchSize(8).resume(saved).build())
                 .hasMessageContainingAll("seed was 1 but is now 2", "batch size was 256 but is now 8");
-        assertThatThrownBy(() -> Loader.builder(Samples.sequences(folder, 50, 3)).seed(1).resume(saved).build())
+        assertThatThrownBy(() -> Loader.builder(Samples.sequences(folder, 50, 3))
+                        .seed(1)
+                        .resume(saved)
+                        .build())
                 .hasMessageContaining("data was 50 records with fingerprint");
         Dataset sameContentElsewhere = Samples.sequences(folder, 50, 2);
-        assertThat(Loader.builder(sameContentElsewhere).seed(1).resume(saved).build().checkpoint()).isEqualTo(saved);
+        assertThat(Loader.builder(sameContentElsewhere)
+                        .seed(1)
+                        .resume(saved)
+                        .build()
+                        .checkpoint())
+                .isEqualTo(saved);
     }
 
     @Test
     void refusesAFileThatWasCutShortOrChangedButNotOneWithOtherLineEnds() throws IOException {
-        Checkpoint saved = Loader.builder(Samples.sequences(folder, 5, 1)).build().checkpoint();
+        Checkpoint saved =
+                Loader.builder(Samples.sequences(folder, 5, 1)).build().checkpoint();
         Path path = folder.resolve("state");
         saved.save(path);
         String text = Files.readString(path);
-        assertThat(Checkpoint.load(Files.writeString(path, text.replace("\n", "\r\n")))).isEqualTo(saved);
+        assertThat(Checkpoint.load(Files.writeString(path, text.replace("\n", "\r\n"))))
+                .isEqualTo(saved);
         for (String damaged : List.of("", text.substring(0, 60), text.replace("step: 0", "step: 1"))) {
-            assertThatThrownBy(() -> Checkpoint.load(Files.writeString(path, damaged))).isInstanceOf(DataException.class);
+            assertThatThrownBy(() -> Checkpoint.load(Files.writeString(path, damaged)))
+                    .isInstanceOf(DataException.class);
         }
     }
 
@@ -101,7 +115,9 @@ class CheckpointTest {
         try (Dataset data = Dataset.open(EveryKind.write(folder.resolve("all.mill"), 12, 4096))) {
             LoaderBuilder builder = Loader.builder(data).seed(7).maxSamples(20);
             Loader loader = builder.build();
-            assertThat(ids(builder.resume(frozen).build().epoch(2))).isEqualTo(ids(loader.epoch(2, 1))).isNotEmpty();
+            assertThat(ids(builder.resume(frozen).build().epoch(2)))
+                    .isEqualTo(ids(loader.epoch(2, 1)))
+                    .isNotEmpty();
         }
     }
 
@@ -112,15 +128,20 @@ class CheckpointTest {
         List<Long> unbroken;
         List<Long> delivered = new ArrayList<>();
         Checkpoint saved;
-        try (Dataset data = Dataset.open(shards); Loader loader = Loader.builder(data).batchSize(10).build()) {
+        try (Dataset data = Dataset.open(shards);
+                Loader loader = Loader.builder(data).batchSize(10).build()) {
             unbroken = flatIds(loader.epoch(0));
-            delivered.addAll(flatIds(loader.epoch(0).stream().limit(1).map(Batch::retain).toList()));
+            delivered.addAll(
+                    flatIds(loader.epoch(0).stream().limit(1).map(Batch::retain).toList()));
             saved = loader.checkpoint();
         }
         for (int round = 0; round < 3; round++) {
             append(shards, 40 + 5 * round, 5);
-            try (Dataset data = Dataset.open(shards); Loader loader = Loader.builder(data).batchSize(10).resume(saved).build()) {
-                delivered.addAll(flatIds(loader.epoch(0).stream().limit(1).map(Batch::retain).toList()));
+            try (Dataset data = Dataset.open(shards);
+                    Loader loader =
+                            Loader.builder(data).batchSize(10).resume(saved).build()) {
+                delivered.addAll(flatIds(
+                        loader.epoch(0).stream().limit(1).map(Batch::retain).toList()));
                 saved = loader.checkpoint();
                 assertThat(flatIds(loader.epoch(1))).hasSize(45 + 5 * round);
             }

@@ -24,10 +24,14 @@ class MixTest {
     @Test
     void drawsByWeightThroughoutAndDeliversEachPassWhole() throws IOException {
         Mix mix = Mix.of(data.slice(0, 100), 2).and(data.slice(100, 3100), 3).and(data.slice(3100, 3600), 1);
-        Loader loader = Loader.builder(mix).batchSize(120).field("id", Field.int64("id")).build();
+        Loader loader = Loader.builder(mix)
+                .batchSize(120)
+                .field("id", Field.int64("id"))
+                .build();
         for (Batch batch : loader.epoch(0)) {
             assertThat(batch.tensor("id").toLongArray()).isEqualTo(batch.ids());
-            assertThat(LongStream.of(batch.ids()).filter(id -> id < 100).count()).isBetween(38L, 42L);
+            assertThat(LongStream.of(batch.ids()).filter(id -> id < 100).count())
+                    .isBetween(38L, 42L);
         }
         List<Long> ids = flatIds(loader.epoch(1));
         assertThat(ids).hasSize(6000);
@@ -41,7 +45,9 @@ class MixTest {
 
     @Test
     void aLargeSourceCarriesOnInTheNextEpochWhenTheFirstRunsOut() throws IOException {
-        Loader loader = Loader.builder(Mix.of(data.slice(0, 10), 1).and(data.slice(10, 40), 1).untilFirstRunsOut()).build();
+        Loader loader = Loader.builder(
+                        Mix.of(data.slice(0, 10), 1).and(data.slice(10, 40), 1).untilFirstRunsOut())
+                .build();
         List<Long> ids = new ArrayList<>();
         for (int epoch = 0; epoch < 3; epoch++) {
             assertThat(flatIds(loader.epoch(epoch))).hasSize(20).doesNotHaveDuplicates();
@@ -53,21 +59,29 @@ class MixTest {
     @Test
     void extremeWeightsAndEmptySourcesStayWithinTheirSources() throws IOException {
         Dataset empty = data.slice(0, 0);
-        Mix mix = Mix.of(empty, 5).and(data.slice(0, 2), 0.001).and(empty, 1).and(data.slice(2, 5), 0.999).and(empty, 1);
+        Mix mix = Mix.of(empty, 5)
+                .and(data.slice(0, 2), 0.001)
+                .and(empty, 1)
+                .and(data.slice(2, 5), 0.999)
+                .and(empty, 1);
         List<Long> ids = flatIds(Loader.builder(mix).build().epoch(0));
         assertThat(ids).hasSize(2000).containsOnly(0L, 1L, 2L, 3L, 4L);
         assertThat(ids.stream().filter(id -> id < 2)).containsExactlyInAnyOrder(0L, 1L);
         assertThat(flatIds(Loader.builder(mix.until(777)).build().epoch(0))).hasSize(777);
         assertThat(Loader.builder(Mix.of(empty, 1)).build().epoch(0)).isEmpty();
-        assertThatThrownBy(() -> Loader.builder(Mix.of(data, 1e-12).and(data, 1)).build()).hasMessageContaining("until()");
+        assertThatThrownBy(
+                        () -> Loader.builder(Mix.of(data, 1e-12).and(data, 1)).build())
+                .hasMessageContaining("until()");
     }
 
     @Test
     void aRankOfAWindowedMixKeepsToItsOwnBlocks() throws IOException {
-        LoaderBuilder builder = Loader.builder(Mix.of(data.slice(0, 20_010), 20_010).and(data.slice(20_010, 60_000), 39_990))
+        LoaderBuilder builder = Loader.builder(
+                        Mix.of(data.slice(0, 20_010), 20_010).and(data.slice(20_010, 60_000), 39_990))
                 .window(Extent.records(1280))
                 .block(Extent.records(10));
-        assertThat(flatIds(builder.build().epoch(0)).stream().distinct().count()).isEqualTo(60_000);
+        assertThat(flatIds(builder.build().epoch(0)).stream().distinct().count())
+                .isEqualTo(60_000);
         List<Long> own = flatIds(builder.rank(3, 4).build().epoch(0));
         assertThat(own.stream().map(id -> id / 10).distinct().count()).isBetween(1500L, 1560L);
         assertThat(own.stream().filter(id -> id < 20_010).count()).isBetween(4980L, 5020L);

@@ -11,10 +11,8 @@ import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,7 +23,9 @@ class SequenceTest {
     @Test
     void bucketingWastesLittleAndLeavesNoTrendInLength() throws IOException {
         Dataset data = Samples.sequences(folder, 70_000, 20);
-        LoaderBuilder builder = Loader.builder(data).maxSamples(2048).field("t", Field.int32("tokens").pad());
+        LoaderBuilder builder = Loader.builder(data)
+                .maxSamples(2048)
+                .field("t", Field.int32("tokens").pad());
         long padded = 0;
         long real = 0;
         List<Double> lengths = new ArrayList<>();
@@ -37,16 +37,20 @@ class SequenceTest {
         }
         assertThat(1 - (double) real / padded).isLessThan(0.05);
         double noise = 4 / Math.sqrt(lengths.size());
-        List<Double> steps = IntStream.range(0, lengths.size()).mapToObj(step -> (double) step).toList();
+        List<Double> steps = IntStream.range(0, lengths.size())
+                .mapToObj(step -> (double) step)
+                .toList();
         assertThat(correlation(lengths, steps)).isBetween(-noise, noise);
         assertThat(correlation(lengths.subList(1, lengths.size()), lengths)).isBetween(-noise, noise);
-        assertThat(flatIds(builder.build().epoch(0)).stream().distinct().count()).isEqualTo(70_000);
+        assertThat(flatIds(builder.build().epoch(0)).stream().distinct().count())
+                .isEqualTo(70_000);
         assertThat(builder.build().steps(0)).isEqualTo(lengths.size());
     }
 
     @Test
     void ranksGetRowsOfLikeCostAtEveryStep() throws IOException {
-        LoaderBuilder builder = Loader.builder(Samples.sequences(folder, 5000, 10)).maxSamples(1000);
+        LoaderBuilder builder =
+                Loader.builder(Samples.sequences(folder, 5000, 10)).maxSamples(1000);
         List<List<Long>> whole = ids(builder.build().epoch(0));
         List<List<Long>> first = ids(builder.rank(0, 2).build().epoch(0));
         List<List<Long>> second = ids(builder.rank(1, 2).build().epoch(0));
@@ -61,7 +65,8 @@ class SequenceTest {
 
     @Test
     void aSequenceOverTheBudgetGetsABatchOfItsOwn() throws IOException {
-        LoaderBuilder builder = Loader.builder(lengths(2, 3, 50, 1, 4, 0)).shuffle(false).maxSamples(6);
+        LoaderBuilder builder =
+                Loader.builder(lengths(2, 3, 50, 1, 4, 0)).shuffle(false).maxSamples(6);
         assertThat(ids(builder.build().epoch(0)))
                 .containsExactlyInAnyOrder(List.of(5L, 3L, 0L), List.of(1L), List.of(4L), List.of(2L));
         assertThat(ids(builder.bucketing(false).build().epoch(0)))
@@ -75,7 +80,12 @@ class SequenceTest {
         try (Dataset data = Dataset.open(EveryKind.write(folder.resolve("all.mill"), 11, 4096))) {
             long[] ids = {10, 6};
             assertThat(Loader.builder(data).build().batch(ids).globalSamples()).isEqualTo(16);
-            assertThat(Loader.builder(data).lengthOf("tokens").build().batch(ids).globalSamples()).isEqualTo(9);
+            assertThat(Loader.builder(data)
+                            .lengthOf("tokens")
+                            .build()
+                            .batch(ids)
+                            .globalSamples())
+                    .isEqualTo(9);
         }
     }
 
@@ -113,7 +123,11 @@ class SequenceTest {
             }
             rows.add(batch.rows());
         }
-        assertThat(delivered.stream().sorted().toList().equals(expected.stream().sorted().toList())).isTrue();
+        assertThat(delivered.stream()
+                        .sorted()
+                        .toList()
+                        .equals(expected.stream().sorted().toList()))
+                .isTrue();
         assertThat(rows.subList(0, rows.size() - 1)).containsOnly(4);
         assertThat(delivered.size() / (rows.size() * 4 * 48.0)).isGreaterThan(0.98);
     }
@@ -126,7 +140,8 @@ class SequenceTest {
             writer.column("a").put(new int[3]);
             writer.column("b").put(new int[2]);
         });
-        Loader loader = Loader.builder(data).pack(8).field("b", Field.int32("b")).build();
+        Loader loader =
+                Loader.builder(data).pack(8).field("b", Field.int32("b")).build();
         assertThatThrownBy(() -> loader.epoch(0).iterator().next()).hasMessageContaining("equally long");
     }
 
@@ -141,7 +156,8 @@ class SequenceTest {
 
     private Dataset lengths(int... lengths) throws IOException {
         Schema schema = Schema.of(Column.of("tokens", ElementType.INT32, Column.VARIABLE));
-        return Samples.of(folder, schema, lengths.length, (writer, id) -> writer.column(0).put(Samples.tokens(id, lengths[id])));
+        return Samples.of(
+                folder, schema, lengths.length, (writer, id) -> writer.column(0).put(Samples.tokens(id, lengths[id])));
     }
 
     private static double correlation(List<Double> xs, List<Double> ys) {

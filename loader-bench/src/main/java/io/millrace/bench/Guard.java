@@ -1,9 +1,10 @@
 package io.millrace.bench;
 
+import java.util.Objects;
 import java.util.ArrayList;
-import java.util.TreeMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -32,9 +33,12 @@ public final class Guard {
         for (Map.Entry<String, Double> floor : FLOORS.entrySet()) {
             RunResult loader = run(floor.getKey(), "one-thread", slowingOptions);
             double ratio = best(loader) / best(run(floor.getKey(), "copy-loop"));
-            double bytes = loader.getSecondaryResults().get("gc.alloc.rate.norm").getStatistics().getMin();
+            double bytes = Objects.requireNonNull(loader.getSecondaryResults().get("gc.alloc.rate.norm"))
+                    .getStatistics()
+                    .getMin();
             System.out.printf(
-                    "%-34s %5.2fx the copy loop (floor %.2fx), %4.0f bytes per batch%n", floor.getKey(), ratio, floor.getValue(), bytes);
+                    "%-34s %5.2fx the copy loop (floor %.2fx), %4.0f bytes per batch%n",
+                    floor.getKey(), ratio, floor.getValue(), bytes);
             faults(ratio, floor.getValue(), bytes).forEach(fault -> faults.add(floor.getKey() + " " + fault));
         }
         faults.forEach(System.err::println);

@@ -22,8 +22,12 @@ final class Chart {
         append("<text x='16' y='%d' font-weight='bold'>%s</text>", bottom + BAR_PITCH + 14, workload);
         for (int i = 0; i < rates.length; i++, bottom += BAR_PITCH) {
             append("<text x='%d' y='%d' text-anchor='end'>%s</text>", LEFT - 8, bottom + 14, NAMES.get(i));
-            append("<rect x='%d' y='%d' width='%.1f' height='18' fill='%s'/>", LEFT, bottom, rates[i] * scale, COLOURS.get(i));
-            append("<text x='%.1f' y='%d'>%s</text>", LEFT + rates[i] * scale + 6, bottom + 14, Report.number(rates[i]));
+            append(
+                    "<rect x='%d' y='%d' width='%.1f' height='18' fill='%s'/>",
+                    LEFT, bottom, rates[i] * scale, COLOURS.get(i));
+            append(
+                    "<text x='%.1f' y='%d'>%s</text>",
+                    LEFT + rates[i] * scale + 6, bottom + 14, Report.number(rates[i]));
         }
         bottom += BAR_PITCH;
     }

@@ -36,7 +36,8 @@ final class Commands {
     }
 
     static List<String> python(String script, Object... arguments) {
-        List<String> command = new ArrayList<>(List.of(PYTHON, PEERS.resolve(script).toString()));
+        List<String> command =
+                new ArrayList<>(List.of(PYTHON, PEERS.resolve(script).toString()));
         command.addAll(texts(arguments));
         return command;
     }
@@ -61,7 +62,13 @@ final class Commands {
     static List<String> limit(Shape shape) throws IOException {
         Path program = Samples.FOLDER.resolve("limit");
         Processes.run(texts(
-                "cc", "-O3", "-march=native", "-pthread", "-o", program, PEERS.resolve("limit.c"),
+                "cc",
+                "-O3",
+                "-march=native",
+                "-pthread",
+                "-o",
+                program,
+                PEERS.resolve("limit.c"),
                 "-DIN=" + inC(shape.stored()),
                 "-DOUT=" + inC(shape.tensor()),
                 "-DSCALED=" + (shape.scale() == 1 ? 0 : 1),

@@ -46,7 +46,9 @@ public final class Comparison {
                 case "files" -> new Pairs(report).files();
                 case "command" -> new Pairs(report).command();
                 case "large" -> new Pairs(report).large(system.getTotalMemorySize());
-                default -> throw new IllegalArgumentException("no section " + section + "; choose from " + SECTIONS + ", all and large");
+                default ->
+                    throw new IllegalArgumentException(
+                            "no section " + section + "; choose from " + SECTIONS + ", all and large");
             }
         }
     }
@@ -57,6 +59,7 @@ public final class Comparison {
         try (var in = Files.newBufferedReader(jdk.resolve("release"))) {
             release.load(in);
         }
-        return Runtime.Version.parse(release.getProperty("JAVA_VERSION").replace("\"", "")).feature();
+        return Runtime.Version.parse(release.getProperty("JAVA_VERSION").replace("\"", ""))
+                .feature();
     }
 }

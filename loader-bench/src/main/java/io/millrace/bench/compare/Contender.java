@@ -35,9 +35,13 @@ final class Contender implements Closeable {
         requests.append(seconds + "\n").flush();
         String answer = answers.readLine();
         if (answer == null) {
-            throw new IOException(command.subList(Math.max(0, command.size() - 6), command.size()) + " failed; see " + log);
+            throw new IOException(
+                    command.subList(Math.max(0, command.size() - 6), command.size()) + " failed; see " + log);
         }
-        return Arrays.stream(answer.strip().split(" ", -1)).mapToDouble(Double::parseDouble).max().orElseThrow();
+        return Arrays.stream(answer.strip().split(" ", -1))
+                .mapToDouble(Double::parseDouble)
+                .max()
+                .orElseThrow();
     }
 
     @Override

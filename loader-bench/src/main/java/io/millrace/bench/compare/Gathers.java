@@ -50,7 +50,9 @@ record Gathers(Report report) {
             String name = "JDK " + Comparison.version(jdk);
             columns.addAll(List.of(name, name + ", plain", name + ", 1 thread", name + ", plain, 1 thread"));
         }
-        report.table("Million records per second (times the fastest peer; share of the limit)", columns.toArray(String[]::new));
+        report.table(
+                "Million records per second (times the fastest peer; share of the limit)",
+                columns.toArray(String[]::new));
         Chart chart = new Chart();
         for (String workload : WORKLOADS.stream().filter(report::wants).toList()) {
             List<List<String>> commands = peers(Shape.parse(workload));
@@ -70,7 +72,10 @@ record Gathers(Report report) {
     void otherShapes() throws IOException {
         report.table(
                 "Other shapes, in million records per second (times the fastest peer; share of the limit)",
-                "Record, tensor, batch", "Fastest peer", "C limit", "Millrace");
+                "Record, tensor, batch",
+                "Fastest peer",
+                "C limit",
+                "Millrace");
         for (String text : OTHER_SHAPES.stream().filter(report::wants).toList()) {
             Shape shape = Shape.parse(text);
             List<List<String>> commands = peers(shape);
@@ -85,10 +90,12 @@ record Gathers(Report report) {
     }
 
     private void row(String name, Race race, int contenders) throws IOException {
-        List<String> cells = new ArrayList<>(List.of(name, number(race.rate(PEER) / 1e6), number(race.rate(LIMIT) / 1e6)));
+        List<String> cells =
+                new ArrayList<>(List.of(name, number(race.rate(PEER) / 1e6), number(race.rate(LIMIT) / 1e6)));
         for (int i = MILLRACE; i < contenders; i++) {
             cells.add(String.format(
-                    "%s (%s; %.0f%%)", number(race.rate(i) / 1e6), times(race.ratio(i, PEER)), 100 * race.ratio(i, LIMIT)));
+                    "%s (%s; %.0f%%)",
+                    number(race.rate(i) / 1e6), times(race.ratio(i, PEER)), 100 * race.ratio(i, LIMIT)));
         }
         report.row(cells.toArray(String[]::new));
     }

@@ -1,5 +1,8 @@
 package io.millrace.bench.compare;
 
+import static io.millrace.bench.compare.Unit.TIME;
+import static io.millrace.bench.compare.Unit.RECORDS;
+import static io.millrace.bench.compare.Unit.BYTES;
 import static io.millrace.bench.compare.Commands.job;
 import static io.millrace.bench.compare.Commands.program;
 import static io.millrace.bench.compare.Commands.python;
@@ -13,13 +16,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.DoubleFunction;
 
 /** Everything else, each beside its natural baseline. */
 record Pairs(Report report) {
-    private static final DoubleFunction<String> RECORDS = rate -> Report.number(rate / 1e6) + " M/s";
-    private static final DoubleFunction<String> BYTES = rate -> Report.number(rate / 1e9) + " GB/s";
-    private static final DoubleFunction<String> TIME = rate -> Report.number(1e3 / rate) + " ms";
     private static final String HUNDRED = "float32x100:float32:1024";
 
     /** A contender's command, whose files are made only if its row is wanted. */
@@ -51,18 +50,37 @@ record Pairs(Report report) {
         feature("positional/images", "mapped", () -> job("batches images"));
         feature("in-memory/images", "mapped", () -> job("batches images"));
         for (String kind : List.of("views", "shuffled-views")) {
-            row(kind + "/images", RECORDS, () -> job(kind + " images"), "batches, 1 thread", () -> job("one-thread images"));
+            row(
+                    kind + "/images",
+                    RECORDS,
+                    () -> job(kind + " images"),
+                    "batches, 1 thread",
+                    () -> job("one-thread images"));
         }
     }
 
     void formats() throws IOException {
         table("Formats read in place");
-        for (String file : List.of("npy/images", "npy/tabular", "idx/images", "bp/images", "bp/tabular", "cwds/tabular",
-                "cwds/embeddings", "cbf/tabular", "cbf/embeddings", "megatron/tokens")) {
+        for (String file : List.of(
+                "npy/images",
+                "npy/tabular",
+                "idx/images",
+                "bp/images",
+                "bp/tabular",
+                "cwds/tabular",
+                "cwds/embeddings",
+                "cbf/tabular",
+                "cbf/embeddings",
+                "megatron/tokens")) {
             row(file, RECORDS, () -> job("in-place " + file), "as .mill", () -> job("converted " + file));
         }
         for (String file : List.of("npy/images", "bp/images", "cwds/tabular", "cbf/tabular", "megatron/tokens")) {
-            row("open " + file, TIME, () -> job("open " + file), "as .mill", () -> job("open " + file.replaceAll(".*/", "mill/")));
+            row(
+                    "open " + file,
+                    TIME,
+                    () -> job("open " + file),
+                    "as .mill",
+                    () -> job("open " + file.replaceAll(".*/", "mill/")));
         }
     }
 
@@ -72,7 +90,12 @@ record Pairs(Report report) {
         importing("JSON Lines", TextSamples::jsonLines, "pyarrow, to memory");
         importing("Parquet", () -> madeByPython("table.parquet", TextSamples.csv()), "pyarrow, to memory");
         importing("JPEG folder", () -> madeByPython("photos", Samples.FOLDER), "Pillow, 2 threads");
-        row("CTF", RECORDS, () -> job("import " + TextSamples.ctf()), "the same as CSV", () -> job("import " + TextSamples.csv()));
+        row(
+                "CTF",
+                RECORDS,
+                () -> job("import " + TextSamples.ctf()),
+                "the same as CSV",
+                () -> job("import " + TextSamples.csv()));
     }
 
     void files() throws IOException {
@@ -84,8 +107,18 @@ record Pairs(Report report) {
             bytes("cold-epoch", workload, "cold-read");
         }
         bytes("verify", "tabular", "read-and-crc");
-        row("convert npy/images", BYTES, () -> job("convert npy/images"), "plain-write", () -> job("plain-write images"));
-        row("cold-epoch images", BYTES, () -> job("cold-epoch images"), "NumPy's shuffled map", () -> coldNumpy("images"));
+        row(
+                "convert npy/images",
+                BYTES,
+                () -> job("convert npy/images"),
+                "plain-write",
+                () -> job("plain-write images"));
+        row(
+                "cold-epoch images",
+                BYTES,
+                () -> job("cold-epoch images"),
+                "NumPy's shuffled map",
+                () -> coldNumpy("images"));
         for (String kind : List.of("resume", "first-batch")) {
             row(kind + " tabular", TIME, () -> job(kind + " tabular"), "open", () -> job("open mill/tabular"));
         }
@@ -94,13 +127,26 @@ record Pairs(Report report) {
     void command() throws IOException {
         table("The command, start-up included");
         Shape images = Shape.parse("images");
-        row("inspect .mill", TIME, () -> program("bin/millrace", "inspect", Samples.mill(images)), "Python, np.load",
-                () -> Commands.pythonProgram("import numpy; numpy.load('" + ForeignSamples.npyValues(images) + "', 'r')"));
-        row("inspect .bp", TIME, () -> program("bin/millrace", "inspect", ForeignSamples.bp(images)), "bpls -l",
+        row(
+                "inspect .mill",
+                TIME,
+                () -> program("bin/millrace", "inspect", Samples.mill(images)),
+                "Python, np.load",
+                () -> Commands.pythonProgram(
+                        "import numpy; numpy.load('" + ForeignSamples.npyValues(images) + "', 'r')"));
+        row(
+                "inspect .bp",
+                TIME,
+                () -> program("bin/millrace", "inspect", ForeignSamples.bp(images)),
+                "bpls -l",
                 () -> program("bpls", "-l", ForeignSamples.bp(images)));
-        row("scan, one epoch of images", TIME,
-                () -> program("bin/millrace", "scan", Samples.mill(images), "--field", "x:float32=scale(x,0.003921569)"),
-                "cksum", () -> program("cksum", Samples.mill(images)));
+        row(
+                "scan, one epoch of images",
+                TIME,
+                () -> program(
+                        "bin/millrace", "scan", Samples.mill(images), "--field", "x:float32=scale(x,0.003921569)"),
+                "cksum",
+                () -> program("cksum", Samples.mill(images)));
     }
 
     /** One epoch over images that take half as much again as the machine's memory. The file is deleted afterwards. */
@@ -108,13 +154,31 @@ record Pairs(Report report) {
         String shape = "uint8x784:float32:256:" + memoryBytes * 3 / 2 / 788;
         Path path = Samples.mill(Shape.parse(shape));
         try {
-            Race race = report.race(1, List.of(job("cold-read " + shape), job("cold-epoch " + shape), job("cold-read " + shape), coldNumpy(shape)));
-            Race starts = report.race(3, List.of(
-                    job(Commands.THIS_JDK, "open mill/" + shape, "-Xmx64m"), job(Commands.THIS_JDK, "resume " + shape, "-Xmx64m")));
-            report.table("A file of " + Files.size(path) / 1_000_000_000 + " GB, larger than memory",
-                    "Shuffled epoch", "Sequential read, before and after", "NumPy's shuffled map, first 30 s", "Open", "Resume");
-            report.row(BYTES.apply(race.rate(1)), BYTES.apply(race.rate(0)) + ", " + BYTES.apply(race.rate(2)),
-                    BYTES.apply(race.rate(3)), TIME.apply(starts.rate(0)), TIME.apply(starts.rate(1)));
+            Race race = report.race(
+                    1,
+                    List.of(
+                            job("cold-read " + shape),
+                            job("cold-epoch " + shape),
+                            job("cold-read " + shape),
+                            coldNumpy(shape)));
+            Race starts = report.race(
+                    3,
+                    List.of(
+                            job(Commands.THIS_JDK, "open mill/" + shape, "-Xmx64m"),
+                            job(Commands.THIS_JDK, "resume " + shape, "-Xmx64m")));
+            report.table(
+                    "A file of " + Files.size(path) / 1_000_000_000 + " GB, larger than memory",
+                    "Shuffled epoch",
+                    "Sequential read, before and after",
+                    "NumPy's shuffled map, first 30 s",
+                    "Open",
+                    "Resume");
+            report.row(
+                    BYTES.of(race.rate(1)),
+                    BYTES.of(race.rate(0)) + ", " + BYTES.of(race.rate(2)),
+                    BYTES.of(race.rate(3)),
+                    TIME.of(starts.rate(0)),
+                    TIME.of(starts.rate(1)));
         } finally {
             Files.delete(path);
         }
@@ -145,18 +209,33 @@ record Pairs(Report report) {
     }
 
     private void importing(String name, Input input, String baselineName) throws IOException {
-        row(name, RECORDS, () -> job("import " + input.path()), baselineName, () -> python("imports.py", "read", input.path()));
+        row(
+                name,
+                RECORDS,
+                () -> job("import " + input.path()),
+                baselineName,
+                () -> python("imports.py", "read", input.path()));
     }
 
     private void bytes(String kind, String workload, String baseline) throws IOException {
-        row(kind + " " + workload, BYTES, () -> job(kind + " " + workload), baseline, () -> job(baseline + " " + workload));
+        row(
+                kind + " " + workload,
+                BYTES,
+                () -> job(kind + " " + workload),
+                baseline,
+                () -> job(baseline + " " + workload));
     }
 
-    private void row(String name, DoubleFunction<String> unit, Entrant own, String baselineName, Entrant baseline)
+    private void row(String name, Unit unit, Entrant own, String baselineName, Entrant baseline)
             throws IOException {
         if (report.wants(name)) {
             Race race = report.race(5, List.of(own.command(), baseline.command()));
-            report.row(name, unit.apply(race.rate(0)), baselineName, unit.apply(race.rate(1)), Report.times(race.ratio(0, 1)));
+            report.row(
+                    name,
+                    unit.of(race.rate(0)),
+                    baselineName,
+                    unit.of(race.rate(1)),
+                    Report.times(race.ratio(0, 1)));
         }
     }
 }

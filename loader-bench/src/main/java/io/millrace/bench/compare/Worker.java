@@ -26,7 +26,9 @@ public final class Worker {
         long done = 0;
         long elapsed = 0;
         // Looks at the clock less often as steps go by, since a step can take less time than that does.
-        for (long steps = 0; steps == 0 || (elapsed < nanos && !job.isSingleShot()); elapsed = System.nanoTime() - start) {
+        for (long steps = 0;
+                steps == 0 || (elapsed < nanos && !job.isSingleShot());
+                elapsed = System.nanoTime() - start) {
             for (long end = steps + steps / 16 + 1; steps < end; steps++) {
                 done += job.step();
             }

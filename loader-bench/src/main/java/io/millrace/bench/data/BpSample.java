@@ -24,20 +24,31 @@ record BpSample(AtomicFile file, Shape shape) {
         writeVariable(data, "y", TYPE_INT32, variables);
 
         long groupsAt = file.position();
-        ByteBuffer group = text(text(ForeignSamples.little(INDEX_BYTES), "data").put((byte) 'n').putInt(0), "");
+        ByteBuffer group = text(
+                text(ForeignSamples.little(INDEX_BYTES), "data").put((byte) 'n').putInt(0), "");
         group.putInt(1).putLong(0).flip();
-        file.write(ForeignSamples.little(18).putLong(1).putLong(group.limit()).putShort((short) group.limit()).flip());
+        file.write(ForeignSamples.little(18)
+                .putLong(1)
+                .putLong(group.limit())
+                .putShort((short) group.limit())
+                .flip());
         file.write(group);
         long variablesAt = file.position();
         file.write(variables.putLong(Integer.BYTES, variables.position() - 12).flip());
         long attributesAt = file.position();
         ByteBuffer rest = ForeignSamples.little(40).putInt(0).putLong(0);
-        file.write(rest.putLong(groupsAt).putLong(variablesAt).putLong(attributesAt).put(new byte[] {0, 0, 2, 3}).flip());
+        file.write(rest.putLong(groupsAt)
+                .putLong(variablesAt)
+                .putLong(attributesAt)
+                .put(new byte[] {0, 0, 2, 3})
+                .flip());
     }
 
     private void writeVariable(Dataset data, String name, byte type, ByteBuffer index) throws IOException {
         int start = index.position();
-        text(text(text(index.putInt(0).putInt(type), "data"), name), "").put(type).putLong(WRITERS);
+        text(text(text(index.putInt(0).putInt(type), "data"), name), "")
+                .put(type)
+                .putLong(WRITERS);
         int rank = name.equals("x") ? 2 : 1;
         for (int writer = 0; writer < WRITERS; writer++) {
             long first = data.size() * writer / WRITERS;

@@ -16,7 +16,8 @@ import java.util.stream.IntStream;
 
 /** Datasets for the features that the workloads' files do not exercise. */
 public final class FeatureSamples {
-    public static final String[] SCALARS = IntStream.range(0, 100).mapToObj(i -> "c" + i).toArray(String[]::new);
+    public static final String[] SCALARS =
+            IntStream.range(0, 100).mapToObj(i -> "c" + i).toArray(String[]::new);
     public static final int SPARSE_DIMENSION = 1000;
 
     private FeatureSamples() {}
@@ -42,18 +43,24 @@ public final class FeatureSamples {
     public static Dataset colourImages() throws IOException {
         Shape shape = Shape.parse("uint8x3072:float32:256");
         Schema schema = Schema.of(Column.of("x", ElementType.UINT8, 32, 32, 3), Column.of("y", ElementType.INT32));
-        return Dataset.open(
-                Samples.file("colour.mill", path -> Samples.write(path, schema, shape.records(), Samples.records(shape))));
+        return Dataset.open(Samples.file(
+                "colour.mill", path -> Samples.write(path, schema, shape.records(), Samples.records(shape))));
     }
 
     /** Returns records of one sparse sample with 20 entries. */
     public static Dataset sparse() throws IOException {
         Schema schema = Schema.of(Column.sparse("x", ElementType.FLOAT32, SPARSE_DIMENSION));
         SplittableRandom random = new SplittableRandom(7);
-        return Dataset.open(Samples.file("sparse.mill", path -> Samples.write(path, schema, 2_000_000, (writer, id) -> {
-            int[] indices = IntStream.range(0, 20).map(i -> 50 * i + random.nextInt(50)).toArray();
-            writer.column(0).putSparse(new int[] {20}, indices, random.doubles(20).toArray());
-        })));
+        return Dataset.open(Samples.file(
+                "sparse.mill",
+                path -> Samples.write(path, schema, 2_000_000, (writer, id) -> {
+                    int[] indices = IntStream.range(0, 20)
+                            .map(i -> 50 * i + random.nextInt(50))
+                            .toArray();
+                    writer.column(0)
+                            .putSparse(
+                                    new int[] {20}, indices, random.doubles(20).toArray());
+                })));
     }
 
     /** Returns texts from a thousand categories. */
@@ -63,7 +70,10 @@ public final class FeatureSamples {
         return Dataset.open(Samples.file(
                 "texts.mill",
                 path -> Samples.write(
-                        path, schema, 4_000_000, (writer, id) -> writer.column(0).put("city " + random.nextInt(1000)))));
+                        path,
+                        schema,
+                        4_000_000,
+                        (writer, id) -> writer.column(0).put("city " + random.nextInt(1000)))));
     }
 
     /** Returns a workload's records as a folder of shards. */

@@ -27,7 +27,8 @@ public final class ForeignSamples {
     /** Returns the values: a matrix, or for sequences a flat array. */
     public static Path npyValues(Shape shape) throws IOException {
         return file(shape, "-x.npy", (file, data) -> {
-            String size = shape.sequences() ? data.statistics("x").count() + "," : shape.records() + "," + shape.width();
+            String size =
+                    shape.sequences() ? data.statistics("x").count() + "," : shape.records() + "," + shape.width();
             file.write(npyHeader(shape.stored(), size));
             writeColumn(file, data, "x");
         });
@@ -38,7 +39,8 @@ public final class ForeignSamples {
         return file(shape, "-y.npy", (file, data) -> {
             if (shape.sequences()) {
                 file.write(npyHeader(ElementType.INT64, shape.records() + 1 + ","));
-                file.write(little(Long.BYTES).putLong(writeStarts(file, data, 1)).flip());
+                file.write(
+                        little(Long.BYTES).putLong(writeStarts(file, data, 1)).flip());
             } else {
                 file.write(npyHeader(ElementType.INT32, shape.records() + ","));
                 writeColumn(file, data, "y");
@@ -49,7 +51,11 @@ public final class ForeignSamples {
     /** Returns uint8 values as an IDX file. */
     public static Path idx(Shape shape) throws IOException {
         return file(shape, ".idx2-ubyte", (file, data) -> {
-            file.write(ByteBuffer.allocate(12).putInt(0x0802).putInt(shape.records()).putInt(shape.width()).flip());
+            file.write(ByteBuffer.allocate(12)
+                    .putInt(0x0802)
+                    .putInt(shape.records())
+                    .putInt(shape.width())
+                    .flip());
             writeColumn(file, data, "x");
         });
     }
@@ -59,9 +65,14 @@ public final class ForeignSamples {
         file(shape, ".bin", (file, data) -> writeColumn(file, data, "x"));
         return file(shape, ".idx", (file, data) -> {
             ByteBuffer header = little(34).put("MMIDIDX\0\0".getBytes(StandardCharsets.US_ASCII));
-            file.write(header.putLong(1).put((byte) 8).putLong(data.size()).putLong(2).flip());
+            file.write(header.putLong(1)
+                    .put((byte) 8)
+                    .putLong(data.size())
+                    .putLong(2)
+                    .flip());
             for (Cursor cursor = data.cursor(); cursor.next(); ) {
-                file.write(little(Integer.BYTES).putInt(cursor.value("x").count()).flip());
+                file.write(
+                        little(Integer.BYTES).putInt(cursor.value("x").count()).flip());
             }
             writeStarts(file, data, Short.BYTES);
             file.write(little(2 * Long.BYTES).putLong(0).putLong(data.size()).flip());
@@ -104,7 +115,9 @@ public final class ForeignSamples {
     /** Writes where each sequence starts, in units of an element's size, and returns where the last ends. */
     private static long writeStarts(AtomicFile file, Dataset data, int unit) throws IOException {
         long start = 0;
-        for (Cursor cursor = data.cursor(); cursor.next(); start += (long) cursor.value("x").count() * unit) {
+        for (Cursor cursor = data.cursor();
+                cursor.next();
+                start += (long) cursor.value("x").count() * unit) {
             file.write(little(Long.BYTES).putLong(start).flip());
         }
         return start;

@@ -17,8 +17,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 /** The {@code .mill} files of the workloads, with values in {@code x} and labels from 0 to 9 in {@code y}. */
 public final class Samples {
     /** Where benchmark files are kept: {@code MILLRACE_BENCH_DATA}, or {@code target/bench-data}. */
-    public static final Path FOLDER =
-            Path.of(System.getenv().getOrDefault("MILLRACE_BENCH_DATA", "target/bench-data"));
+    public static final Path FOLDER = Path.of(System.getenv().getOrDefault("MILLRACE_BENCH_DATA", "target/bench-data"));
 
     private static final int POOL_ELEMENTS = 1 << 22;
     private static final double LENGTH_SIGMA = 0.8;
@@ -62,12 +61,14 @@ public final class Samples {
         return (writer, id) -> {
             int length = shape.width();
             if (shape.sequences()) {
-                length = (int) Math.max(1, Math.min(median * Math.exp(LENGTH_SIGMA * random.nextGaussian()), 10 * length));
+                length = (int) Math.max(
+                        1, Math.min(median * Math.exp(LENGTH_SIGMA * random.nextGaussian()), 10 * length));
             } else {
                 writer.column(1).put(random.nextInt(10));
             }
             int start = random.nextInt(POOL_ELEMENTS) * bytes;
-            writer.column(0).put(shape.stored(), pool.limit(start + length * bytes).position(start));
+            writer.column(0)
+                    .put(shape.stored(), pool.limit(start + length * bytes).position(start));
         };
     }
 
@@ -91,7 +92,8 @@ public final class Samples {
         ByteBuffer pool = ByteBuffer.allocate(elements * type.bytes());
         UnsafeBuffer bytes = new UnsafeBuffer(pool);
         for (int i = 0; i < elements; i++) {
-            double value = type.isFloat() ? random.nextDouble() : random.nextInt((int) Math.min(type.max(), 49_999) + 1);
+            double value =
+                    type.isFloat() ? random.nextDouble() : random.nextInt((int) Math.min(type.max(), 49_999) + 1);
             Elements.putDouble(type, bytes, i * type.bytes(), value);
         }
         return pool;

@@ -31,13 +31,20 @@ public final class TextSamples {
 
     /** Returns the reader configuration of a CTF file with one dense stream. */
     public static Path ctf() throws IOException {
-        Path data = table("table.ctf", "", "|x ", " ", "", (column, cell) -> cell).toAbsolutePath();
-        String reader = "reader = [ file = \"" + data + "\"; input = [ x = [ dim = " + COLUMNS + "; format = dense ] ] ]\n";
+        Path data =
+                table("table.ctf", "", "|x ", " ", "", (column, cell) -> cell).toAbsolutePath();
+        String reader =
+                "reader = [ file = \"" + data + "\"; input = [ x = [ dim = " + COLUMNS + "; format = dense ] ] ]\n";
         return Samples.file("table.cntk", path -> Files.writeString(path, reader));
     }
 
     private static Path table(
-            String name, String header, String open, String separator, String close, BiFunction<Integer, String, String> cell)
+            String name,
+            String header,
+            String open,
+            String separator,
+            String close,
+            BiFunction<Integer, String, String> cell)
             throws IOException {
         return Samples.file(name, path -> {
             SplittableRandom random = new SplittableRandom(7);
@@ -47,7 +54,8 @@ public final class TextSamples {
                     StringJoiner line = new StringJoiner(separator, open, close + "\n");
                     for (int column = 0; column < COLUMNS; column++) {
                         int number = random.nextInt(1_000_000);
-                        line.add(cell.apply(column, column < DECIMAL_COLUMNS ? Double.toString(number / 1000.0) : "" + number));
+                        line.add(cell.apply(
+                                column, column < DECIMAL_COLUMNS ? Double.toString(number / 1000.0) : "" + number));
                     }
                     file.write(line.toString().getBytes(StandardCharsets.UTF_8));
                 }

@@ -27,7 +27,10 @@ final class FileJobs {
         return () -> {
             try (Dataset data = Dataset.open(path);
                     Loader loader = Epochs.workload(data, shape).build()) {
-                long records = loader.epoch(0).stream().limit(batches).mapToLong(Batch::size).sum();
+                long records = loader.epoch(0).stream()
+                        .limit(batches)
+                        .mapToLong(Batch::size)
+                        .sum();
                 return records == data.size() ? Files.size(path) : 1;
             }
         };
@@ -36,7 +39,9 @@ final class FileJobs {
     static Job laterEpoch(Shape shape) throws IOException {
         Path path = Samples.mill(shape);
         Loader loader = Epochs.workload(Dataset.open(path), shape).build();
-        return () -> Files.size(path) * loader.epoch(0).stream().mapToLong(Batch::size).sum() / shape.records();
+        return () -> Files.size(path)
+                * loader.epoch(0).stream().mapToLong(Batch::size).sum()
+                / shape.records();
     }
 
     /** Opens the file and makes a loader that is ready to go on from the middle of an epoch. */
@@ -50,7 +55,9 @@ final class FileJobs {
         }
         return () -> {
             try (Dataset data = Dataset.open(path);
-                    Loader loader = Epochs.workload(data, shape).resume(Checkpoint.parse(saved)).build()) {
+                    Loader loader = Epochs.workload(data, shape)
+                            .resume(Checkpoint.parse(saved))
+                            .build()) {
                 return Long.signum(loader.checkpoint().step());
             }
         };
@@ -101,7 +108,8 @@ final class FileJobs {
             channel.read(buffer);
         }
         return writing(path -> {
-            try (FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            try (FileChannel channel =
+                    FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
                 while (channel.position() < size) {
                     channel.write(buffer.clear());
                 }

@@ -23,7 +23,8 @@ record InPlace(String format, Shape shape) {
             case "npy" -> withLabels(ForeignSamples.npyValues(shape));
             case "idx" -> withLabels(ForeignSamples.idx(shape));
             case "megatron" -> renamed(ForeignSamples.megatron(shape), "tokens", "x");
-            case "bp" -> Dataset.open(ForeignSamples.bp(shape), ReadOptions.defaults().withSetting("rows", "x,y"));
+            case "bp" ->
+                Dataset.open(ForeignSamples.bp(shape), ReadOptions.defaults().withSetting("rows", "x,y"));
             default -> Dataset.open(ForeignSamples.written(shape, "." + format));
         };
     }
@@ -39,7 +40,8 @@ record InPlace(String format, Shape shape) {
     }
 
     private Dataset withLabels(Path values) throws IOException {
-        List<Dataset> parts = List.of(renamed(values, "data", "x"), renamed(ForeignSamples.npyCompanion(shape), "data", "y"));
+        List<Dataset> parts =
+                List.of(renamed(values, "data", "x"), renamed(ForeignSamples.npyCompanion(shape), "data", "y"));
         return Dataset.join(parts).owning(parts);
     }
 

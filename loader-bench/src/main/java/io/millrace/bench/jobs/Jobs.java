@@ -22,8 +22,12 @@ public final class Jobs {
             case "feature" -> new Epochs(Features.of(argument));
             case "views" -> new Views(Samples.open(argument), Shuffle.none());
             case "shuffled-views" -> new Views(Samples.open(argument), Shuffle.seed(0));
-            case "in-place" -> epochs(InPlace.parse(argument).open(), InPlace.parse(argument).shape());
-            case "converted" -> epochs(InPlace.parse(argument).openConverted(), InPlace.parse(argument).shape());
+            case "in-place" ->
+                epochs(InPlace.parse(argument).open(), InPlace.parse(argument).shape());
+            case "converted" ->
+                epochs(
+                        InPlace.parse(argument).openConverted(),
+                        InPlace.parse(argument).shape());
             case "open" -> open(InPlace.parse(argument));
             case "import" -> importing(Path.of(argument));
             case "convert" -> FileJobs.convert(InPlace.parse(argument));
@@ -63,7 +67,9 @@ public final class Jobs {
     }
 
     private static Job importing(Path path) {
-        ReadOptions options = path.toFile().isDirectory() ? ReadOptions.defaults().withSetting("size", "224") : ReadOptions.defaults();
+        ReadOptions options = path.toFile().isDirectory()
+                ? ReadOptions.defaults().withSetting("size", "224")
+                : ReadOptions.defaults();
         return () -> {
             try (Dataset data = Dataset.open(path, options)) {
                 return data.size();

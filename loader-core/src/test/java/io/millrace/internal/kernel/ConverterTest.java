@@ -33,7 +33,8 @@ class ConverterTest {
                 Destination out = new Destination().wrap(ByteBuffer.allocateDirect(2500 * to.bytes()));
                 // Converts up to each misfit and carries on after it, so every length and offset comes up.
                 for (int first = 0; first < 2500; ) {
-                    int misfit = converter.copy(input, first * from.bytes(), 2500 - first, Arithmetic.none(), out, first);
+                    int misfit =
+                            converter.copy(input, first * from.bytes(), 2500 - first, Arithmetic.none(), out, first);
                     int end = misfit == Converter.ALL_FIT ? 2500 : first + misfit;
                     converter.copy(input, first * from.bytes(), end - first, Arithmetic.none(), out, first);
                     for (int i = first; i < Math.min(end + 1, 2500); i++) {
@@ -61,7 +62,8 @@ class ConverterTest {
             for (int bits = 0; bits < 1 << 16; bits++) {
                 Double expected = byDefinition(half, bits);
                 assertThat(Double.valueOf(wide.bytes().getFloat(4 * bits))).isEqualTo(expected);
-                assertThat(Double.valueOf(byDefinition(half, back.bytes().getShort(2 * bits) & 0xffff))).isEqualTo(expected);
+                assertThat(Double.valueOf(byDefinition(half, back.bytes().getShort(2 * bits) & 0xffff)))
+                        .isEqualTo(expected);
             }
         }
     }
@@ -121,12 +123,13 @@ class ConverterTest {
             boolean fits = whole.compareTo(BigInteger.valueOf(to.min())) >= 0 && whole.compareTo(max) <= 0;
             return fits ? got != null && exact(got).toBigInteger().equals(whole) : got == null;
         }
-        int[] format = switch (to) {
-            case FLOAT16 -> new int[] {10, 15};
-            case BFLOAT16 -> new int[] {7, 127};
-            case FLOAT32 -> new int[] {23, 127};
-            default -> new int[] {52, 1023};
-        };
+        int[] format =
+                switch (to) {
+                    case FLOAT16 -> new int[] {10, 15};
+                    case BFLOAT16 -> new int[] {7, 127};
+                    case FLOAT32 -> new int[] {23, 127};
+                    default -> new int[] {52, 1023};
+                };
         if (got == null) {
             return Math.abs(given.doubleValue()) >= Math.scalb(2 - Math.scalb(1.0, -format[0] - 1), format[1]);
         }
@@ -143,7 +146,8 @@ class ConverterTest {
         UnsafeBuffer buffer = new UnsafeBuffer(new byte[count * type.bytes()]);
         for (int i = 0; i < count; i++) {
             int at = i * type.bytes();
-            double edge = Math.scalb(random.nextBoolean() ? 1.0 : -1.0, new int[] {0, 7, 8, 15, 16, 31, 32, 63, 64}[i % 9]);
+            double edge =
+                    Math.scalb(random.nextBoolean() ? 1.0 : -1.0, new int[] {0, 7, 8, 15, 16, 31, 32, 63, 64}[i % 9]);
             if (i < count - 400 || type == ElementType.BOOL) {
                 Elements.putDouble(type, buffer, at, type.isFloat() ? random.nextDouble() * 1.9 : random.nextInt(2));
             } else if (i < count - 200) {

@@ -17,7 +17,9 @@ class PermutationTest {
         Permutation permutation = new Permutation(size, size);
         long[] ids = new long[size];
         permutation.fill(0, 1, size, ids);
-        assertThat(Arrays.equals(ids, LongStream.range(0, size).map(permutation::idAt).toArray())).isTrue();
+        assertThat(Arrays.equals(
+                        ids, LongStream.range(0, size).map(permutation::idAt).toArray()))
+                .isTrue();
         Arrays.sort(ids);
         assertThat(Arrays.equals(ids, LongStream.range(0, size).toArray())).isTrue();
     }
@@ -29,7 +31,10 @@ class PermutationTest {
         Map<Long, Integer> seen = new HashMap<>();
         for (int seed = 0; seed < 50_000; seed++) {
             Permutation permutation = new Permutation(size, Hash.of(seed, 0));
-            seen.merge(LongStream.range(0, size).map(permutation::idAt).reduce(0, (a, b) -> a * size + b), 1, Integer::sum);
+            seen.merge(
+                    LongStream.range(0, size).map(permutation::idAt).reduce(0, (a, b) -> a * size + b),
+                    1,
+                    Integer::sum);
         }
         assertThat(seen).hasSize(orders);
         assertUniform(seen.values().stream().mapToInt(x -> x).toArray());
@@ -69,14 +74,19 @@ class PermutationTest {
 
     @Test
     void neighbouringSeedsAndEpochsShareNoOrder() {
-        assertThat(LongStream.range(0, 10_000).map(pair -> Hash.of(pair / 100, pair % 100)).distinct().count())
+        assertThat(LongStream.range(0, 10_000)
+                        .map(pair -> Hash.of(pair / 100, pair % 100))
+                        .distinct()
+                        .count())
                 .isEqualTo(10_000);
     }
 
     /** A chi-squared test, at five standard deviations. */
     private static void assertUniform(int[] counts) {
         double expected = Arrays.stream(counts).average().orElseThrow();
-        double statistic = Arrays.stream(counts).mapToDouble(n -> (n - expected) * (n - expected) / expected).sum();
+        double statistic = Arrays.stream(counts)
+                .mapToDouble(n -> (n - expected) * (n - expected) / expected)
+                .sum();
         assertThat(statistic).isLessThan(counts.length - 1 + 5 * Math.sqrt(2.0 * counts.length));
     }
 }

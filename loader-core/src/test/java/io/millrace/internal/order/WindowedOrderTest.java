@@ -33,7 +33,9 @@ class WindowedOrderTest {
                 assertThat(other.idAt(position)).as("trial %d", trial).isEqualTo(ids[position]);
             }
             Arrays.sort(ids);
-            assertThat(Arrays.equals(ids, LongStream.range(0, size).toArray())).as("trial %d", trial).isTrue();
+            assertThat(Arrays.equals(ids, LongStream.range(0, size).toArray()))
+                    .as("trial %d", trial)
+                    .isTrue();
         }
     }
 
@@ -75,7 +77,10 @@ class WindowedOrderTest {
         Order order = new WindowedOrder(new EvenBlocks(60_000, 83, 5), 72, 6);
         long classes = 0;
         for (int first = 0; first < 60_000 - 64; first += 64) {
-            classes += LongStream.range(first, first + 64).map(p -> order.idAt(p) / 6000).distinct().count();
+            classes += LongStream.range(first, first + 64)
+                    .map(p -> order.idAt(p) / 6000)
+                    .distinct()
+                    .count();
         }
         assertThat(classes / (60_000.0 / 64)).isGreaterThan(9.8);
     }
@@ -86,7 +91,11 @@ class WindowedOrderTest {
         Order order = new WindowedOrder(new EvenBlocks(size, 8000, 1), 4096, 2);
         long[] ids = new long[5000];
         order.fill(size - ids.length, 1, ids.length, ids);
-        assertThat(LongStream.of(ids).filter(id -> id >= 0 && id < size).distinct().count()).isEqualTo(5000);
+        assertThat(LongStream.of(ids)
+                        .filter(id -> id >= 0 && id < size)
+                        .distinct()
+                        .count())
+                .isEqualTo(5000);
         assertThat(order.fork().idAt(size - 1)).isEqualTo(ids[4999]);
     }
 }
