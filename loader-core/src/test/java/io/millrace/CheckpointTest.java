@@ -95,14 +95,14 @@ class CheckpointTest {
     }
 
     @Test
-    void resumesFromACheckpointOfVersionOne() throws IOException {
+    void resumesFromACheckpointOfVersionOne() throws Exception {
         Checkpoint frozen = Checkpoint.parse("""
                 millrace checkpoint 1
                 epoch: 2
                 step: 1
                 pool: 0
                 batch in pool: 1
-                data: 12 records with fingerprint 4da11c681d1a8c80
+                data: 24 records with fingerprint afed5965ac3205fc
                 seed: 7
                 shuffle: true
                 window: 4294967296B
@@ -110,9 +110,10 @@ class CheckpointTest {
                 drop last: false
                 max samples: 20, bucketed
                 pool size: 32768
-                end 2413538514415f16
+                end 7220bfb2f3ec52e3
                 """);
-        try (Dataset data = Dataset.open(EveryKind.write(folder.resolve("all.mill"), 12, 4096))) {
+        try (Dataset data = Dataset.open(
+                Path.of(getClass().getResource("/frozen/version1.mill").toURI()))) {
             LoaderBuilder builder = Loader.builder(data).seed(7).maxSamples(20);
             Loader loader = builder.build();
             assertThat(ids(builder.resume(frozen).build().epoch(2)))

@@ -24,7 +24,8 @@ public final class DataFile implements Closeable {
 
     private static final int SAMPLES = 64;
     private static final int SAMPLE_BYTES = 4096;
-    private static final int READ_AHEAD_BYTES = 1 << 20;
+    // Reads of this size make Linux cache a file in huge pages, which shuffled reads gain from.
+    private static final int READ_AHEAD_BYTES = 4 << 20;
     private static final ThreadLocal<ByteBuffer> DISCARDED =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(READ_AHEAD_BYTES));
 
@@ -113,14 +114,14 @@ public final class DataFile implements Closeable {
             }
             return;
         }
-        int firstSlot = spans.attach(held[0]);
+        int firstSlot = spans.places().attach(held[0]);
         for (int piece = 1; piece < held.length; piece++) {
-            spans.append(held[piece]);
+            spans.places().append(held[piece]);
         }
         for (int entry = from; entry < to; entry++) {
             long position = spans.position(entry);
             if (liesInOnePiece(position, spans.byteLength(entry), held)) {
-                spans.point(entry, firstSlot + (int) (position >>> PIECE_SHIFT), offsetInPiece(position));
+                spans.places().point(entry, firstSlot + (int) (position >>> PIECE_SHIFT), offsetInPiece(position));
             } else {
                 resolve(spans, entry, null);
             }
@@ -161,7 +162,11 @@ public final class DataFile implements Closeable {
         long position = spans.position(entry);
         int length = spans.byteLength(entry);
         if (held != null && liesInOnePiece(position, length, held)) {
-            spans.point(entry, spans.attach(held[(int) (position >>> PIECE_SHIFT)]), offsetInPiece(position));
+            spans.places()
+                    .point(
+                            entry,
+                            spans.places().attach(held[(int) (position >>> PIECE_SHIFT)]),
+                            offsetInPiece(position));
         } else {
             checkRange(position, length);
             read(position, spans.allocate(entry));

@@ -7,8 +7,8 @@ import io.millrace.schema.Limits;
 import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +31,13 @@ import org.jspecify.annotations.Nullable;
 public final class Spans {
     private static final Column RAW = Column.of("index", ElementType.UINT8);
     private static final Column NOMINAL_LENGTH = Column.of("nominal length", ElementType.INT32);
-    private static final int CACHE_LINE_BYTES = 64;
 
     private final Column column;
     private final ValueLayout layout;
     private final int sizeCount;
     private final boolean wantsBytes;
     private final Scratch scratch = new Scratch();
+    private final Places places = new Places();
 
     private String sourceName = "";
     private int fixedBytes;
@@ -45,17 +45,10 @@ public final class Spans {
     private long[] ids = {};
     private int[] sizes = {};
     private int[] byteLengths = {};
-    // A file position until resolved; then a slot of `buffers` in the high half and an offset in the low.
-    // Numbers rather than references, whose stores would each pay the collector's write barrier.
-    private long[] places = {};
-    private UnsafeBuffer[] buffers = new UnsafeBuffer[4];
-    private int bufferCount;
+    private long[] positions = {};
     private @Nullable Spans index;
     private @Nullable IdentityHashMap<Source, Object> states;
     private long[] spare = {};
-
-    @SuppressWarnings("unused") // Keeps the compiler from dropping the loads of touch().
-    private int touched;
 
     private Spans(Column column, int fixedBytes, boolean wantsBytes) {
         this.column = column;
@@ -130,16 +123,20 @@ public final class Spans {
     /** Says that an entry starts at a position of the file that will {@linkplain DataFile#resolve resolve} it. */
     public void place(int entry, long position) throws DataException {
         measure(entry);
-        places[entry] = position;
+        positions[entry] = position;
     }
 
-    /** Says that an entry starts at an offset of a buffer. */
+    /** Says that an entry starts at an offset of a buffer. One on the heap costs a copy. */
     public void place(int entry, UnsafeBuffer buffer, int offset) throws DataException {
         measure(entry);
         if (offset < 0 || offset > buffer.capacity() - byteLength(entry)) {
             throw damaged(entry, "lies outside its block");
         }
-        point(entry, attach(buffer), offset);
+        if (buffer.byteArray() == null) {
+            places.point(entry, places.attach(buffer), offset);
+        } else {
+            buffer.getBytes(offset, allocate(entry), byteLength(entry));
+        }
     }
 
     /**
@@ -149,7 +146,7 @@ public final class Spans {
     public ByteBuffer allocate(int entry) throws DataException {
         measure(entry);
         ByteBuffer room = scratch.take(byteLength(entry));
-        point(entry, attach(scratch.buffer()), room.position());
+        places.point(entry, places.attach(scratch.buffer()), room.position());
         return room;
     }
 
@@ -189,12 +186,11 @@ public final class Spans {
     /** Rearranges located entries, ids aside: {@code from + i} becomes what {@code from + sources[i]} was. */
     public void reorder(int from, int to, int[] sources) {
         if (spare.length < to - from) {
-            spare = new long[places.length];
+            spare = new long[ids.length];
         }
-        for (int i = 0; i < to - from; i++) {
-            spare[i] = places[from + sources[i]];
+        if (wantsBytes) {
+            places.reorder(from, to, sources, spare);
         }
-        System.arraycopy(spare, 0, places, from, to - from);
         for (int which = 0; which < sizeCount; which++) {
             reorder(sizes, from * sizeCount + which, sizeCount, to - from, sources);
         }
@@ -205,12 +201,12 @@ public final class Spans {
 
     /** Returns the memory that holds an entry. It may be a read-only mapping: never write to it. */
     public DirectBuffer buffer(int entry) {
-        return buffers[(int) (places[entry] >>> Integer.SIZE)];
+        return places.buffer(entry);
     }
 
     /** Returns where an entry starts in its {@link #buffer}. */
     public int offset(int entry) {
-        return (int) places[entry];
+        return places.offset(entry);
     }
 
     public int byteLength(int entry) {
@@ -244,47 +240,43 @@ public final class Spans {
      * tight loop of independent loads has many misses in flight at once.
      */
     public void touch(int from, int to, int maxBytes) {
-        int sum = 0;
-        for (int entry = from; entry < to; entry++) {
-            DirectBuffer buffer = buffer(entry);
-            int at = offset(entry);
-            int last = at + Math.min(byteLength(entry), maxBytes) - 1;
-            if (last >= at) {
-                for (; at < last; at += CACHE_LINE_BYTES) {
-                    sum += buffer.getByte(at);
-                }
-                sum += buffer.getByte(last);
-            }
+        checkLocated(from, to);
+        if (sizeCount == 0) {
+            places.touch(from, to, Math.min(fixedBytes, maxBytes));
+        } else {
+            places.touch(from, to, byteLengths, maxBytes);
         }
-        touched = sum;
+    }
+
+    /**
+     * Copies the same {@code length} bytes, from byte {@code shift} on, out of some entries. They go to
+     * places {@code stride} bytes apart in the target, from {@code offset} on.
+     */
+    public void gather(int from, int to, int shift, int length, UnsafeBuffer target, int offset, int stride) {
+        checkLocated(from, to);
+        int shortest = sizeCount == 0 ? fixedBytes : Integer.MAX_VALUE;
+        for (int entry = from; sizeCount > 0 && entry < to; entry++) {
+            shortest = Math.min(shortest, byteLengths[entry]);
+        }
+        Objects.checkFromIndexSize(shift, length, shortest);
+        if (from < to) {
+            Objects.checkFromIndexSize(
+                    offset, (to - from - 1) * Integer.toUnsignedLong(stride) + length, target.capacity());
+            places.gather(from, to, shift, length, target, offset, stride);
+        }
     }
 
     long position(int entry) {
-        return places[entry];
+        return positions[entry];
     }
 
-    void point(int entry, int slot, int offset) {
-        places[entry] = (long) slot << Integer.SIZE | offset;
+    Places places() {
+        return places;
     }
 
-    /** Returns a slot that holds the buffer. Different buffers attached in turn get consecutive slots. */
-    int attach(UnsafeBuffer buffer) {
-        return bufferCount > 0 && same(buffers[bufferCount - 1], buffer) ? bufferCount - 1 : append(buffer);
-    }
-
-    int append(UnsafeBuffer buffer) {
-        if (bufferCount == buffers.length) {
-            buffers = Arrays.copyOf(buffers, 2 * bufferCount);
-        }
-        if (!same(buffers[bufferCount], buffer)) {
-            buffers[bufferCount] = buffer;
-        }
-        return bufferCount++;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // Buffers are equal by content.
-    private static boolean same(UnsafeBuffer one, UnsafeBuffer other) {
-        return one == other;
+    private void checkLocated(int from, int to) {
+        Objects.checkFromToIndex(from, to, count);
+        places.checkPointed(from, to);
     }
 
     private void reorder(int[] values, int first, int stride, int length, int[] sources) {
@@ -297,16 +289,16 @@ public final class Spans {
     }
 
     private void reset(String name, int length) {
-        if (length > places.length) {
-            int capacity = Math.max(length, places.length + places.length / 2);
+        if (length > positions.length) {
+            int capacity = Math.max(length, positions.length + positions.length / 2);
             ids = new long[capacity];
-            places = new long[capacity];
+            positions = new long[capacity];
             sizes = new int[Math.multiplyExact(capacity, sizeCount)];
             byteLengths = new int[sizeCount == 0 ? 0 : capacity];
         }
         sourceName = name;
         count = length;
-        bufferCount = 0;
+        places.clear(length);
         scratch.clear();
     }
 
@@ -317,6 +309,7 @@ public final class Spans {
                 throw damaged(entry, "claims more than the limit of 1 GiB");
             }
             byteLengths[entry] = (int) bytes;
+            places.forget(entry);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.bench.jobs;
 
+import io.millrace.Windows;
 import static io.millrace.schema.ElementType.FLOAT32;
 import static io.millrace.schema.ElementType.FLOAT64;
 import static io.millrace.schema.ElementType.INT32;
@@ -58,7 +59,7 @@ final class Features {
                         .field("segments", Field.segmentIds("x"))
                         .field("positions", Field.positions("x"));
             case "token-windows" ->
-                Loader.builder(Samples.open("tokens").slice(0, 1)).batchSize(32).field("x", Field.int64("x"));
+                Loader.builder(Samples.open("tokens").windows(Windows.of("x", 1024).withStride(512))).batchSize(32).field("x", Field.int64("x"));
             case "transform" ->
                 workload("images")
                         .transform((batch, record, random) ->
@@ -81,8 +82,8 @@ final class Features {
             case "file-order" -> workload(name).shuffle(false);
             case "ranks" -> workload(name).batchSize(4 * shape.batchSize()).rank(1, 4);
             case "shards" -> Epochs.workload(FeatureSamples.sharded(shape, 200), shape);
-            case "split" -> Epochs.workload(data.slice(0, 2), shape);
-            case "filter" -> Epochs.workload(data.slice(0, 3), shape);
+            case "split" -> Epochs.workload(data.split(0.1, 1).train(), shape);
+            case "filter" -> Epochs.workload(data.where("y<5"), shape);
             case "mix" ->
                 Epochs.workload(
                         Loader.builder(Mix.of(data.slice(0, third), 1).and(data.slice(third, data.size()), 1)),

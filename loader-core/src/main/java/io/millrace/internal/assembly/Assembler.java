@@ -14,7 +14,7 @@ import java.util.List;
  * and then every field is written from the cache.
  */
 public final class Assembler {
-    private static final int TILE_BYTES = 16 << 10;
+    private static final int TILE_BYTES = 64 << 10;
     private static final int MIN_TILE_RECORDS = 8;
     private static final int MAX_TILE_RECORDS = 256;
 

@@ -41,7 +41,7 @@ final class FixedLayout implements Layout {
         this.writers = writers.toArray(PartWriter[]::new);
         runs = new Runs[writers.size()];
         for (int i = 0, start = 0; i < runs.length; start += (int) elements(writers.get(i++))) {
-            runs[i] = Runs.even((int) Layout.product(writers.get(i).cellShape, 0), start, stride);
+            runs[i] = new Runs().makeEven((int) Layout.product(writers.get(i).cellShape, 0), start, stride);
         }
     }
 
@@ -65,7 +65,7 @@ final class FixedLayout implements Layout {
     @Override
     public void write(int from, int to, Destination out, Step step) throws DataException {
         for (int i = 0; i < writers.length; i++) {
-            writers[i].write(runs[i], from, to, out, step);
+            writers[i].write(runs[i], runs[i].first(from), runs[i].first(to), out, step);
         }
     }
 

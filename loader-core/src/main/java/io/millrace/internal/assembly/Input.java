@@ -3,6 +3,7 @@ package io.millrace.internal.assembly;
 import io.millrace.schema.Column;
 import io.millrace.source.Spans;
 import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Where a column's values lie for the step being assembled.
@@ -19,7 +20,15 @@ record Input(Column column, Spans spans, int shift) {
         return spans.offset(entry) + shift;
     }
 
+    /** Copies the first {@code length} bytes of some entries, {@code stride} bytes apart. */
+    void gather(int from, int to, int length, UnsafeBuffer target, int offset, int stride) {
+        spans.gather(from, to, shift, length, target, offset, stride);
+    }
+
     int axis(int entry, int axis) {
-        return column.size(axis) == Column.VARIABLE ? spans.axis(entry, axis) : column.size(axis);
+        if (column.size(axis) != Column.VARIABLE) {
+            return column.size(axis);
+        }
+        return axis == 0 ? spans.size(entry, 0) : spans.axis(entry, axis);
     }
 }

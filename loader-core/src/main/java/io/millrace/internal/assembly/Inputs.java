@@ -20,7 +20,7 @@ final class Inputs {
     private static final int MAX_GAP_BYTES = 128;
     private static final int FAMILIES_TRIED = 16;
     // Past this much of a value, the processor's own prefetcher has taken over.
-    private static final int TOUCHED_BYTES = 1024;
+    private static final int TOUCHED_BYTES = 4096;
 
     private final Source source;
     private final Map<String, Input> inputs = new HashMap<>();
@@ -63,7 +63,7 @@ final class Inputs {
         return Objects.requireNonNull(inputs.get(column));
     }
 
-    /** Locates a step's records, and returns about how many bytes of them {@link #touch} would read. */
+    /** Locates a step's records, and returns a guess at how many bytes of each {@link #touch} would read. */
     long locate(Step step) throws IOException {
         long bytes = 0;
         for (int i = 0; i < groups.size(); i++) {
@@ -71,7 +71,7 @@ final class Inputs {
             Spans spans = group.spans();
             spans.load(source, group.column(), step.ids(), 0, step.count());
             if (spans.wantsBytes() && step.count() > 0) {
-                bytes += spans.column().isFixed() ? Math.min(spans.byteLength(0), TOUCHED_BYTES) : TOUCHED_BYTES / 2;
+                bytes += Math.min(TOUCHED_BYTES, (spans.byteLength(0) + spans.byteLength(step.count() - 1)) >>> 1);
             }
             if (group.composite()) {
                 spans.touch(0, step.count(), 1);

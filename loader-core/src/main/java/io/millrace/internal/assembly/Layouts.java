@@ -23,8 +23,11 @@ record Layouts(String sourceName, Inputs inputs, Batching batching, long separat
         if (parts.stream().allMatch(PartWriter::isFixed)) {
             return new FixedLayout(field, parts, merged(parts));
         }
-        return batching.isPacked() && parts.stream().anyMatch(PartWriter::isSequence)
-                ? new PackedLayout(parts, batching, separator)
+        if (batching.isPacked() && parts.stream().anyMatch(PartWriter::isSequence)) {
+            return new PackedLayout(parts, batching, separator);
+        }
+        return parts.size() == 1 && first.variesOnlyInLength()
+                ? new SequenceLayout(first, batching.maxLength())
                 : new VariableLayout(parts, batching.maxLength());
     }
 

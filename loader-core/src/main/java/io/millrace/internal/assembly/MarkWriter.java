@@ -1,14 +1,18 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.kernel.Destination;
+import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
+import java.util.Arrays;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** Writes a mask, segment ids or positions: a number for each sample of a sequence. */
 final class MarkWriter extends IndexWriter {
     private final Content.Mark mark;
     private final boolean packed;
+    private final UnsafeBuffer counting = new UnsafeBuffer(new byte[0]);
 
     MarkWriter(Context context, Content.Mark mark, boolean packed) {
         super(context, new int[] {Column.VARIABLE});
@@ -29,7 +33,7 @@ final class MarkWriter extends IndexWriter {
     @Override
     void write(Runs runs, int from, int to, Destination out, Step step) throws DataException {
         if (mark == Content.Mark.POSITION) {
-            super.write(runs, from, to, out, step);
+            writePositions(runs, from, to, out, step);
             return;
         }
         int segment = 0;
@@ -40,6 +44,26 @@ final class MarkWriter extends IndexWriter {
                 bits = bitsOf(segment, runs.entry(run), step);
             }
             out.fill(type, runs.target(run), runs.cells(run), bits);
+        }
+    }
+
+    /** Every run counts from 0, so it is the start of one row of numbers that is made once. */
+    private void writePositions(Runs runs, int from, int to, Destination out, Step step) throws DataException {
+        if (out.isArray()) {
+            super.write(runs, from, to, out, step);
+            return;
+        }
+        for (int run = from; run < to; run++) {
+            int bytes = runs.cells(run) * type.bytes();
+            if (bytes > counting.capacity()) {
+                byte[] longer = Arrays.copyOf(counting.byteArray(), bytes);
+                UnsafeBuffer row = new UnsafeBuffer(longer);
+                for (int cell = counting.capacity() / type.bytes(); cell < runs.cells(run); cell++) {
+                    Elements.putBits(type.bytes(), row, cell * type.bytes(), bitsOf(cell, runs.entry(run), step));
+                }
+                counting.wrap(longer);
+            }
+            out.bytes().putBytes(runs.target(run) * type.bytes(), counting, 0, bytes);
         }
     }
 

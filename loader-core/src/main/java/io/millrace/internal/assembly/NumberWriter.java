@@ -10,7 +10,7 @@ import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.source.Composites;
 import java.util.List;
-import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Copies or converts the numbers of one column, or of several that lie end to end; or the bytes of strings. */
@@ -56,8 +56,12 @@ final class NumberWriter extends PartWriter {
         }
     }
 
-    private void copy(Runs runs, int from, int to, MutableDirectBuffer out) {
+    private void copy(Runs runs, int from, int to, UnsafeBuffer out) {
         int bytes = stored.bytes();
+        if (runs.isEven() && from < to) {
+            input.gather(from, to, runs.cells(from) * bytes, out, runs.target(from) * bytes, runs.stride() * bytes);
+            return;
+        }
         for (int run = from; run < to; run++) {
             int entry = runs.entry(run);
             Elements.copy(
@@ -80,6 +84,12 @@ final class NumberWriter extends PartWriter {
             throws DataException {
         int loaded = 0;
         int end = first;
+        if (runs.isEven()) {
+            int bytes = runs.cells(first) * stored.bytes();
+            end = Math.min(to, first + Converter.TILE / runs.cells(first));
+            loaded = (end - first) * runs.cells(first);
+            input.gather(first, end, bytes, tile.input(), 0, bytes);
+        }
         for (; end < to && loaded + runs.cells(end) <= Converter.TILE; end++) {
             tile.load(loaded, input.buffer(runs.entry(end)), offset(runs, end), runs.cells(end));
             loaded += runs.cells(end);
@@ -92,13 +102,13 @@ final class NumberWriter extends PartWriter {
             tile.store(0, loaded, out, runs.target(first));
             return end;
         }
+        if (runs.isEven() && runs.cells(first) == 1) {
+            tile.storeApart(loaded, out, runs.target(first), runs.stride());
+            return end;
+        }
         int at = 0;
         for (int run = first; run < end; at += runs.cells(run++)) {
-            if (runs.cells(run) == 1) {
-                out.putBits(type, runs.target(run), tile.bits(at));
-            } else {
-                tile.store(at, runs.cells(run), out, runs.target(run));
-            }
+            tile.store(at, runs.cells(run), out, runs.target(run));
         }
         return end;
     }

@@ -1,21 +1,53 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.kernel.Arithmetic;
+import io.millrace.internal.kernel.Converter;
+import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /** Writes whole numbers as one-hot vectors. */
 final class OneHotWriter extends IndexWriter {
     private final ElementType stored;
     private final long min;
     private final long max;
+    private final Arithmetic none = Arithmetic.none();
+    private final @Nullable Converter labels;
 
     OneHotWriter(Context context, Content.OneHot range) {
         super(context, labelShape(context.input(), true), (int) (range.max() - range.min() + 1));
         stored = input.column().type();
         min = range.min();
         max = range.max();
+        labels = stored.isInteger() && cellShape.length == 0 ? new Converter(stored, ElementType.INT64, none) : null;
+    }
+
+    @Override
+    void write(Runs runs, int from, int to, Destination out, Step step) throws DataException {
+        if (labels == null || !runs.isEven() || !writeLabels(labels, runs, from, to, out)) {
+            super.write(runs, from, to, out, step);
+        }
+    }
+
+    /** The usual case, one integer for each record, in bulk. It gives up on a label that is out of range. */
+    private boolean writeLabels(Converter tile, Runs runs, int from, int to, Destination out) {
+        input.gather(from, to, stored.bytes(), tile.input(), 0, stored.bytes());
+        if (tile.convert(to - from, none, 0) != Converter.ALL_FIT) {
+            return false;
+        }
+        clear(runs, from, to, out);
+        long[] values = tile.longs();
+        for (int i = 0; i < to - from; i++) {
+            if (values[i] < min || values[i] > max) {
+                return false;
+            }
+            values[i] += runs.target(from + i) - min;
+        }
+        out.scatter(type, values, to - from, one());
+        return true;
     }
 
     @Override

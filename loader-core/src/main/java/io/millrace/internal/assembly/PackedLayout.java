@@ -3,9 +3,7 @@ package io.millrace.internal.assembly;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Step;
-import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
-import java.util.Arrays;
 import java.util.List;
 
 /** One sequence column, with its records' pieces laid end to end in rows of a fixed length. */
@@ -16,14 +14,14 @@ final class PackedLayout implements Layout {
     private final int[] axisStarts;
     private final int[] row;
     private final int cellsPerSample;
-    private final Runs separators = Runs.listed();
+    private final Runs separators = new Runs();
     private final long separatorBits;
 
     /** A column of whole numbers gets the {@code separator} after each record; any other gets its padding. */
     PackedLayout(List<PartWriter> writers, Batching batching, long separator) {
         writer = writers.get(0);
         row = writer.cellShape.clone();
-        if (writers.size() > 1 || Arrays.stream(row).skip(1).anyMatch(size -> size == Column.VARIABLE)) {
+        if (writers.size() > 1 || !writer.variesOnlyInLength()) {
             throw writer.context.field().refusal("cannot be packed: it must be one column that varies only in length");
         }
         this.batching = batching;

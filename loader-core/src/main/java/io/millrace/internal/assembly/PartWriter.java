@@ -61,6 +61,10 @@ abstract class PartWriter {
         return Arrays.stream(cellShape).noneMatch(size -> size == Column.VARIABLE);
     }
 
+    final boolean variesOnlyInLength() {
+        return !isFixed() && Arrays.stream(cellShape).skip(1).noneMatch(size -> size == Column.VARIABLE);
+    }
+
     /** Returns the number of axes of a record's elements. */
     final int rank() {
         return planeAxis.length + cellShape.length + cellAxis.length;

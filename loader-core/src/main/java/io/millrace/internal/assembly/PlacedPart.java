@@ -9,8 +9,8 @@ import io.millrace.schema.DataException;
 /** A part of a field whose shape varies, with the runs of values and of padding that the current step gives it. */
 final class PlacedPart {
     final PartWriter writer;
-    final Runs values = Runs.listed();
-    final Runs padding = Runs.listed();
+    final Runs values = new Runs();
+    final Runs padding = new Runs();
     /** The box of the entry that was measured last. */
     final int[] box;
 
@@ -28,9 +28,28 @@ final class PlacedPart {
     void measure(int entry) {
         for (int axis = 0; axis < box.length; axis++) {
             if (writer.cellShape[axis] == Column.VARIABLE) {
-                box[axis] = Math.min(writer.axis(entry, axis), axis == 0 ? maxLength : Integer.MAX_VALUE);
+                box[axis] = axis == 0 ? length(entry) : writer.axis(entry, axis);
             }
         }
+    }
+
+    /** Returns the size of an entry's first axis, truncated. */
+    int length(int entry) {
+        return Math.min(writer.axis(entry, 0), maxLength);
+    }
+
+    /** Returns what a variable first axis is padded to, given the step's longest. */
+    int paddedLength(int longest, Step step) throws DataException {
+        int wanted = writer.context.steps().padLength;
+        for (int entry = 0; wanted > 0 && longest > wanted && entry < step.count(); entry++) {
+            if (length(entry) > wanted) {
+                throw writer.fault(
+                        step,
+                        entry,
+                        "has length " + length(entry) + " but is padded to " + wanted + "; truncate it or pad further");
+            }
+        }
+        return Math.max(wanted, longest);
     }
 
     void clear(int entries) {

@@ -3,8 +3,8 @@ package io.millrace.internal.assembly;
 import java.util.Arrays;
 
 /**
- * Where one part's cells go in a tensor, as runs that are consecutive on both sides, listed by entry. A field of a fixed
- * shape has one run for each entry, which arithmetic gives with no list.
+ * Where one part's cells go in a tensor, as runs that are consecutive on both sides, listed by entry. Records of one
+ * shape have one run each, which arithmetic gives with no list.
  */
 final class Runs {
     private static final int ENTRY = 0;
@@ -14,35 +14,35 @@ final class Runs {
     private static final int PLANE = 4;
     private static final int FIELDS = 5;
 
-    private final boolean even;
-    private final int evenCells;
-    private final int evenStart;
-    private final int evenStride;
+    private boolean even;
+    private int evenCells;
+    private int evenStart;
+    private int evenStride;
     private int[] list = {};
     private int count;
     private int[] firstOfEntry = {0};
 
-    private Runs(boolean even, int cells, int start, int stride) {
-        this.even = even;
+    /** Becomes runs of the same number of cells, {@code stride} elements apart from element {@code start} on. */
+    Runs makeEven(int cells, int start, int stride) {
+        even = true;
         evenCells = cells;
         evenStart = start;
         evenStride = stride;
-    }
-
-    /** Returns runs of the same number of cells, {@code stride} elements apart from element {@code start} on. */
-    static Runs even(int cells, int start, int stride) {
-        return new Runs(true, cells, start, stride);
-    }
-
-    static Runs listed() {
-        return new Runs(false, 0, 0, 0);
+        return this;
     }
 
     boolean isEven() {
         return even;
     }
 
+    /** Returns the elements from one even run to the next. */
+    int stride() {
+        return evenStride;
+    }
+
+    /** Becomes an empty list. */
     void clear(int entries) {
+        even = false;
         count = 0;
         if (firstOfEntry.length <= entries) {
             firstOfEntry = new int[entries + entries / 2 + 1];
@@ -71,7 +71,7 @@ final class Runs {
 
     /** Returns an entry's first run; for the number of entries, the number of runs. */
     int first(int entry) {
-        return even ? entry : firstOfEntry[entry];
+        return even ? (evenCells == 0 ? 0 : entry) : firstOfEntry[entry];
     }
 
     int entry(int run) {

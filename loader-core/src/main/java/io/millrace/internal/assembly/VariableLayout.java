@@ -72,23 +72,17 @@ final class VariableLayout implements Layout {
 
     private static void frame(PlacedPart part, int[] frame, Step step) throws DataException {
         int[] declared = part.writer.cellShape;
-        int padLength =
-                declared.length > 0 && declared[0] == Column.VARIABLE ? part.writer.context.steps().padLength : 0;
         for (int axis = 0; axis < frame.length; axis++) {
-            frame[axis] = Math.max(declared[axis], axis == 0 ? padLength : 0);
+            frame[axis] = Math.max(declared[axis], 0);
         }
         for (int entry = 0; entry < step.count(); entry++) {
             part.measure(entry);
-            if (padLength > 0 && part.box[0] > padLength) {
-                throw part.writer.fault(
-                        step,
-                        entry,
-                        "has length " + part.box[0] + " but is padded to " + padLength
-                                + "; truncate it or pad further");
-            }
             for (int axis = 0; axis < frame.length; axis++) {
                 frame[axis] = Math.max(frame[axis], part.box[axis]);
             }
+        }
+        if (declared.length > 0 && declared[0] == Column.VARIABLE) {
+            frame[0] = part.paddedLength(frame[0], step);
         }
     }
 

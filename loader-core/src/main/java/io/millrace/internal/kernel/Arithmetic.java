@@ -12,7 +12,11 @@ public final class Arithmetic {
     private final double lateFill;
     private final Scale floatScale;
     private final Scale unit = new Scale(1);
-    // The same per-feature numbers as floats, repeated so that a tile can start at any feature.
+    // The per-feature numbers, scaled, and repeated so that a tile can start at any feature. For floats a centre is
+    // split
+    // in two, since rounding it to one float could be a large error beside the spread.
+    private final double[] doubleCenters;
+    private final double[] doubleFactors;
     private final float[] highCenters;
     private final float[] lowCenters;
     private final float[] floatFactors;
@@ -29,14 +33,17 @@ public final class Arithmetic {
         this.lateFill = lateFill;
         floatScale = new Scale((float) scale);
         int length = centers.length == 0 ? 0 : centers.length + Converter.TILE + Kernels.SLACK;
+        doubleCenters = new double[length];
+        doubleFactors = new double[length];
         highCenters = new float[length];
         lowCenters = new float[length];
         floatFactors = new float[length];
         for (int i = 0; i < length; i++) {
-            int feature = i % centers.length;
-            highCenters[i] = (float) centers[feature];
-            lowCenters[i] = (float) (centers[feature] - highCenters[i]);
-            floatFactors[i] = (float) (factors[feature] * scale);
+            doubleCenters[i] = centers[i % centers.length];
+            doubleFactors[i] = factors[i % centers.length] * scale;
+            highCenters[i] = (float) doubleCenters[i];
+            lowCenters[i] = (float) (doubleCenters[i] - highCenters[i]);
+            floatFactors[i] = (float) doubleFactors[i];
         }
     }
 
@@ -79,18 +86,16 @@ public final class Arithmetic {
     }
 
     void apply(double[] values, int count, long firstElement) {
-        if (isNone()) {
-            return;
-        }
-        int feature = centers.length == 0 ? 0 : (int) (firstElement % centers.length);
-        for (int i = 0; i < count; i++) {
-            double value = Double.isNaN(values[i]) ? earlyFill : values[i];
-            if (centers.length > 0) {
-                value = (value - centers[feature]) * factors[feature];
-                feature = feature + 1 == centers.length ? 0 : feature + 1;
+        if (!onlyScales()) {
+            fill(values, count, earlyFill);
+            Kernels.BEST.standardize(
+                    values, count, doubleCenters, doubleFactors, (int) (firstElement % centers.length));
+        } else if (scale != 1) {
+            for (int i = 0; i < count; i++) {
+                values[i] *= scale;
             }
-            values[i] = Double.isNaN(value) ? lateFill : value * scale;
         }
+        fill(values, count, lateFill);
     }
 
     private boolean onlyScales() {
@@ -98,13 +103,14 @@ public final class Arithmetic {
     }
 
     private static void fill(float[] values, int count, float fill) {
-        if (Float.isNaN(fill)) {
-            return;
+        if (!Float.isNaN(fill)) {
+            Kernels.BEST.fill(values, count, fill);
         }
-        for (int i = 0; i < count; i++) {
-            if (Float.isNaN(values[i])) {
-                values[i] = fill;
-            }
+    }
+
+    private static void fill(double[] values, int count, double fill) {
+        if (!Double.isNaN(fill)) {
+            Kernels.BEST.fill(values, count, fill);
         }
     }
 }

@@ -70,6 +70,11 @@ public final class Converter {
         Elements.copy(source, offset, input, at * from.bytes(), count * from.bytes());
     }
 
+    /** Returns the tile's stored elements, for loading them in bulk. */
+    public UnsafeBuffer input() {
+        return input;
+    }
+
     /** Holds {@code count} interleaved elements for {@link #loadChannel}. */
     public void loadInterleaved(DirectBuffer source, int offset, int count) {
         if (interleaved.length < (count + Kernels.SLACK) * from.bytes()) {
@@ -119,6 +124,17 @@ public final class Converter {
             case INT32, UINT32 -> destination.put(index, ints, at, count);
             case FLOAT64 -> destination.put(index, doubles, at, count);
             default -> destination.bytes().putBytes(index * to.bytes(), narrow, at * to.bytes(), count * to.bytes());
+        }
+    }
+
+    /** Stores the first {@code count} converted elements {@code stride} apart. */
+    public void storeApart(int count, Destination destination, int index, int stride) {
+        if (to == ElementType.FLOAT32 && !destination.isArray()) {
+            destination.putApart(index, stride, floats, count);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            destination.putBits(to, index + i * stride, bits(i));
         }
     }
 
@@ -214,9 +230,13 @@ public final class Converter {
         if (to == ElementType.FLOAT64) {
             return ALL_FIT;
         }
+        if (to == ElementType.FLOAT32) {
+            Kernels.BEST.narrow(doubles, floats, count);
+            return finishFloats(count, true);
+        }
         if (to.isFloat()) {
             for (int i = 0; i < count; i++) {
-                floats[i] = to == ElementType.FLOAT32 ? (float) doubles[i] : Halves.roundToOdd(doubles[i]);
+                floats[i] = Halves.roundToOdd(doubles[i]);
             }
             return finishFloats(count, true);
         }

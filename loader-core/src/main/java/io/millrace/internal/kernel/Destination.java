@@ -8,14 +8,13 @@ import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
-import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Where converted elements go: a byte buffer, or an array of {@code int}, {@code long}, float or double. */
 public final class Destination {
     private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
-    private static final byte[] ZEROS = new byte[4096];
+    private static final byte[] ZEROS = new byte[16 << 10];
     private static final int FEW = 4;
 
     private final UnsafeBuffer bytes = new UnsafeBuffer(NOTHING);
@@ -56,7 +55,7 @@ public final class Destination {
     }
 
     /** Returns the bytes of a destination that is not an array. */
-    public MutableDirectBuffer bytes() {
+    public UnsafeBuffer bytes() {
         return bytes;
     }
 
@@ -72,6 +71,20 @@ public final class Destination {
             target[index] = (int) bits;
         } else {
             ((long[]) array)[index] = bits;
+        }
+    }
+
+    /** Stores the same element, given as the bits of its type, at each of some indexes. */
+    public void scatter(ElementType type, long[] indexes, int count, long bits) {
+        if (array == null && type.bytes() == Integer.BYTES) {
+            IntBuffer target = ints;
+            for (int i = 0; i < count; i++) {
+                target.put((int) indexes[i], (int) bits);
+            }
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            putBits(type, (int) indexes[i], bits);
         }
     }
 
@@ -119,6 +132,14 @@ public final class Destination {
             floats.put(index, values, from, count);
         } else {
             System.arraycopy(values, from, array, index, count);
+        }
+    }
+
+    /** Stores floats {@code stride} apart, in a destination that is not an array. */
+    void putApart(int index, int stride, float[] values, int count) {
+        FloatBuffer target = floats;
+        for (int i = 0; i < count; i++) {
+            target.put(index + i * stride, values[i]);
         }
     }
 

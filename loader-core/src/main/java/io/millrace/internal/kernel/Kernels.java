@@ -14,7 +14,7 @@ public class Kernels {
     /** The fastest kernels that this JVM can run. */
     public static final Kernels BEST = choose();
 
-    static final int SLACK = 64;
+    static final int SLACK = 256;
 
     private static final VarHandle SHORTS = view(short[].class);
     private static final VarHandle INTS = view(int[].class);
@@ -118,6 +118,37 @@ public class Kernels {
     void standardize(float[] values, int count, float[] high, float[] low, float[] factors, int phase) {
         for (int i = 0; i < count; i++) {
             values[i] = (values[i] - high[phase + i] - low[phase + i]) * factors[phase + i];
+        }
+    }
+
+    /** Computes {@code (value - center) * factor}, reading the two arrays from {@code phase} on. */
+    void standardize(double[] values, int count, double[] centers, double[] factors, int phase) {
+        for (int i = 0; i < count; i++) {
+            values[i] = (values[i] - centers[phase + i]) * factors[phase + i];
+        }
+    }
+
+    /** Replaces NaNs. */
+    void fill(float[] values, int count, float fill) {
+        for (int i = 0; i < count; i++) {
+            if (Float.isNaN(values[i])) {
+                values[i] = fill;
+            }
+        }
+    }
+
+    /** Replaces NaNs. */
+    void fill(double[] values, int count, double fill) {
+        for (int i = 0; i < count; i++) {
+            if (Double.isNaN(values[i])) {
+                values[i] = fill;
+            }
+        }
+    }
+
+    void narrow(double[] in, float[] out, int count) {
+        for (int i = 0; i < count; i++) {
+            out[i] = (float) in[i];
         }
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.internal.kernel;
 
 import io.millrace.schema.ElementType;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
@@ -23,6 +24,9 @@ final class VectorKernels extends Kernels {
     private static final VectorSpecies<Byte> HALF = bytes(2);
     private static final VectorSpecies<Byte> QUARTER = bytes(4);
     private static final VectorSpecies<Float> HALF_FLOATS = HALF.withLanes(float.class);
+    private static final VectorSpecies<Short> HALF_SHORTS = HALF.withLanes(short.class);
+    private static final byte[][] CHANNELS =
+            IntStream.rangeClosed(0, 4).mapToObj(VectorKernels::lanesOfChannel).toArray(byte[][]::new);
 
     @Override
     public boolean isVectorized() {
@@ -81,18 +85,117 @@ final class VectorKernels extends Kernels {
         }
     }
 
-    /** May also answer yes for the slack. */
+    @Override
+    void standardize(double[] values, int count, double[] centers, double[] factors, int phase) {
+        for (int i = 0; i < count; i += DOUBLES.length()) {
+            DoubleVector.fromArray(DOUBLES, values, i)
+                    .sub(DoubleVector.fromArray(DOUBLES, centers, phase + i))
+                    .mul(DoubleVector.fromArray(DOUBLES, factors, phase + i))
+                    .intoArray(values, i);
+        }
+    }
+
+    @Override
+    void fill(float[] values, int count, float fill) {
+        for (int i = 0; i < count; i += FLOATS.length()) {
+            FloatVector some = FloatVector.fromArray(FLOATS, values, i);
+            FloatVector.broadcast(FLOATS, fill).blend(some, some.eq(some)).intoArray(values, i);
+        }
+    }
+
+    @Override
+    void fill(double[] values, int count, double fill) {
+        for (int i = 0; i < count; i += DOUBLES.length()) {
+            DoubleVector some = DoubleVector.fromArray(DOUBLES, values, i);
+            DoubleVector.broadcast(DOUBLES, fill).blend(some, some.eq(some)).intoArray(values, i);
+        }
+    }
+
+    @Override
+    void narrow(double[] in, float[] out, int count) {
+        for (int i = 0; i < count; i += DOUBLES.length()) {
+            ((FloatVector) DoubleVector.fromArray(DOUBLES, in, i).convertShape(VectorOperators.D2F, HALF_FLOATS, 0))
+                    .intoArray(out, i);
+        }
+    }
+
+    /** Leaves tiles with NaNs or values near the limit to the plain loop, so these loops need no special cases. */
+    @Override
+    boolean toHalves(ElementType type, float[] in, byte[] out, int count) {
+        boolean brain = type == ElementType.BFLOAT16;
+        if (anyBeyond(in, count, brain ? 0x1.fep127f : 0x1.ffcp15f)) {
+            return super.toHalves(type, in, out, count);
+        }
+        if (brain) {
+            floatsToBfloat16s(in, out, count);
+        } else {
+            floatsToFloat16s(in, out, count);
+        }
+        return false;
+    }
+
+    @Override
+    void pickChannel(byte[] in, int bytes, int channel, int channels, byte[] out, int count) {
+        if (bytes > 1 || channels >= CHANNELS.length) {
+            super.pickChannel(in, bytes, channel, channels, out, count);
+            return;
+        }
+        byte[] lanes = CHANNELS[channels];
+        int step = WHOLE.length() / channels;
+        for (int i = 0; i < count; i += step) {
+            ByteVector.fromArray(WHOLE, lanes, 0)
+                    .selectFrom(ByteVector.fromArray(WHOLE, in, i * channels + channel))
+                    .intoArray(out, i);
+        }
+    }
+
     @Override
     boolean anyInfinite(float[] values, int count) {
+        return anyBeyond(values, count, Float.MAX_VALUE) && super.anyInfinite(values, count);
+    }
+
+    /** Tells whether any value, or some of the slack, is NaN or larger in magnitude than a limit. */
+    private static boolean anyBeyond(float[] values, int count, float limit) {
+        int limitBits = Float.floatToRawIntBits(limit);
         for (int i = 0; i < count; i += FLOATS.length()) {
-            if (FloatVector.fromArray(FLOATS, values, i)
-                    .abs()
-                    .eq(Float.POSITIVE_INFINITY)
+            if (bitsAt(values, i)
+                    .and(Integer.MAX_VALUE)
+                    .compare(VectorOperators.GT, limitBits)
                     .anyTrue()) {
                 return true;
             }
         }
         return false;
+    }
+
+    private static void floatsToBfloat16s(float[] in, byte[] out, int count) {
+        for (int i = 0; i < count; i += FLOATS.length()) {
+            IntVector bits = bitsAt(in, i);
+            IntVector odd = bits.lanewise(VectorOperators.LSHR, 16).and(1);
+            putShorts(bits.add(odd).add(0x7fff).lanewise(VectorOperators.LSHR, 16), out, i);
+        }
+    }
+
+    /** Adds a power of two 2^13 times as large as each value, which makes the processor round to ten bits. */
+    private static void floatsToFloat16s(float[] in, byte[] out, int count) {
+        for (int i = 0; i < count; i += FLOATS.length()) {
+            IntVector bits = bitsAt(in, i);
+            IntVector exponent = bits.and(0x7f800000).max(0x38800000);
+            FloatVector large = exponent.add(13 << 23).reinterpretAsFloats();
+            IntVector fraction = bits.reinterpretAsFloats()
+                    .abs()
+                    .add(large)
+                    .reinterpretAsInts()
+                    .and(0xfff);
+            IntVector sign = bits.lanewise(VectorOperators.LSHR, 16).and(0x8000);
+            putShorts(
+                    exponent.sub(113 << 23)
+                            .lanewise(VectorOperators.LSHR, 13)
+                            .add(fraction)
+                            .or(sign),
+                    out,
+                    i);
+        }
     }
 
     private static void bytesToInts(byte[] in, int[] out, int count, int mask) {
@@ -199,6 +302,25 @@ final class VectorKernels extends Kernels {
     private static IntVector shortsAt(byte[] in, int index) {
         var shorts = ByteVector.fromArray(HALF, in, index * Short.BYTES).reinterpretAsShorts();
         return (IntVector) shorts.convertShape(VectorOperators.S2I, INTS, 0);
+    }
+
+    private static IntVector bitsAt(float[] in, int index) {
+        return FloatVector.fromArray(FLOATS, in, index).reinterpretAsInts();
+    }
+
+    private static void putShorts(IntVector values, byte[] out, int index) {
+        values.convertShape(VectorOperators.I2S, HALF_SHORTS, 0)
+                .reinterpretAsBytes()
+                .intoArray(out, index * Short.BYTES);
+    }
+
+    /** Returns the lanes that hold one channel among so many. */
+    private static byte[] lanesOfChannel(int channels) {
+        byte[] lanes = new byte[WHOLE.length()];
+        for (int lane = 0; lane < lanes.length; lane++) {
+            lanes[lane] = (byte) (lane * channels % lanes.length);
+        }
+        return lanes;
     }
 
     private static FloatVector asFloats(IntVector ints) {

@@ -154,12 +154,22 @@ public final class MillSource implements Source {
 
     @Override
     public void readAhead(long from, long to) throws IOException {
-        for (long first = from; first < to; ) {
-            int chunk = chunks.find(first);
-            long end = Math.min(to, chunks.start(chunk + 1));
-            readAhead(chunk, first - chunks.start(chunk), end - chunks.start(chunk));
-            first = end;
+        if (from >= to) {
+            return;
         }
+        int first = chunks.find(from);
+        int last = chunks.find(to - 1);
+        if (first == last) {
+            readAhead(first, from - chunks.start(first), to - chunks.start(first));
+            return;
+        }
+        readAhead(first, from - chunks.start(first), chunks.size(first));
+        long start = pages.bodyPosition(first) + pages.bodyBytes(first);
+        file.readAhead(start, pages.bodyPosition(last) - start);
+        for (int chunk = first + 1; chunk < last; chunk++) {
+            pages.verify(chunk, 0, pages.bodyBytes(chunk));
+        }
+        readAhead(last, 0, to - chunks.start(last));
     }
 
     @Override
@@ -239,19 +249,17 @@ public final class MillSource implements Source {
                         : layout.decode(column, file.read(position + layout.offset(column), layout.length(column))));
     }
 
-    /** Reads some rows of a chunk, and the same share of its variable values. */
+    /** Reads and verifies some rows of a chunk, and the same share of its variable values. */
     private void readAhead(int chunk, long firstRow, long endRow) throws IOException {
-        long body = pages.bodyPosition(chunk);
         long records = chunks.size(chunk);
-        if (endRow - firstRow == records) {
-            int headBytes = Frames.headBytes(pages.bodyBytes(chunk));
-            file.readAhead(body - headBytes, (long) headBytes + pages.bodyBytes(chunk));
-            return;
-        }
         long rowsBytes = records * rows.rowBytes();
-        long valuesBytes = pages.bodyBytes(chunk) - rowsBytes;
-        file.readAhead(body + firstRow * rows.rowBytes(), (endRow - firstRow) * rows.rowBytes());
-        file.readAhead(
-                body + rowsBytes + valuesBytes * firstRow / records, valuesBytes * (endRow - firstRow) / records);
+        long restBytes = pages.bodyBytes(chunk) - rowsBytes;
+        readBytesAhead(chunk, firstRow * rows.rowBytes(), endRow * rows.rowBytes());
+        readBytesAhead(chunk, rowsBytes + restBytes * firstRow / records, rowsBytes + restBytes * endRow / records);
+    }
+
+    private void readBytesAhead(int chunk, long from, long to) throws IOException {
+        file.readAhead(pages.bodyPosition(chunk) + from, to - from);
+        pages.verify(chunk, from, (int) (to - from));
     }
 }

@@ -1,0 +1,68 @@
+package io.millrace.source;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Agrona's unchecked memory access, for {@link Places} alone. It is {@code UnsafeApi} from Agrona 2 on and
+ * {@code UnsafeAccess.UNSAFE} before, so it is bound by name; the compiler turns constant handles into single loads.
+ */
+final class RawMemory {
+    private static final MethodHandle GET_BYTE = find("getByte", byte.class, long.class);
+    private static final MethodHandle GET_INT = find("getInt", int.class, long.class);
+    private static final MethodHandle GET_LONG = find("getLong", long.class, long.class);
+    private static final MethodHandle PUT_INT = find("putInt", void.class, Object.class, long.class, int.class);
+    private static final MethodHandle PUT_LONG = find("putLong", void.class, Object.class, long.class, long.class);
+    private static final MethodHandle COPY =
+            find("copyMemory", void.class, Object.class, long.class, Object.class, long.class, long.class);
+
+    private RawMemory() {}
+
+    static byte getByte(long address) throws Throwable {
+        return (byte) GET_BYTE.invokeExact(address);
+    }
+
+    static int getInt(long address) throws Throwable {
+        return (int) GET_INT.invokeExact(address);
+    }
+
+    static void copyInt(long address, @Nullable Object array, long offset) throws Throwable {
+        PUT_INT.invokeExact(array, offset, getInt(address));
+    }
+
+    static void copyLong(long address, @Nullable Object array, long offset) throws Throwable {
+        PUT_LONG.invokeExact(array, offset, (long) GET_LONG.invokeExact(address));
+    }
+
+    /** Copies to an offset of an array, or with no array to an address. */
+    static void copy(long address, @Nullable Object array, long offset, long length) throws Throwable {
+        COPY.invokeExact((Object) null, address, array, offset, length);
+    }
+
+    /** Passes on what a handle threw, which is never a checked exception. */
+    static RuntimeException rethrown(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return (RuntimeException) thrown;
+    }
+
+    private static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {
+        MethodType type = MethodType.methodType(result, parameters);
+        MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+        try {
+            try {
+                return lookup.findStatic(Class.forName("org.agrona.UnsafeApi"), name, type);
+            } catch (ClassNotFoundException e) {
+                Object unsafe = Class.forName("org.agrona.UnsafeAccess")
+                        .getField("UNSAFE")
+                        .get(null);
+                return lookup.findVirtual(unsafe.getClass(), name, type).bindTo(unsafe);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this version of Agrona has no " + name + "; use 1.23 or 2.x", e);
+        }
+    }
+}
