@@ -37,8 +37,6 @@
     <errorprone.module.options/>
     <!-- -DfailOnWarning=false lists every warning rather than stopping at the first file. -->
     <failOnWarning>true</failOnWarning>
-    <!-- A folder of files written by libcw, CNTK and ADIOS. Tests that need it are skipped without it. -->
-    <millrace.conformance/>
     <test.excludedGroups>slow</test.excludedGroups>
     <test.jvm.options/>
   </properties>
@@ -105,9 +103,6 @@
             <argLine>--add-modules jdk.incubator.vector ${test.jvm.options}</argLine>
             <excludedGroups>${test.excludedGroups}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <systemPropertyVariables>
-              <millrace.conformance>${millrace.conformance}</millrace.conformance>
-            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
