@@ -7,6 +7,7 @@ import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Grows a dataset that is a folder of {@code .mill} shards. {@link Dataset#open} reads one like any file, and keeps
@@ -20,6 +21,11 @@ import java.util.List;
  * }</pre>
  */
 public final class DatasetFolder {
+    /** Makes a folder's next manifest from its current one, which a new folder lacks. */
+    public interface Change {
+        Manifest apply(Optional<Manifest> current) throws IOException;
+    }
+
     private DatasetFolder() {}
 
     public static DatasetWriter append(Path folder, Schema schema) throws IOException {
@@ -39,11 +45,25 @@ public final class DatasetFolder {
         DatasetWriter writer = DatasetWriter.create(shard, schema, options.withReplace(false));
         writer.afterCommit(() -> FolderFiles.swap(
                 folder,
-                shard,
+                List.of(shard),
                 old -> new Manifest(old.orElse(Contents.empty(schema)))
                         .with(List.of(Manifest.Shard.of(shard, name)))
                         .contents()));
         return writer;
+    }
+
+    /**
+     * For those who write shards themselves: creates a folder if need be, and refuses one that holds something other
+     * than a dataset. Put the shards there next, and then {@link #update} the manifest.
+     */
+    public static void prepare(Path folder) throws IOException {
+        FolderFiles.prepare(folder);
+    }
+
+    /** Swaps a {@linkplain #prepare prepared} folder's manifest atomically, under the lock that appends take. */
+    public static void update(Path folder, Change change) throws IOException {
+        FolderFiles.swap(
+                folder, List.of(), old -> change.apply(old.map(Manifest::new)).contents());
     }
 
     /** Returns a folder's current manifest. */

@@ -61,6 +61,14 @@ public final class FolderFiles {
 
     /** Creates a folder if need be, and refuses one that cannot take a shard of this schema. */
     public static void prepare(Path folder, Schema schema) throws IOException {
+        prepare(folder);
+        if (hasManifest(folder)) {
+            Contents.read(folder).checkAccepts(schema, "the records for " + folder);
+        }
+    }
+
+    /** Creates a folder if need be, and refuses one that holds something other than a dataset. */
+    public static void prepare(Path folder) throws IOException {
         if (!Files.isDirectory(folder) && Files.isRegularFile(folder)) {
             throw new DataException(folder + " is a file, and files never change; append to a folder instead");
         }
@@ -68,8 +76,9 @@ public final class FolderFiles {
         // In this order, the three looks cannot all miss another writer's first append.
         boolean unused = hasManifest(folder) || visible(folder).isEmpty() || Files.exists(folder.resolve(NEW));
         if (hasManifest(folder)) {
-            Contents.read(folder).checkAccepts(schema, "the records for " + folder);
-        } else if (unused) {
+            return;
+        }
+        if (unused) {
             Files.write(folder.resolve(NEW), new byte[0]);
         } else {
             throw new DataException(folder + " holds files but no " + Contents.FILE_NAME + "; append to a new or empty"
@@ -78,10 +87,10 @@ public final class FolderFiles {
     }
 
     /**
-     * Swaps the manifest under a lock, which the operating system releases if the process dies. The shard that the
-     * change adds is deleted if the swap does not happen.
+     * Swaps the manifest under a lock, which the operating system releases if the process dies. The shards that the
+     * change adds are deleted if the swap does not happen.
      */
-    public static void swap(Path folder, Path added, Change change) throws IOException {
+    public static void swap(Path folder, List<Path> added, Change change) throws IOException {
         boolean swapped = false;
         synchronized (TURN) {
             try (FileChannel lock =
@@ -95,7 +104,9 @@ public final class FolderFiles {
                 Files.deleteIfExists(folder.resolve(NEW));
             } finally {
                 if (!swapped) {
-                    Files.deleteIfExists(added);
+                    for (Path shard : added) {
+                        Files.deleteIfExists(shard);
+                    }
                 }
             }
         }
