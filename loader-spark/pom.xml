@@ -14,6 +14,10 @@
 
   <properties>
     <module.name>io.millrace.spark</module.name>
+    <!-- The part of what spark-submit passes to its JVMs that the tests need. -->
+    <spark.jvm.options>-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</spark.jvm.options>
+    <!-- The tests are over before the optimizing compiler pays off. -->
+    <spark.jvm.tuning>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</spark.jvm.tuning>
   </properties>
 
   <dependencies>
@@ -21,5 +25,44 @@
       <groupId>io.millrace</groupId>
       <artifactId>loader-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.3.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${spark.jvm.tuning} --add-modules jdk.incubator.vector ${spark.jvm.options} ${test.jvm.options}</argLine>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
+            <!-- Spark's launcher asks for these when a test starts executor processes. -->
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>scan-benchmark</id>
+      <activation>
+        <property>
+          <name>test</name>
+          <value>ScanBenchmark</value>
+        </property>
+      </activation>
+      <properties>
+        <spark.jvm.tuning>-Xmx4g</spark.jvm.tuning>
+      </properties>
+    </profile>
+  </profiles>
 </project>

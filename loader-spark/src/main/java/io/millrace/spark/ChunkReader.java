@@ -1,0 +1,124 @@
+package io.millrace.spark;
+
+import io.millrace.Dataset;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Statistics;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+
+/** One task's walk through its shards, a batch at a time, past the chunks that cannot match. */
+final class ChunkReader implements PartitionReader<ColumnarBatch> {
+    private final Factory query;
+    private final Iterator<ChunkRun> runs;
+    private @Nullable OpenShard shard;
+    private Iterator<Dataset.Chunk> chunks = Collections.emptyIterator();
+    private long nextRecord;
+    private long chunkEnd;
+
+    record Partition(List<ChunkRun> runs) implements InputPartition {}
+
+    /**
+     * What every task of a scan reads.
+     *
+     * @param markingMissing the columns whose NaNs are null
+     */
+    record Factory(List<String> columns, Set<String> markingMissing, Condition condition)
+            implements PartitionReaderFactory {
+        @Override
+        public boolean supportColumnarReads(InputPartition partition) {
+            return true;
+        }
+
+        @Override
+        public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
+            return new ChunkReader(this, (Partition) partition);
+        }
+
+        @Override
+        public PartitionReader<InternalRow> createReader(InputPartition partition) {
+            throw new UnsupportedOperationException("the format millrace is read in columnar batches only");
+        }
+    }
+
+    private record OpenShard(Location location, OpenDatasets.Lease lease, BatchFiller filler) {}
+
+    private ChunkReader(Factory query, Partition partition) {
+        this.query = query;
+        runs = partition.runs().iterator();
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        try {
+            while (nextRecord == chunkEnd) {
+                if (chunks.hasNext()) {
+                    enter(chunks.next());
+                } else if (runs.hasNext()) {
+                    open(runs.next());
+                } else {
+                    close();
+                    return false;
+                }
+            }
+            nextRecord += shard().filler().fill(nextRecord, chunkEnd - nextRecord);
+            return true;
+        } catch (DataException e) {
+            throw shard == null ? e : ShardFile.named(shard.location(), e);
+        }
+    }
+
+    @Override
+    public ColumnarBatch get() {
+        return shard().filler().batch();
+    }
+
+    @Override
+    public void close() {
+        if (shard != null) {
+            shard.lease().close();
+            shard = null;
+        }
+    }
+
+    private OpenShard shard() {
+        return Objects.requireNonNull(shard, "no shard is open");
+    }
+
+    private void open(ChunkRun run) throws IOException {
+        close();
+        OpenDatasets.Lease lease = run.shard().open();
+        try {
+            chunks = run.chunks(lease.dataset()).iterator();
+            BatchFiller filler = new BatchFiller(lease.dataset().source(), query.columns(), query.markingMissing());
+            shard = new OpenShard(run.shard().location(), lease, filler);
+        } catch (IOException | RuntimeException e) {
+            lease.close();
+            throw e;
+        }
+    }
+
+    private void enter(Dataset.Chunk chunk) {
+        Map<String, Statistics> known = new HashMap<>();
+        if (query.condition().mayMatch(column -> known.computeIfAbsent(column, name -> statistics(name, chunk)))) {
+            nextRecord = chunk.firstRecord();
+            chunkEnd = nextRecord + chunk.records();
+        }
+    }
+
+    private Statistics statistics(String column, Dataset.Chunk chunk) {
+        return Unchecked.get(() -> shard().lease().dataset().statistics(column, chunk))
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,154 @@
+package io.millrace.spark;
+
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.UserDefinedType;
+
+/**
+ * A DataFrame's column in Millrace's terms, and the columns that can hold it.
+ *
+ * @param leaf Spark's type of the elements
+ * @param depth how many arrays enclose them
+ * @param sparse whether it is an array of samples, each a struct of indices and values
+ */
+record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
+    private static final Pattern SIGNATURE =
+            Pattern.compile("(sparse )?(\\w+)?(?:\\[((?:\\*|\\d{1,10})(?:, ?(?:\\*|\\d{1,10})){0,99})])?");
+
+    static FieldType of(StructField field) {
+        DataType type = field.dataType();
+        int depth = 0;
+        for (; type instanceof ArrayType array; depth++) {
+            type = array.elementType();
+        }
+        if (depth == 1
+                && type instanceof StructType sample
+                && List.of(sample.fieldNames()).equals(List.of(SparkTypes.INDICES, SparkTypes.VALUES))
+                && sample.apply(0).dataType() instanceof ArrayType indices
+                && indices.elementType().equals(DataTypes.IntegerType)
+                && sample.apply(1).dataType() instanceof ArrayType values) {
+            return new FieldType(field, values.elementType(), 2, true);
+        }
+        return new FieldType(field, type, depth, false);
+    }
+
+    /** Returns the type that holds the elements as they are, or refuses the column. */
+    ElementType element() {
+        if (leaf instanceof StringType) {
+            return ElementType.TEXT;
+        }
+        if (leaf instanceof DecimalType decimal && decimal.scale() == 0) {
+            return ElementType.INT64;
+        }
+        return Stream.of(
+                        ElementType.BOOL,
+                        ElementType.INT8,
+                        ElementType.INT16,
+                        ElementType.INT32,
+                        ElementType.INT64,
+                        ElementType.FLOAT32,
+                        ElementType.FLOAT64,
+                        ElementType.BYTES)
+                .filter(type -> SparkTypes.of(type).equals(leaf))
+                .findFirst()
+                .orElseThrow(() -> refusal("which Millrace cannot hold; " + advice()));
+    }
+
+    /** Returns the column that holds this one when nothing else is asked for. */
+    Column natural() {
+        if (sparse) {
+            throw refusal("which is sparse; give its dimension in the option type." + field.name() + ", as in \"sparse "
+                    + element() + "[*,1000]\"");
+        }
+        return Column.of(field.name(), element(), variableAxes());
+    }
+
+    /** Returns the column of a {@linkplain Column#signature signature}, which may leave out the type or the shape. */
+    Column declared(String signature) {
+        Matcher parts = SIGNATURE.matcher(signature.strip());
+        try {
+            if (!parts.matches()) {
+                throw new IllegalArgumentException("write one like uint8[28,28], float16[*] or [784]");
+            }
+            ElementType type = parts.group(2) == null ? element() : ElementType.parse(parts.group(2));
+            int[] shape = parts.group(3) == null ? variableAxes() : parseShape(parts.group(3));
+            if (parts.group(1) == null && !sparse) {
+                return Column.of(field.name(), type, shape);
+            }
+            if (shape.length != 2 || shape[0] != Column.VARIABLE) {
+                throw new IllegalArgumentException("a sparse column has a shape like [*,1000]");
+            }
+            return Column.sparse(field.name(), type, shape[1]);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "column \"" + field.name() + "\" cannot have the type \"" + signature + "\": " + e.getMessage(), e);
+        }
+    }
+
+    /** Refuses a column of another kind or rank. Single values are checked as they are written. */
+    void checkFits(Column column) {
+        ElementType element = element();
+        boolean sameKind = element.isNumeric() ? column.type().isNumeric() : element == column.type();
+        boolean sameAxes = depth == column.rank() || isFlatFor(column);
+        if (!isPixelsFor(column) && !(sameKind && sameAxes && sparse == column.isSparse())) {
+            throw refusal("which cannot be stored as " + column.signature() + "; cast or reshape it first");
+        }
+    }
+
+    /** Tells whether one array gives all the elements of a column with several axes. */
+    boolean isFlatFor(Column column) {
+        return depth == 1 && column.rank() > 1 && column.variableAxes() <= 1;
+    }
+
+    /** Tells whether a binary value gives the elements of a uint8 array. */
+    boolean isPixelsFor(Column column) {
+        return field.dataType().equals(DataTypes.BinaryType)
+                && column.type() == ElementType.UINT8
+                && !column.isSparse()
+                && column.rank() > 0
+                && column.variableAxes() <= 1;
+    }
+
+    private int[] variableAxes() {
+        int[] shape = new int[depth];
+        Arrays.fill(shape, Column.VARIABLE);
+        return shape;
+    }
+
+    private static int[] parseShape(String axes) {
+        return Arrays.stream(axes.split(", ?"))
+                .mapToInt(axis -> axis.equals("*") ? Column.VARIABLE : Integer.parseInt(axis))
+                .toArray();
+    }
+
+    private String advice() {
+        if (leaf instanceof DecimalType) {
+            return "cast it to double";
+        }
+        if (leaf instanceof DatetimeType) {
+            return "make it a number first, as unix_date and unix_micros do";
+        }
+        if (leaf instanceof UserDefinedType<?>) {
+            return "make it an array first, as vector_to_array does";
+        }
+        return "turn it into columns of numbers, strings or arrays, or drop it";
+    }
+
+    private IllegalArgumentException refusal(String fault) {
+        return new IllegalArgumentException(
+                "column \"" + field.name() + "\" is " + field.dataType().simpleString() + ", " + fault);
+    }
+}

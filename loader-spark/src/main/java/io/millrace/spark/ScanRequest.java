@@ -1,0 +1,80 @@
+package io.millrace.spark;
+
+import io.millrace.Manifest;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Schema;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Collects the columns and the filters that a query needs. */
+final class ScanRequest implements SupportsPushDownRequiredColumns, SupportsPushDownV2Filters {
+    private final SparkSession spark;
+    private final Snapshot snapshot;
+    private final Manifest manifest;
+    private final StructType fields;
+    private String[] required;
+    private List<Predicate> pushed = List.of();
+
+    ScanRequest(SparkSession spark, Snapshot snapshot, StructType fields) {
+        this.spark = spark;
+        this.snapshot = snapshot;
+        this.fields = fields;
+        manifest = Unchecked.get(snapshot::manifest);
+        required = fields.fieldNames();
+    }
+
+    @Override
+    public void pruneColumns(StructType requiredSchema) {
+        required = requiredSchema.fieldNames();
+    }
+
+    /** Statistics only rule chunks out, so Spark still has to apply every predicate. */
+    @Override
+    public Predicate[] pushPredicates(Predicate[] predicates) {
+        pushed = Arrays.stream(predicates)
+                .filter(predicate -> !condition(predicate).equals(Condition.UNKNOWN))
+                .toList();
+        return predicates;
+    }
+
+    @Override
+    public Predicate[] pushedPredicates() {
+        return pushed.toArray(Predicate[]::new);
+    }
+
+    @Override
+    public Scan build() {
+        List<Column> columns = new ArrayList<>();
+        for (String name : required) {
+            columns.add(Unchecked.get(() -> stored(fields.apply(name))));
+        }
+        Condition condition =
+                new Condition.All(pushed.stream().map(this::condition).toList());
+        return new ShardScan(spark, snapshot, manifest, columns, condition, pushed.toString());
+    }
+
+    private Condition condition(Predicate predicate) {
+        return new Predicates(manifest).translate(predicate, false);
+    }
+
+    private Column stored(StructField field) throws DataException {
+        Schema schema = manifest.schema();
+        Column column =
+                schema.column(schema.indexOf(field.name(), snapshot.location().toString()));
+        if (!SparkTypes.isReadAs(column, field.dataType())) {
+            throw new DataException(snapshot.location() + ": column \"" + field.name() + "\" is read as "
+                    + SparkTypes.of(column).simpleString() + ", not as "
+                    + field.dataType().simpleString() + "; load the dataset again, without a schema, and cast it");
+        }
+        return column;
+    }
+}

@@ -1,0 +1,146 @@
+package io.millrace.spark;
+
+import io.millrace.Dataset;
+import io.millrace.DatasetWriter;
+import io.millrace.WriteOptions;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+
+/** One attempt at one partition's shard. What it leaves in the folder counts only once the driver lists it. */
+final class ShardWriter implements DataWriter<InternalRow> {
+    private final ShardOutput output;
+    private final int partition;
+    private final BitSet promoted;
+    private final ColumnEncoder[] encoders;
+    private final Staging staging;
+    private DatasetWriter writer;
+
+    /** What a task without rows tells the driver. */
+    private record NoShard() implements WriterCommitMessage {}
+
+    ShardWriter(ShardOutput output, int partition) throws IOException {
+        this(output, partition, new BitSet());
+    }
+
+    private ShardWriter(ShardOutput output, int partition, BitSet promoted) throws IOException {
+        this.output = output;
+        this.partition = partition;
+        this.promoted = promoted;
+        Schema schema = output.schema().promoting(promoted);
+        encoders = schema.columns().stream()
+                .map(column -> ColumnEncoder.of(output.schema().fields(), column))
+                .toArray(ColumnEncoder[]::new);
+        staging = output.newStaging();
+        writer = start(schema);
+    }
+
+    /** Writes a shard again with more columns promoted. */
+    static WrittenShard rewrite(ShardOutput output, WrittenShard written, BitSet promoted) throws IOException {
+        try (ShardWriter copy = new ShardWriter(output, TaskContext.getPartitionId(), promoted);
+                OpenDatasets.Lease old =
+                        ShardFile.open(output.folder().resolve(written.shard().name()), "")) {
+            copy.carryOver(old.dataset());
+            return copy.finish();
+        }
+    }
+
+    @Override
+    public void write(InternalRow row) throws IOException {
+        try {
+            for (int column = 0; column < encoders.length; column++) {
+                Numbers numbers = encoders[column].take(row);
+                ElementType type = writer.schema().column(column).type();
+                if (type.isInteger()
+                        ? numbers.hasMissing()
+                        : output.schema().isPromotable(column) && numbers.wouldRoundIn(type)) {
+                    promote(column);
+                }
+            }
+            for (int column = 0; column < encoders.length; column++) {
+                encoders[column].put(writer.column(column));
+            }
+            writer.endRecord();
+        } catch (IllegalArgumentException e) {
+            throw refusal(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public WriterCommitMessage commit() throws IOException {
+        return writer.size() == 0 ? new NoShard() : finish();
+    }
+
+    @Override
+    public void abort() throws IOException {
+        writer.abort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (staging) {
+            writer.abort();
+        }
+    }
+
+    private WrittenShard finish() throws IOException {
+        writer.commit();
+        return new WrittenShard(output.publish(file(), partition), promoted);
+    }
+
+    /** Starts over with a wider type for a column, and copies the records so far. */
+    private void promote(int index) throws IOException {
+        if (!output.schema().isPromotable(index)) {
+            Column column = writer.schema().column(index);
+            throw new IllegalArgumentException("record " + writer.size() + ": column \"" + column.name() + "\" ("
+                    + column.signature() + ") has a null, which only a float column can mark; fill or drop the nulls,"
+                    + " or write the whole dataset with the option type." + column.name() + " set to float64");
+        }
+        writer.commit();
+        Path earlier = file();
+        promoted.set(index);
+        writer = start(output.schema().promoting(promoted));
+        try (Dataset records = Dataset.open(earlier)) {
+            carryOver(records);
+        }
+        Files.delete(earlier);
+    }
+
+    private void carryOver(Dataset records) throws IOException {
+        try {
+            writer.append(records);
+        } catch (DataException e) {
+            if (e.getCause() instanceof IllegalArgumentException misfit) {
+                throw refusal(String.valueOf(misfit.getMessage()), e);
+            }
+            throw e;
+        }
+    }
+
+    private DatasetWriter start(Schema schema) throws IOException {
+        return DatasetWriter.create(file(), schema, WriteOptions.defaults().withChunkBytes(output.chunkBytes()));
+    }
+
+    private Path file() {
+        return staging.file(promoted.cardinality() + "-promoted.mill");
+    }
+
+    private DataException refusal(String fault, Exception cause) {
+        boolean dueToNulls = promoted.stream()
+                .anyMatch(index -> fault.contains(
+                        "column \"" + writer.schema().column(index).name() + "\""));
+        return new DataException(
+                output.folder() + ": partition " + partition + ", " + fault
+                        + (dueToNulls ? ". The column is a float because it has nulls; fill or drop those" : ""),
+                cause);
+    }
+}

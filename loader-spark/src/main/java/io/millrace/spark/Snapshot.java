@@ -1,0 +1,104 @@
+package io.millrace.spark;
+
+import io.millrace.Dataset;
+import io.millrace.Manifest;
+import io.millrace.ReadOptions;
+import io.millrace.schema.DataException;
+import io.millrace.source.Access;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A dataset as it was at one moment, so that all tasks see the same records. A file counts as a folder of one shard. */
+final class Snapshot implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final Location location;
+    private final boolean isFile;
+    private final byte[] manifest;
+
+    private Snapshot(Location location, boolean isFile, Manifest manifest) {
+        this.location = location;
+        this.isFile = isFile;
+        this.manifest = manifest.toBytes();
+    }
+
+    static Snapshot of(Location location) throws IOException {
+        if (location.isFile()) {
+            return new Snapshot(location, true, describe(location));
+        }
+        if (!location.exists()) {
+            throw new NoSuchFileException(location.toString(), null, "there is no such file or folder");
+        }
+        Manifest manifest = Manifests.read(location)
+                .orElseThrow(() -> new DataException(location + " has no " + Manifest.FILE_NAME
+                        + "; name a dataset folder whose first write has finished, or a .mill file"));
+        return new Snapshot(location, false, manifest);
+    }
+
+    Location location() {
+        return location;
+    }
+
+    Manifest manifest() throws DataException {
+        return Manifest.parse(manifest, location.toString());
+    }
+
+    ShardFile shard(Manifest.Entry entry) {
+        return new ShardFile(isFile ? location : location.resolve(entry.name()), entry);
+    }
+
+    /** Opens all records for a loader, whose batches may show the mapping to anyone. */
+    OpenDatasets.Lease open() throws IOException {
+        List<Manifest.Entry> shards = manifest().shards();
+        if (isFile) {
+            return shard(shards.get(0)).open().exposed();
+        }
+        Object key = List.of(location.path(), shards, manifest().schema());
+        if (location.isLocal()) {
+            return OpenDatasets.local(key, () -> openLocal(shards));
+        }
+        long bytes = 0;
+        for (Manifest.Entry entry : shards) {
+            bytes += shard(entry).status().getLen();
+        }
+        return OpenDatasets.staged(key, bytes, location.stagingBytes(), staging -> {
+                    for (Manifest.Entry entry : shards) {
+                        staging.download(shard(entry).location(), entry.name());
+                    }
+                    Files.write(staging.file(Manifest.FILE_NAME), manifest);
+                    return Dataset.open(staging.folder());
+                })
+                .exposed();
+    }
+
+    /** Leaves out the shards that have been appended since. */
+    private Dataset openLocal(List<Manifest.Entry> shards) throws IOException {
+        Dataset now = Dataset.open(location.toLocal());
+        List<Manifest.Entry> current = of(location).manifest().shards();
+        if (current.size() < shards.size() || !current.subList(0, shards.size()).equals(shards)) {
+            now.close();
+            throw new DataException(location + " was overwritten after it was opened; open it again");
+        }
+        return Dataset.of(now.source().asOf(shards::size)).owning(List.of(now));
+    }
+
+    private static Manifest describe(Location file) throws IOException {
+        if (file.isLocal()) {
+            return describe(file.toLocal());
+        }
+        try (OpenDatasets.Lease lease = ShardFile.open(file, "")) {
+            return describe(lease.stagedFile(ShardFile.STAGED_NAME));
+        }
+    }
+
+    private static Manifest describe(Path file) throws IOException {
+        Manifest.Shard shard = Manifest.Shard.of(file, ShardFile.STAGED_NAME);
+        try (Dataset data = Dataset.open(file, ReadOptions.defaults().withAccess(Access.POSITIONAL))) {
+            return Manifest.of(data.schema()).with(List.of(shard));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.millrace.spark;
+
+import io.millrace.Manifest;
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The columns that a DataFrame is stored in.
+ *
+ * <p>Spark calls most columns nullable, and few hold a null. So an integer column stays one until a null shows up, and
+ * only then is <em>promoted</em> to a float type, in which NaN marks what is missing. Likewise, a column that was
+ * read from 16-bit floats stays so until a value would be rounded.
+ */
+final class WriteSchema implements Serializable {
+    private static final long serialVersionUID = 1;
+    private static final String TYPE_OPTION = "type.";
+    private static final String CLASSES = "classes";
+
+    private final StructType fields;
+    // An empty manifest, which is how a schema travels.
+    private final byte[] schema;
+    private final BitSet promotable;
+
+    private WriteSchema(StructType fields, Schema schema, BitSet promotable) {
+        this.fields = fields;
+        this.schema = Manifest.of(schema).toBytes();
+        this.promotable = promotable;
+    }
+
+    /** Takes each type from its option, else from the column's metadata, else from Spark's type. */
+    static WriteSchema forNew(StructType fields, Map<String, String> options) {
+        Map<String, String> declared = declared(fields, options);
+        List<Column> columns = new ArrayList<>();
+        BitSet promotable = new BitSet();
+        for (StructField field : fields.fields()) {
+            FieldType type = FieldType.of(field);
+            Optional<String> asked =
+                    Optional.ofNullable(declared.get(field.name())).or(() -> ColumnMetadata.declared(field));
+            Column column = asked.or(() -> ColumnMetadata.remembered(field))
+                    .map(type::declared)
+                    .orElseGet(type::natural);
+            type.checkFits(column);
+            promotable.set(columns.size(), asked.map(WriteSchema::isShapeOnly).orElse(true));
+            columns.add(ColumnMetadata.annotate(column, field.metadata()));
+        }
+        return new WriteSchema(fields, Schema.of(columns), promotable);
+    }
+
+    /** Keeps a dataset's own columns, which the DataFrame must have in any order. */
+    static WriteSchema forAppend(StructType fields, Map<String, String> options, Schema schema, Location folder)
+            throws DataException {
+        List<String> names = schema.columns().stream().map(Column::name).toList();
+        if (fields.size() != names.size() || !Set.copyOf(names).equals(Set.copyOf(List.of(fields.fieldNames())))) {
+            throw new DataException(folder + " has the columns " + names + " but the DataFrame has "
+                    + List.of(fields.fieldNames()) + "; make them alike, or write to another folder");
+        }
+        if (schema.hasNominalLengths()) {
+            throw new DataException(folder + " stores a nominal length with each record, which a DataFrame lacks;"
+                    + " append with the library, or write to another folder");
+        }
+        Map<String, String> declared = declared(fields, options);
+        for (Column column : schema.columns()) {
+            FieldType type = FieldType.of(fields.apply(column.name()));
+            type.checkFits(column);
+            checkAgrees(type, declared.getOrDefault(column.name(), ""), column, folder);
+        }
+        return new WriteSchema(fields, schema, new BitSet());
+    }
+
+    StructType fields() {
+        return fields;
+    }
+
+    boolean isPromotable(int column) {
+        return promotable.get(column);
+    }
+
+    /** Returns the schema with some columns promoted. */
+    Schema promoting(BitSet promoted) throws DataException {
+        Schema planned = Manifest.parse(schema, "the schema").schema();
+        List<Column> columns = new ArrayList<>(planned.columns());
+        promoted.stream().forEach(index -> {
+            Column column = columns.get(index);
+            boolean narrow = column.type().bytes() <= Short.BYTES;
+            columns.set(index, column.withType(narrow ? ElementType.FLOAT32 : ElementType.FLOAT64));
+        });
+        return planned.withColumns(columns);
+    }
+
+    private static boolean isShapeOnly(String signature) {
+        return signature.strip().startsWith("[");
+    }
+
+    private static void checkAgrees(FieldType type, String option, Column column, Location folder)
+            throws DataException {
+        Column asked = option.isEmpty() ? column : type.declared(option);
+        boolean sameType = isShapeOnly(option) || asked.type() == column.type();
+        boolean sameShape = !option.contains("[") || Arrays.equals(asked.shape(), column.shape());
+        if (!sameType || !sameShape) {
+            throw new DataException(folder + ": column \"" + column.name() + "\" is " + column.signature()
+                    + ", and an append cannot make it " + option + "; leave the option out, or overwrite");
+        }
+        Attribute classes = ColumnMetadata.annotate(column, type.field().metadata())
+                .attributes()
+                .get(CLASSES);
+        if (classes != null && !classes.equals(column.attributes().get(CLASSES))) {
+            throw new DataException(folder + ": the numbers in column \"" + column.name() + "\" stand for other"
+                    + " classes than the DataFrame's; encode both alike, or write to another folder");
+        }
+    }
+
+    /** Returns the type options by column. Spark ignores the case of an option's name. */
+    private static Map<String, String> declared(StructType fields, Map<String, String> options) {
+        Map<String, String> declared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        options.forEach((option, signature) -> {
+            if (option.startsWith(TYPE_OPTION)) {
+                String name = option.substring(TYPE_OPTION.length());
+                if (Arrays.stream(fields.fieldNames()).noneMatch(name::equalsIgnoreCase)) {
+                    throw new IllegalArgumentException("the option " + option + " names no column; the columns are "
+                            + String.join(", ", fields.fieldNames()));
+                }
+                declared.put(name, signature);
+            }
+        });
+        return declared;
+    }
+}

@@ -1,0 +1,74 @@
+package io.millrace.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.Batch;
+import io.millrace.Dataset;
+import io.millrace.Field;
+import io.millrace.Loader;
+import io.millrace.LoaderBuilder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ClusterDatasetTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void givesEachTaskItsRanksPartOfTheRecordsThatWereThereOnOpening(boolean local) throws IOException {
+        Frames.append(folder, 0, 60);
+        Frames.append(folder, 60, 101);
+        List<List<Long>> expected = new ArrayList<>();
+        try (Dataset data = Dataset.open(folder)) {
+            expected.add(epoch(Loader.builder(data).rank(0, 2)));
+            expected.add(epoch(Loader.builder(data).rank(1, 2)));
+        }
+        ClusterDataset data =
+                ClusterDataset.open(Sessions.shared(), local ? folder.toString() : MockFileSystem.uri(folder));
+        Frames.append(folder, 101, 200);
+
+        assertThat(data.onRanks(2, ClusterDatasetTest::epoch)).isEqualTo(expected);
+    }
+
+    @Test
+    void loadsASingleFile() throws IOException {
+        Frames.append(folder, 0, 30);
+        String file = MockFileSystem.uri(folder.resolve(Frames.shards(folder).get(0)));
+
+        assertThat(ClusterDataset.open(Sessions.shared(), file)
+                        .onRanks(1, ClusterDatasetTest::epoch)
+                        .get(0))
+                .containsExactlyInAnyOrderElementsOf(Frames.ids(0, 30));
+    }
+
+    @Test
+    void refusesRanksWhoseDatasetWasOverwritten() throws IOException {
+        Frames.append(folder, 0, 30);
+        ClusterDataset data = ClusterDataset.open(Sessions.shared(), folder.toString());
+        Frames.write(Frames.range(0, 9, 1)).mode("overwrite").save(folder.toString());
+
+        assertThatThrownBy(() -> data.onRanks(1, ClusterDatasetTest::epoch))
+                .hasStackTraceContaining("was overwritten after it was opened");
+        assertThatThrownBy(data::loader).hasMessageContaining("only a task of a barrier stage");
+    }
+
+    static List<Long> epoch(LoaderBuilder builder) throws IOException {
+        List<Long> ids = new ArrayList<>();
+        try (Loader loader =
+                builder.batchSize(16).seed(3).field("id", Field.int64("id")).build()) {
+            for (Batch batch : loader.epoch(0)) {
+                Arrays.stream(batch.tensor("id").toLongArray()).forEach(ids::add);
+            }
+        }
+        return ids;
+    }
+}
