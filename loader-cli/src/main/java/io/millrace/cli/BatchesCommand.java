@@ -87,6 +87,9 @@ final class BatchesCommand implements Subcommand {
         if (!loading.ids.isEmpty() && (state != null || resume != null)) {
             throw new IllegalArgumentException("a batch of --ids has no state; leave out --save-state and --resume");
         }
+        if (resume != null && Files.isDirectory(resume)) {
+            throw new IOException(resume + " is a folder; give --resume the file that --save-state wrote");
+        }
         if (state != null) {
             Writing.check(state, force || isSavedState(state));
         }

@@ -29,9 +29,12 @@ final class Interruption {
     }
 
     /** Starts to watch for the signals that end the JVM, on behalf of the calling thread. */
-    void install() {
+    void install(Runnable tidy) {
         Thread worker = Thread.currentThread();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(worker)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            stop(worker);
+            tidy.run();
+        }));
     }
 
     void guard(Action action) throws IOException {

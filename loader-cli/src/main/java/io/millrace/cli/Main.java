@@ -67,10 +67,7 @@ public final class Main {
 
     public static void main(String[] args) {
         System.setProperty("java.awt.headless", "true");
-        Terminal terminal = Terminal.standard();
-        terminal.interruption().install();
-        int status = run(terminal, args);
-        System.exit(status);
+        System.exit(run(Terminal.standard(), args));
     }
 
     static int run(Terminal terminal, String... args) {
@@ -104,10 +101,12 @@ public final class Main {
                 terminal.print(line);
             }
         } else if (chosen.getCommand() instanceof Subcommand command) {
-            if (debug) {
-                terminal.showLog();
+            LibraryLog log = LibraryLog.show(terminal, debug);
+            try {
+                command.run(terminal);
+            } finally {
+                log.close();
             }
-            command.run(terminal);
         } else {
             terminal.explain(chosen.getUsageMessage(Help.Ansi.OFF));
             throw new IllegalArgumentException("name one of these commands");

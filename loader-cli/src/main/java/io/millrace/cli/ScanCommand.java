@@ -7,11 +7,12 @@ import io.millrace.Dataset;
 import io.millrace.Field;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
-import io.millrace.Metrics;
 import io.millrace.Progress;
+import io.millrace.Tensor;
 import io.millrace.schema.Column;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -104,7 +105,8 @@ final class ScanCommand implements Subcommand {
 
     private Timing time(Loader loader, long epoch, long size, Progress progress) throws IOException {
         String task = "Epoch " + epoch;
-        Metrics before = loader.metrics();
+        Duration waitedBefore = loader.metrics().waited();
+        long bytes = 0;
         long batches = 0;
         long records = 0;
         long globalRecords = 0;
@@ -112,13 +114,18 @@ final class ScanCommand implements Subcommand {
         for (Batch batch : loading.batches(loader, epoch)) {
             records += batch.size();
             globalRecords += batch.globalSize();
+            for (Tensor tensor : batch.tensors()) {
+                bytes += (long) tensor.count() * tensor.type().bytes();
+            }
             if (++batches % PROGRESS_STEPS == 0) {
                 progress.update(task, globalRecords, size);
             }
         }
         long nanos = Math.max(1, System.nanoTime() - start);
-        Metrics after = loader.metrics();
-        long waitNanos = after.waited().minus(before.waited()).toNanos();
-        return new Timing(epoch, batches, records, after.bytes() - before.bytes(), nanos / 1e9, waitNanos / 1e9);
+        // A batch by id is made on the spot, so all of its time is waiting.
+        long waitNanos = loading.ids.isEmpty()
+                ? loader.metrics().waited().minus(waitedBefore).toNanos()
+                : nanos;
+        return new Timing(epoch, batches, records, bytes, nanos / 1e9, waitNanos / 1e9);
     }
 }

@@ -13,11 +13,6 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.logging.Handler;
-import java.util.logging.Level;
-import java.util.logging.LogRecord;
-import java.util.logging.Logger;
-import java.util.logging.SimpleFormatter;
 
 /** Where a command's results, progress and errors go. All text is UTF-8, and none of it can control the terminal. */
 final class Terminal implements Closeable {
@@ -28,30 +23,18 @@ final class Terminal implements Closeable {
     private final ProgressBar bar;
     private final Interruption interruption = new Interruption();
 
-    /** Passes the library's log on. It holds its logger, which would otherwise be collected with its settings. */
-    private final class Log extends Handler {
-        static final Logger LOGGER = Logger.getLogger("io.millrace");
-
-        @Override
-        public void publish(LogRecord record) {
-            complain(new SimpleFormatter().formatMessage(record));
-        }
-
-        @Override
-        public void flush() {}
-
-        @Override
-        public void close() {}
-    }
-
     Terminal(OutputStream out, OutputStream err, boolean showsProgress) {
         this.out = new BufferedOutputStream(out, BUFFER_BYTES);
         this.err = new PrintStream(err, true, StandardCharsets.UTF_8);
         bar = new ProgressBar(this.err, showsProgress);
     }
 
+    /** Returns the process's own, which also hears Ctrl-C on behalf of the calling thread. */
     static Terminal standard() {
-        return new Terminal(new StandardOutput(), new FileOutputStream(FileDescriptor.err), errorsGoToATerminal());
+        Terminal terminal =
+                new Terminal(new StandardOutput(), new FileOutputStream(FileDescriptor.err), errorsGoToATerminal());
+        terminal.interruption.install(terminal.bar::clear);
+        return terminal;
     }
 
     /** Tells whether a character could move the cursor, change colours or reorder the text around it. */
@@ -100,12 +83,6 @@ final class Terminal implements Closeable {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
         explain(trace.toString());
-    }
-
-    void showLog() {
-        Log.LOGGER.setLevel(Level.ALL);
-        Log.LOGGER.setUseParentHandlers(false);
-        Log.LOGGER.addHandler(new Log());
     }
 
     /** Returns a listener that draws the bar, and through which Ctrl-C stops a long task. */

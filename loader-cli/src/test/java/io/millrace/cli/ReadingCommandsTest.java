@@ -115,6 +115,24 @@ class ReadingCommandsTest extends CommandTest {
     }
 
     @Test
+    void passesOnTheLibrarysWarningsAsLinesOfItsOwn() throws IOException {
+        Path config = write("a.cntk", """
+                reader = [
+                    readerType = "CNTKTextFormatReader"
+                    file = "%s"
+                    input = [ d = [ dim = 2 ; format = "dense" ] ]
+                ]
+                """.formatted(write("a.ctf", "|d 1\n")));
+        Result result = run("dump", config);
+        assertThat(result.err())
+                .startsWith("millrace: warning: ")
+                .contains("zeros")
+                .hasLineCount(1);
+        assertThat(result.out()).isEqualTo("{\"d\":[[1.0,0.0]]}\n");
+        assertThat(result.status()).isZero();
+    }
+
+    @Test
     void showsAStackTraceOnlyWithDebug() {
         assertThat(run("dump", folder.resolve("none"), "--debug").err()).contains("at io.millrace.");
     }
