@@ -11,7 +11,7 @@ import io.millrace.bench.data.ForeignSamples;
 import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
 import io.millrace.bench.data.TextSamples;
-import io.millrace.bench.jobs.Processes;
+import io.millrace.bench.data.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,7 @@
 package io.millrace.bench.data;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.internal.kernel.Elements;
@@ -19,6 +21,8 @@ public final class Samples {
     /** Where benchmark files are kept: {@code MILLRACE_BENCH_DATA}, or {@code target/bench-data}. */
     public static final Path FOLDER = Path.of(System.getenv().getOrDefault("MILLRACE_BENCH_DATA", "target/bench-data"));
 
+    private static final long WARM_NANOS = 20_000_000_000L;
+    private static final Map<Path, Long> WARMED = new HashMap<>();
     private static final int POOL_ELEMENTS = 1 << 22;
     private static final double LENGTH_SIGMA = 0.8;
 
@@ -29,11 +33,15 @@ public final class Samples {
 
     private Samples() {}
 
-    /** Returns a file of the folder, made if it is not there. */
+    /** Returns a file of the folder, made if it is not there, and warm. */
     public static Path file(String name, Maker maker) throws IOException {
         Path path = Files.createDirectories(FOLDER).resolve(name);
         if (!Files.exists(path)) {
             maker.make(path);
+        }
+        if (System.nanoTime() - WARMED.getOrDefault(path, System.nanoTime() - WARM_NANOS) >= WARM_NANOS) {
+            PageCache.warm(path);
+            WARMED.put(path, System.nanoTime());
         }
         return path;
     }

@@ -1,5 +1,7 @@
 package io.millrace.bench.jobs;
 
+import io.millrace.bench.data.Processes;
+import io.millrace.bench.data.PageCache;
 import io.millrace.Batch;
 import io.millrace.Checkpoint;
 import io.millrace.Dataset;
@@ -118,13 +120,13 @@ final class FileJobs {
         });
     }
 
-    /** Drops a file from the page cache before each step, with GNU {@code dd}. */
+    /** Drops a file from the page cache before each step. */
     static Job cold(Path path, Job job) {
         return singleShot(job, () -> {
             // Pages that an unreachable mapping still holds cannot be dropped.
             System.gc();
             Processes.run(List.of("sleep", "0.5"));
-            return Processes.run(List.of("dd", "if=" + path, "iflag=nocache", "count=0", "status=none"));
+            return PageCache.drop(path);
         });
     }
 

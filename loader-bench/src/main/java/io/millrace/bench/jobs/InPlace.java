@@ -16,17 +16,31 @@ record InPlace(String format, Shape shape) {
         return new InPlace(text.substring(0, text.indexOf('/')), Shape.parse(text.substring(text.indexOf('/') + 1)));
     }
 
-    /** Opens the records, with their columns named as the workload's. */
-    Dataset open() throws IOException {
-        return switch (format) {
-            case "mill" -> Dataset.open(Samples.mill(shape));
-            case "npy" -> withLabels(ForeignSamples.npyValues(shape));
-            case "idx" -> withLabels(ForeignSamples.idx(shape));
-            case "megatron" -> renamed(ForeignSamples.megatron(shape), "tokens", "x");
-            case "bp" ->
-                Dataset.open(ForeignSamples.bp(shape), ReadOptions.defaults().withSetting("rows", "x,y"));
-            default -> Dataset.open(ForeignSamples.written(shape, "." + format));
+    /** Opens a file that has been made. */
+    interface Opener {
+        Dataset open() throws IOException;
+    }
+
+    /** Makes the files, and returns what opens them with their columns named as the workload's. */
+    Opener opener() throws IOException {
+        Path path = switch (format) {
+            case "mill" -> Samples.mill(shape);
+            case "npy" -> ForeignSamples.npyValues(shape);
+            case "idx" -> ForeignSamples.idx(shape);
+            case "megatron" -> ForeignSamples.megatron(shape);
+            case "bp" -> ForeignSamples.bp(shape);
+            default -> ForeignSamples.written(shape, "." + format);
         };
+        return switch (format) {
+            case "npy", "idx" -> withLabels(path, ForeignSamples.npyCompanion(shape));
+            case "megatron" -> () -> renamed(path, "tokens", "x");
+            case "bp" -> () -> Dataset.open(path, ReadOptions.defaults().withSetting("rows", "x,y"));
+            default -> () -> Dataset.open(path);
+        };
+    }
+
+    Dataset open() throws IOException {
+        return opener().open();
     }
 
     /** Opens the same records converted to {@code .mill}, in which they keep the shapes that this format gives them. */
@@ -39,10 +53,11 @@ record InPlace(String format, Shape shape) {
         }
     }
 
-    private Dataset withLabels(Path values) throws IOException {
-        List<Dataset> parts =
-                List.of(renamed(values, "data", "x"), renamed(ForeignSamples.npyCompanion(shape), "data", "y"));
-        return Dataset.join(parts).owning(parts);
+    private static Opener withLabels(Path values, Path labels) {
+        return () -> {
+            List<Dataset> parts = List.of(renamed(values, "data", "x"), renamed(labels, "data", "y"));
+            return Dataset.join(parts).owning(parts);
+        };
     }
 
     private static Dataset renamed(Path path, String from, String to) throws IOException {

@@ -1,5 +1,6 @@
 package io.millrace.bench.jobs;
 
+import io.millrace.bench.data.Processes;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.Shuffle;
@@ -58,9 +59,9 @@ public final class Jobs {
     }
 
     private static Job open(InPlace file) throws IOException {
-        file.open().close();
+        InPlace.Opener opener = file.opener();
         return () -> {
-            try (Dataset data = file.open()) {
+            try (Dataset data = opener.open()) {
                 return Long.signum(data.size());
             }
         };

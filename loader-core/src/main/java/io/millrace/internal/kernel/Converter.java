@@ -168,6 +168,11 @@ public final class Converter {
         return doubles;
     }
 
+    /** Returns the converted tile, if the target is int32. */
+    public int[] ints() {
+        return ints;
+    }
+
     /** Returns the converted tile, if the target is int64 or uint64. */
     public long[] longs() {
         return longs;

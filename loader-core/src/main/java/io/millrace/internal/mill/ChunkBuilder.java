@@ -116,6 +116,10 @@ final class ChunkBuilder {
         ValueLayout valueLayout = new ValueLayout(column);
         int[] sizes = new int[valueLayout.sizeCount()];
         int fixedElements = column.fixedElements();
+        if (sizes.length == 0 && fixedElements == 1) {
+            summary.addApart(body.buffer, layout.offset(index), layout.rowBytes(), records);
+            return;
+        }
         for (int row = 0; row < records; row++) {
             int at = row * layout.rowBytes() + layout.offset(index);
             if (sizes.length == 0) {

@@ -1,5 +1,6 @@
 package io.millrace.internal.scan;
 
+import org.agrona.concurrent.UnsafeBuffer;
 import io.millrace.internal.kernel.Arithmetic;
 import io.millrace.internal.kernel.Converter;
 import io.millrace.internal.kernel.Elements;
@@ -32,7 +33,7 @@ public final class Summary {
     public Summary(ElementType type) {
         this.type = type;
         ElementType wide = type == ElementType.UINT64 ? type : type.isFloat() ? ElementType.FLOAT64 : ElementType.INT64;
-        converter = new Converter(type, wide, none);
+        converter = new Converter(type, type.isInteger() && type.bytes() == 1 ? ElementType.INT32 : wide, none);
     }
 
     public void start(Column column) {
@@ -62,6 +63,23 @@ public final class Summary {
         }
     }
 
+    /** Adds one element from each of some rows, {@code stride} bytes apart. */
+    public void addApart(DirectBuffer source, int offset, int stride, int rows) {
+        int bytes = type.bytes();
+        for (int row = 0; row < rows; ) {
+            int end = Math.min(rows, row + Converter.TILE - buffered);
+            UnsafeBuffer tile = converter.input();
+            int at = buffered * bytes;
+            buffered += end - row;
+            for (; row < end; row++, at += bytes) {
+                Elements.copy(source, offset + row * stride, tile, at, bytes);
+            }
+            if (buffered == Converter.TILE) {
+                flush();
+            }
+        }
+    }
+
     public Statistics finish(boolean nanIsMissing) {
         flush();
         List<Long> bins = Arrays.stream(histogram).boxed().toList();
@@ -82,6 +100,8 @@ public final class Summary {
         converter.convert(buffered, none, 0);
         if (type.isFloat()) {
             addFloats(converter.doubles(), buffered);
+        } else if (type.bytes() == 1) {
+            addBytes(converter.ints(), buffered);
         } else {
             addIntegers(converter.longs(), buffered);
         }
@@ -113,6 +133,25 @@ public final class Summary {
         maxFloat = max;
         addSums(finite, total, squares);
         for (int i = 0; breaks.length > 0 && i < length; i++) {
+            addToHistogram(values[i]);
+        }
+    }
+
+    /** A tile's sums fit an {@code int}, and the compiler vectorizes their loop. */
+    private void addBytes(int[] values, int length) {
+        int total = 0;
+        int squares = 0;
+        for (int i = 0; i < length; i++) {
+            total += values[i];
+            squares += values[i] * values[i];
+        }
+        addSums(length, total, squares);
+        boolean settled = minInteger == type.min() && maxInteger == type.max() && breaks.length == 0;
+        for (int i = 0; !settled && i < length; i++) {
+            if (values[i] < minInteger || values[i] > maxInteger) {
+                minInteger = Math.min(minInteger, values[i]);
+                maxInteger = Math.max(maxInteger, values[i]);
+            }
             addToHistogram(values[i]);
         }
     }

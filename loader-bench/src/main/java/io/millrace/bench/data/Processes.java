@@ -1,4 +1,4 @@
-package io.millrace.bench.jobs;
+package io.millrace.bench.data;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
