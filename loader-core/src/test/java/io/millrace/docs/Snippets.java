@@ -6,6 +6,8 @@ import io.millrace.DatasetWriter;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import javax.tools.ToolProvider;
 
 /** Compiles and runs the Java blocks of the manual. The modules whose pages have some compile this class too. */
 public final class Snippets {
@@ -41,13 +44,20 @@ public final class Snippets {
                 .map(block -> "{\n" + block.group(1) + "}\n")
                 .toList();
         assertThat(blocks).as("the Java blocks of %s", page).isNotEmpty();
-        Files.writeString(
+        Path source = Files.writeString(
                 folder.resolve("Page.java"),
-                IMPORTS + imports + "class Page {\n" + members + "public static void main(String[] args) throws Exception {\n"
-                        + String.join("", blocks) + "System.exit(0);\n}\n}\n");
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+                IMPORTS + imports + "class Page {\n" + members
+                        + "public static void main(String[] args) throws Exception {\n" + String.join("", blocks)
+                        + "System.exit(0);\n}\n}\n");
+        String classPath = System.getProperty("java.class.path") + File.pathSeparator + folder;
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, null, errors, "-proc:none", "-cp", classPath, source.toString());
+        assertThat(status).as("%s compiles:%n%s", page, errors).isZero();
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(jvmOptions);
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), "Page.java"));
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", classPath, "Page"));
         Path output = folder.resolve("output.txt");
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())
@@ -56,7 +66,9 @@ public final class Snippets {
                 .start();
         try {
             assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("%s ends", page).isTrue();
-            assertThat(process.exitValue()).as("%s printed:%n%s", page, Files.readString(output)).isZero();
+            assertThat(process.exitValue())
+                    .as("%s printed:%n%s", page, Files.readString(output))
+                    .isZero();
         } finally {
             process.destroyForcibly();
         }

@@ -1,9 +1,9 @@
 package io.millrace.bench.compare;
 
 import io.millrace.bench.data.ForeignSamples;
+import io.millrace.bench.data.Processes;
 import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
-import io.millrace.bench.data.Processes;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,17 +1,17 @@
 package io.millrace.bench.compare;
 
-import static io.millrace.bench.compare.Unit.TIME;
-import static io.millrace.bench.compare.Unit.RECORDS;
-import static io.millrace.bench.compare.Unit.BYTES;
 import static io.millrace.bench.compare.Commands.job;
 import static io.millrace.bench.compare.Commands.program;
 import static io.millrace.bench.compare.Commands.python;
+import static io.millrace.bench.compare.Unit.BYTES;
+import static io.millrace.bench.compare.Unit.RECORDS;
+import static io.millrace.bench.compare.Unit.TIME;
 
 import io.millrace.bench.data.ForeignSamples;
+import io.millrace.bench.data.Processes;
 import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
 import io.millrace.bench.data.TextSamples;
-import io.millrace.bench.data.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -226,16 +226,11 @@ record Pairs(Report report) {
                 () -> job(baseline + " " + workload));
     }
 
-    private void row(String name, Unit unit, Entrant own, String baselineName, Entrant baseline)
-            throws IOException {
+    private void row(String name, Unit unit, Entrant own, String baselineName, Entrant baseline) throws IOException {
         if (report.wants(name)) {
             Race race = report.race(5, List.of(own.command(), baseline.command()));
             report.row(
-                    name,
-                    unit.of(race.rate(0)),
-                    baselineName,
-                    unit.of(race.rate(1)),
-                    Report.times(race.ratio(0, 1)));
+                    name, unit.of(race.rate(0)), baselineName, unit.of(race.rate(1)), Report.times(race.ratio(0, 1)));
         }
     }
 }

@@ -1,7 +1,5 @@
 package io.millrace.bench.data;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.internal.kernel.Elements;
@@ -12,6 +10,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.ObjIntConsumer;
 import org.agrona.concurrent.UnsafeBuffer;

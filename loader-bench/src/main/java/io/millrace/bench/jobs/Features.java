@@ -1,6 +1,5 @@
 package io.millrace.bench.jobs;
 
-import io.millrace.Windows;
 import static io.millrace.schema.ElementType.FLOAT32;
 import static io.millrace.schema.ElementType.FLOAT64;
 import static io.millrace.schema.ElementType.INT32;
@@ -14,6 +13,7 @@ import io.millrace.LoaderBuilder;
 import io.millrace.Mix;
 import io.millrace.ReadOptions;
 import io.millrace.Standardizer;
+import io.millrace.Windows;
 import io.millrace.bench.data.FeatureSamples;
 import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
@@ -59,7 +59,10 @@ final class Features {
                         .field("segments", Field.segmentIds("x"))
                         .field("positions", Field.positions("x"));
             case "token-windows" ->
-                Loader.builder(Samples.open("tokens").windows(Windows.of("x", 1024).withStride(512))).batchSize(32).field("x", Field.int64("x"));
+                Loader.builder(Samples.open("tokens")
+                                .windows(Windows.of("x", 1024).withStride(512)))
+                        .batchSize(32)
+                        .field("x", Field.int64("x"));
             case "transform" ->
                 workload("images")
                         .transform((batch, record, random) ->

@@ -1,11 +1,11 @@
 package io.millrace.bench.jobs;
 
-import io.millrace.bench.data.Processes;
-import io.millrace.bench.data.PageCache;
 import io.millrace.Batch;
 import io.millrace.Checkpoint;
 import io.millrace.Dataset;
 import io.millrace.Loader;
+import io.millrace.bench.data.PageCache;
+import io.millrace.bench.data.Processes;
 import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
 import java.io.IOException;

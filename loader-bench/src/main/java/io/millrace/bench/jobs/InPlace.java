@@ -23,14 +23,15 @@ record InPlace(String format, Shape shape) {
 
     /** Makes the files, and returns what opens them with their columns named as the workload's. */
     Opener opener() throws IOException {
-        Path path = switch (format) {
-            case "mill" -> Samples.mill(shape);
-            case "npy" -> ForeignSamples.npyValues(shape);
-            case "idx" -> ForeignSamples.idx(shape);
-            case "megatron" -> ForeignSamples.megatron(shape);
-            case "bp" -> ForeignSamples.bp(shape);
-            default -> ForeignSamples.written(shape, "." + format);
-        };
+        Path path =
+                switch (format) {
+                    case "mill" -> Samples.mill(shape);
+                    case "npy" -> ForeignSamples.npyValues(shape);
+                    case "idx" -> ForeignSamples.idx(shape);
+                    case "megatron" -> ForeignSamples.megatron(shape);
+                    case "bp" -> ForeignSamples.bp(shape);
+                    default -> ForeignSamples.written(shape, "." + format);
+                };
         return switch (format) {
             case "npy", "idx" -> withLabels(path, ForeignSamples.npyCompanion(shape));
             case "megatron" -> () -> renamed(path, "tokens", "x");

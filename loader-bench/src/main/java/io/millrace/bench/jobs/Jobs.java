@@ -1,9 +1,9 @@
 package io.millrace.bench.jobs;
 
-import io.millrace.bench.data.Processes;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.Shuffle;
+import io.millrace.bench.data.Processes;
 import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
 import java.io.IOException;

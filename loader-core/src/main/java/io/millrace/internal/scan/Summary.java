@@ -1,6 +1,5 @@
 package io.millrace.internal.scan;
 
-import org.agrona.concurrent.UnsafeBuffer;
 import io.millrace.internal.kernel.Arithmetic;
 import io.millrace.internal.kernel.Converter;
 import io.millrace.internal.kernel.Elements;
@@ -10,6 +9,7 @@ import io.millrace.schema.Statistics;
 import java.util.Arrays;
 import java.util.List;
 import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** Accumulates the {@link Statistics} of one column after another, all of one type. For one thread. */
 public final class Summary {
