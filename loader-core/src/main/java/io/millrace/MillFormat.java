@@ -4,6 +4,7 @@ import io.millrace.internal.mill.MillSource;
 import io.millrace.internal.mill.Salvage;
 import io.millrace.schema.Schema;
 import io.millrace.source.DataFile;
+import io.millrace.source.Leftovers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -57,17 +58,15 @@ final class MillFormat implements Format {
 
     static Dataset imported(Path input, Schema schema, ReadOptions options, Records records) throws IOException {
         Path path = options.temporaryFolder().resolve(".millrace-" + UUID.randomUUID() + EXTENSION);
-        try (DatasetWriter writer = DatasetWriter.create(path, schema)) {
-            records.writeTo(writer);
-            writer.commit(false);
-        }
+        Leftovers.watch(path);
         try {
+            try (DatasetWriter writer = DatasetWriter.create(path, schema)) {
+                records.writeTo(writer);
+                writer.commit(false);
+            }
             return Dataset.of(MillSource.open(DataFile.open(path, options.access()), input.toString()));
         } finally {
-            // The mapping or descriptor keeps the bytes. Windows cannot delete a file that is in use.
-            if (!path.toFile().delete()) {
-                path.toFile().deleteOnExit();
-            }
+            Leftovers.unlink(path);
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.source;
 
+import io.millrace.internal.memory.DirectMemory;
+import io.millrace.internal.memory.Faults;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.System.Logger.Level;
@@ -15,7 +17,7 @@ import java.util.UUID;
 
 /**
  * A file that appears whole or not at all. Bytes go to a hidden file beside the target, which {@link #commit} syncs
- * and renames; closing without that deletes it. For one thread at a time.
+ * and renames; closing without that deletes it, as do a failed write and the JVM's exit. For one thread at a time.
  */
 public final class AtomicFile extends OutputStream {
     // Whole, aligned 2 MiB writes let Linux cache the file in huge pages, which shuffled reads gain from.
@@ -34,7 +36,13 @@ public final class AtomicFile extends OutputStream {
         this.target = target;
         this.replace = replace;
         partial = target.resolveSibling(".millrace-" + UUID.randomUUID() + ".partial");
-        channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        Leftovers.watch(partial);
+        try {
+            channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            Leftovers.forget(partial);
+            throw e;
+        }
     }
 
     /** Starts a file. Unless {@code replace} is set, a target that exists is refused, now and on commit. */
@@ -87,7 +95,11 @@ public final class AtomicFile extends OutputStream {
     /** Makes the file durable and puts it in place. */
     public void commit() throws IOException {
         drain();
-        channel.force(true);
+        try {
+            channel.force(true);
+        } catch (IOException e) {
+            throw failure(e); // A second sync would succeed without the bytes that the first one lost.
+        }
         publish();
         try (FileChannel folder = FileChannel.open(folderOf(target))) {
             folder.force(true);
@@ -99,12 +111,18 @@ public final class AtomicFile extends OutputStream {
     /** Puts the file in place without waiting for the disk: for temporary files. */
     public void publish() throws IOException {
         drain();
-        channel.close();
+        try {
+            // What was written may have come from a mapping that has lost its file.
+            Faults.guard("its input", FileChannel::close, channel);
+        } catch (IOException e) {
+            throw failure(e);
+        }
         if (replace) {
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         } else {
-            Files.move(partial, target);
+            moveUnlessTaken();
         }
+        Leftovers.forget(partial);
     }
 
     /** Discards the file, unless it was committed. */
@@ -114,6 +132,7 @@ public final class AtomicFile extends OutputStream {
             channel.close();
         } finally {
             Files.deleteIfExists(partial);
+            Leftovers.forget(partial);
         }
     }
 
@@ -121,12 +140,22 @@ public final class AtomicFile extends OutputStream {
         return file.toAbsolutePath().resolveSibling(".");
     }
 
+    /** A plain move looks first and then renames, over whatever has appeared in between. A link cannot. */
+    private void moveUnlessTaken() throws IOException {
+        try {
+            Files.createLink(target, partial);
+        } catch (IOException | UnsupportedOperationException e) {
+            Files.move(partial, target); // It refuses a target that exists, and serves where there are no links.
+        }
+        Files.deleteIfExists(partial);
+    }
+
     private void makeRoom() throws IOException {
         if (buffer.hasRemaining()) {
             return;
         }
         if (buffer.capacity() < BUFFER_BYTES) {
-            buffer = ByteBuffer.allocateDirect(BUFFER_BYTES).put(buffer.flip());
+            buffer = DirectMemory.allocate(BUFFER_BYTES).put(buffer.flip());
         } else {
             drain();
         }
@@ -139,14 +168,27 @@ public final class AtomicFile extends OutputStream {
     }
 
     private void writeAt(long position, ByteBuffer bytes) throws IOException {
+        if (!channel.isOpen()) {
+            throw new IOException(target + " could not be written: it is closed, or an earlier write failed");
+        }
         try {
             for (long at = position; bytes.hasRemaining(); ) {
                 at += channel.write(bytes, at);
             }
         } catch (IOException e) {
-            close(); // A file with a gap must never be committed.
-            throw new IOException(
-                    target + " could not be written: " + (e.getMessage() == null ? e : e.getMessage()), e);
+            throw failure(e);
         }
+    }
+
+    /** Discards the file, since one with a gap must never be committed. */
+    private IOException failure(IOException cause) {
+        IOException failure = new IOException(
+                target + " could not be written: " + (cause.getMessage() == null ? cause : cause.getMessage()), cause);
+        try {
+            close();
+        } catch (IOException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
     }
 }

@@ -1,12 +1,15 @@
 package io.millrace.source;
 
 import io.millrace.schema.DataException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
@@ -14,11 +17,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file's channel, reopened as needed. A channel closes when a reading thread is interrupted, and a pooled one when
- * too many others are open. A path that has come to mean another file is refused.
+ * too many others are open. If by then the path has come to mean another file, or none, reads go on through an
+ * {@link Anchor}; a pooled file has none, and is refused.
  */
 final class Descriptor {
     private static final int MAX_POOLED = 64;
@@ -28,12 +33,16 @@ final class Descriptor {
     private final Path path;
     private final BasicFileAttributes identity;
     private boolean pooled;
+    private boolean mapped;
     private boolean closed;
     private volatile @Nullable FileChannel channel;
+    private volatile @Nullable Anchor anchor;
+    private volatile boolean pathLost;
 
-    // It takes its arguments rather than capturing them, so that a read allocates nothing.
+    // It takes its arguments rather than capturing them, so that a read allocates nothing. The channel is null if the
+    // path is lost.
     private interface Operation<T> {
-        int on(FileChannel channel, T argument, long position) throws IOException;
+        int on(Descriptor file, @Nullable FileChannel channel, T argument, long position) throws IOException;
     }
 
     Descriptor(Path path, boolean pooled) throws IOException {
@@ -46,7 +55,7 @@ final class Descriptor {
             if (!before.isRegularFile()) {
                 throw new DataException(path + " is not a regular file; save its content to one first");
             }
-            opened = openIfStill(before);
+            opened = openIfStill(before, !pooled && path.getFileSystem().equals(FileSystems.getDefault()));
         } while (opened == null);
         identity = before;
         synchronized (POOL) {
@@ -59,40 +68,46 @@ final class Descriptor {
     }
 
     MappedByteBuffer map(long position, long length) throws IOException {
-        Operation<List<MappedByteBuffer>> map = (open, result, at) -> {
+        Operation<List<MappedByteBuffer>> map = (file, open, result, at) -> {
+            if (open == null || open.size() < at + length) {
+                throw changed();
+            }
             result.add(open.map(FileChannel.MapMode.READ_ONLY, at, length));
             return 0;
         };
         List<MappedByteBuffer> result = new ArrayList<>();
         retrying(map, result, position);
+        mapped = true;
         return result.get(0);
     }
 
     void read(long position, ByteBuffer target) throws IOException {
         int start = target.position();
-        // A retry follows the buffer's position: a read can deliver bytes and still be interrupted.
         while (target.hasRemaining()) {
-            if (retrying((open, to, origin) -> open.read(to, origin + to.position()), target, position - start) < 0) {
+            if (retrying(Descriptor::readSome, target, position - start) < 0) {
                 throw new DataException(path + " had " + size() + " bytes and was cut short while being read");
             }
         }
     }
 
-    /** Gives the channel up; any later one comes from the pool. */
+    /** Gives the descriptors up; any later one comes from the pool. */
     void release() throws IOException {
         synchronized (POOL) {
             pooled = true;
             POOL.remove(this);
-            FileChannel open = channel;
+            Closeable[] held = {channel, anchor};
             channel = null;
-            if (open != null) {
-                open.close();
-            }
+            anchor = null;
+            pathLost = false;
+            CloseHelper.closeAll(held);
         }
     }
 
     void close() throws IOException {
         synchronized (POOL) {
+            if (mapped && !closed) {
+                Mappings.noteChange();
+            }
             closed = true;
             release();
         }
@@ -103,13 +118,25 @@ final class Descriptor {
         return path.toString();
     }
 
+    /** Follows the buffer's position, since a read can deliver bytes and still be interrupted. */
+    private int readSome(@Nullable FileChannel open, ByteBuffer target, long origin) throws IOException {
+        if (open != null) {
+            return open.read(target, origin + target.position());
+        }
+        Anchor held = anchor;
+        if (held == null) {
+            throw new ClosedChannelException();
+        }
+        return held.read(target, origin + target.position());
+    }
+
     private <T> int retrying(Operation<T> operation, T argument, long position) throws IOException {
         boolean interrupted = false;
         try {
             while (true) {
                 interrupted |= Thread.interrupted();
                 try {
-                    return operation.on(channel(), argument, position);
+                    return operation.on(this, channel(), argument, position);
                 } catch (ClosedChannelException e) {
                     // The next turn reopens it.
                 }
@@ -121,9 +148,9 @@ final class Descriptor {
         }
     }
 
-    private FileChannel channel() throws IOException {
+    private @Nullable FileChannel channel() throws IOException {
         FileChannel open = channel;
-        if (open != null && open.isOpen()) {
+        if (pathLost || (open != null && open.isOpen())) {
             return open;
         }
         synchronized (POOL) {
@@ -131,31 +158,46 @@ final class Descriptor {
                 throw new IllegalStateException(path + " is closed");
             }
             open = channel;
-            if (open == null || !open.isOpen()) {
-                open = openIfStill(identity);
-                if (open == null) {
-                    throw new DataException(path + " was changed while being read; open it again");
-                }
-                adopt(open);
-            }
-            return open;
+            return open != null && open.isOpen() ? open : reopen();
         }
     }
 
-    private @Nullable FileChannel openIfStill(BasicFileAttributes expected) throws IOException {
+    private @Nullable FileChannel reopen() throws IOException {
+        FileChannel opened;
+        try {
+            opened = openIfStill(identity, false);
+        } catch (NoSuchFileException e) {
+            opened = null;
+        }
+        if (opened != null) {
+            adopt(opened);
+        } else if (anchor == null) {
+            throw changed();
+        } else {
+            channel = null;
+            pathLost = true;
+        }
+        return opened;
+    }
+
+    private @Nullable FileChannel openIfStill(BasicFileAttributes expected, boolean anchored) throws IOException {
         FileChannel opened = FileChannel.open(path);
+        Anchor held = null;
         boolean same = false;
         try {
+            held = anchored ? new Anchor(path) : null;
             BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
             same = Objects.equals(now.fileKey(), expected.fileKey())
                     && now.size() == expected.size()
                     && now.lastModifiedTime().equals(expected.lastModifiedTime());
-            return same ? opened : null;
         } finally {
             if (!same) {
-                opened.close();
+                CloseHelper.closeAll(opened, held);
+            } else if (anchored) {
+                anchor = held;
             }
         }
+        return same ? opened : null;
     }
 
     private void adopt(FileChannel opened) throws IOException {
@@ -163,5 +205,9 @@ final class Descriptor {
         if (pooled && POOL.add(this) && POOL.size() > MAX_POOLED) {
             POOL.iterator().next().release();
         }
+    }
+
+    private DataException changed() {
+        return new DataException(path + " was changed or deleted while being read; open it again");
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.source;
 
+import io.millrace.internal.memory.DirectMemory;
 import io.millrace.schema.Limits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -23,7 +24,7 @@ final class Scratch {
     ByteBuffer take(int bytes) {
         if (bytes > block.capacity() - usedBytes) {
             int capacity = (int) Math.min(2L * block.capacity() + bytes, Limits.RECORD_BYTES);
-            block = ByteBuffer.allocateDirect(capacity);
+            block = DirectMemory.allocate(capacity);
             buffer = new UnsafeBuffer(block);
             usedBytes = 0;
         }

@@ -4,8 +4,8 @@ import io.millrace.internal.kernel.Arithmetic;
 import io.millrace.internal.kernel.Converter;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.memory.DirectMemory;
 import io.millrace.schema.ElementType;
-import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ final class Conversion {
     private int runKernels(DirectBuffer source, int at, int count, MutableDirectBuffer target, int offset) {
         if (converter == null) {
             converter = new Converter(from, to, none);
-            tile.wrap(ByteBuffer.allocateDirect(Converter.TILE * to.bytes()));
+            tile.wrap(DirectMemory.allocate(Converter.TILE * to.bytes()));
         }
         for (int done = 0; done < count; done += Converter.TILE) {
             int length = Math.min(Converter.TILE, count - done);

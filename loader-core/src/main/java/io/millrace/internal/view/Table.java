@@ -1,8 +1,8 @@
 package io.millrace.internal.view;
 
 import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.memory.DirectMemory;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.agrona.concurrent.UnsafeBuffer;
 
@@ -61,7 +61,7 @@ final class Table {
             pages = Arrays.copyOf(pages, 2 * page);
         }
         try {
-            pages[page] = new UnsafeBuffer(ByteBuffer.allocateDirect(PAGE_NUMBERS * numberBytes));
+            pages[page] = new UnsafeBuffer(DirectMemory.allocate(PAGE_NUMBERS * numberBytes));
         } catch (OutOfMemoryError e) {
             throw new IOException(
                     "a view's index needs more than " + size * numberBytes

@@ -9,6 +9,7 @@ import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.source.DataFile;
 import io.millrace.source.Fingerprint;
+import io.millrace.source.Leftovers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -110,6 +111,7 @@ public final class ArraySet {
     public DataFile temporary(Content content) throws IOException {
         Path temporary = Files.createTempFile(options.temporaryFolder(), ".millrace-", ".array");
         try {
+            Leftovers.watch(temporary);
             try (OutputStream out = Files.newOutputStream(temporary)) {
                 content.writeTo(out);
             }
@@ -117,10 +119,7 @@ public final class ArraySet {
             files.add(file);
             return file;
         } finally {
-            // The mapping or descriptor keeps the bytes. Windows cannot delete a file that is in use.
-            if (!temporary.toFile().delete()) {
-                temporary.toFile().deleteOnExit();
-            }
+            Leftovers.unlink(temporary);
         }
     }
 
