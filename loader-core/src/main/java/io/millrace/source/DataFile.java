@@ -1,9 +1,12 @@
 package io.millrace.source;
 
+import io.millrace.internal.memory.DirectMemory;
+import io.millrace.internal.memory.Faults;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Limits;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
@@ -27,11 +30,12 @@ public final class DataFile implements Closeable {
     // Reads of this size make Linux cache a file in huge pages, which shuffled reads gain from.
     private static final int READ_AHEAD_BYTES = 4 << 20;
     private static final ThreadLocal<ByteBuffer> DISCARDED =
-            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(READ_AHEAD_BYTES));
+            ThreadLocal.withInitial(() -> DirectMemory.allocate(READ_AHEAD_BYTES));
 
     private final Path path;
     private final Descriptor descriptor;
     private final long size;
+    private final Ending ending;
     // Null if the file is read by position, or closed.
     private volatile UnsafeBuffer @Nullable [] pieces;
 
@@ -41,6 +45,7 @@ public final class DataFile implements Closeable {
         descriptor = new Descriptor(path, shard);
         size = descriptor.size();
         try {
+            ending = new Ending(descriptor, access);
             pieces = switch (access) {
                 case MAPPED -> Mappings.map(descriptor);
                 case IN_MEMORY -> copy();
@@ -92,14 +97,10 @@ public final class DataFile implements Closeable {
         UnsafeBuffer[] held = pieces;
         if (held == null) {
             descriptor.read(position, target);
-            return;
+        } else {
+            copyOut(held, position, target);
         }
-        for (long at = position; target.hasRemaining(); ) {
-            UnsafeBuffer piece = held[(int) (at >>> PIECE_SHIFT)];
-            int length = Math.min(target.remaining(), piece.capacity() - offsetInPiece(at));
-            piece.getBytes(offsetInPiece(at), target, length);
-            at += length;
-        }
+        ending.check(held);
     }
 
     /** Turns the file positions of some {@linkplain Spans#place(int, long) placed} entries into memory. */
@@ -108,6 +109,7 @@ public final class DataFile implements Closeable {
             return;
         }
         UnsafeBuffer[] held = pieces;
+        ending.check(held);
         if (held == null || to - from < held.length) {
             for (int entry = from; entry < to; entry++) {
                 resolve(spans, entry, held);
@@ -173,6 +175,21 @@ public final class DataFile implements Closeable {
         }
     }
 
+    private void copyOut(UnsafeBuffer[] held, long position, ByteBuffer target) throws DataException {
+        try {
+            for (long at = position; target.hasRemaining(); ) {
+                UnsafeBuffer piece = held[(int) (at >>> PIECE_SHIFT)];
+                int length = Math.min(target.remaining(), piece.capacity() - offsetInPiece(at));
+                piece.getBytes(offsetInPiece(at), target, length);
+                at += length;
+            }
+        } catch (InternalError e) {
+            throw Faults.explain(path.toString(), e);
+        } finally {
+            Reference.reachabilityFence(held);
+        }
+    }
+
     private static boolean liesInOnePiece(long position, int length, UnsafeBuffer[] held) {
         long piece = position >>> PIECE_SHIFT;
         return piece < held.length && length <= held[(int) piece].capacity() - offsetInPiece(position);
@@ -207,7 +224,7 @@ public final class DataFile implements Closeable {
             long start = (long) piece << PIECE_SHIFT;
             ByteBuffer bytes;
             try {
-                bytes = ByteBuffer.allocateDirect((int) Math.min(PIECE_BYTES, size - start));
+                bytes = DirectMemory.allocate((int) Math.min(PIECE_BYTES, size - start));
             } catch (OutOfMemoryError e) {
                 throw new IOException(
                         path + ": its " + size + " bytes do not fit in memory; map it, or raise"

@@ -1,6 +1,7 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.kernel.Destination;
+import io.millrace.internal.memory.DirectMemory;
 import io.millrace.schema.Limits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,7 +23,7 @@ public final class Memory {
         if (bytes > buffer.capacity()) {
             long wanted = buffer.capacity() == 0 ? bytes : bytes + bytes / 4L;
             int capacity = (int) Math.min(wanted, Limits.TENSOR_BYTES) + 2 * ALIGNMENT;
-            buffer = ByteBuffer.allocateDirect(capacity).alignedSlice(ALIGNMENT).order(ByteOrder.nativeOrder());
+            buffer = DirectMemory.allocate(capacity).alignedSlice(ALIGNMENT).order(ByteOrder.nativeOrder());
             destination.wrap(buffer);
         }
         return destination;

@@ -1,5 +1,6 @@
 package io.millrace.internal.prefetch;
 
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.order.Order;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Planner;
@@ -93,8 +94,8 @@ public final class ReadAhead {
             return false;
         }
         try {
-            plan.source().readAhead(range[0], range[1]);
-        } catch (IOException | RuntimeException | InternalError e) {
+            Faults.guard(plan.source().name(), source -> source.readAhead(range[0], range[1]), plan.source());
+        } catch (IOException | RuntimeException e) {
             LOG.log(Level.DEBUG, "reading ahead failed; a batch that needs these records will report why", e);
         }
         return true;
