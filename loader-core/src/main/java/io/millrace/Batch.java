@@ -1,13 +1,15 @@
 package io.millrace;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's part of one step. It may be empty when there are more ranks than records.
  *
- * <p>A batch is borrowed: it and its tensors are valid until the loader delivers the next batch or is closed, and using
+ * <p>A batch is borrowed: it, its tensors and its cursor are valid until the loader delivers the next batch or is closed, and using
  * it later is an {@link IllegalStateException}. To keep it longer, or to hand it to another thread, {@link #retain} it.
  */
 public final class Batch {
@@ -15,6 +17,9 @@ public final class Batch {
     // Guarded by this. They are read without the lock only to catch misuse.
     private boolean lent;
     private int retained;
+    // Made on first use. They are this batch's own, so that they expire with it, but their memory is the slot's.
+    private Tensor @Nullable [] tensors;
+    private @Nullable Cursor cursor;
 
     Batch(Slot slot, boolean lent) {
         this.slot = slot;
@@ -62,17 +67,21 @@ public final class Batch {
     }
 
     public Tensor tensor(String field) {
-        return slot().tensors[slot.pipeline.indexOf(field)];
+        return ownTensors()[slot.pipeline.indexOf(field)];
     }
 
     /** Returns the tensors, in the order in which the fields were added. */
     public List<Tensor> tensors() {
-        return List.of(slot().tensors);
+        return List.of(ownTensors());
     }
 
     /** Returns the batch's own cursor, put before its first record: views of all columns, with no copy. */
     public Cursor records() {
-        return slot().cursor();
+        checkValid();
+        if (cursor == null) {
+            cursor = slot.newCursor();
+        }
+        return cursor.seek(0);
     }
 
     /** Keeps the batch valid until a matching {@link #release}, even past the loader's close. The pool grows instead. */
@@ -88,12 +97,13 @@ public final class Batch {
             throw new IllegalStateException("the batch is not retained");
         }
         retained--;
+        expireCursorIfDue();
         slot.release();
     }
 
     @Override
     public String toString() {
-        return lent || retained > 0
+        return isValid()
                 ? "epoch " + epoch() + ", step " + step() + ": " + size() + " records, " + tensors()
                 : "a batch that is no longer valid";
     }
@@ -101,13 +111,49 @@ public final class Batch {
     /** Ends the loader's loan. */
     synchronized void expire() {
         lent = false;
+        expireCursorIfDue();
+    }
+
+    void checkValid() {
+        if (!isValid()) {
+            throw expiry();
+        }
+    }
+
+    static IllegalStateException expiry() {
+        return new IllegalStateException("this batch has gone back to its loader, which has moved on or been closed;"
+                + " call retain() to keep a batch longer");
+    }
+
+    boolean isValid() {
+        return lent || retained > 0;
+    }
+
+    private void expireCursorIfDue() {
+        if (cursor != null && !isValid()) {
+            cursor.expire();
+            cursor = null;
+        }
+    }
+
+    private Tensor[] ownTensors() {
+        checkValid();
+        Tensor[] own = tensors;
+        return own != null ? own : makeTensors();
+    }
+
+    private Tensor[] makeTensors() {
+        Tensor[] own = new Tensor[slot.buffers.length];
+        for (int field = 0; field < own.length; field++) {
+            own[field] = new Tensor(this, slot.buffers[field]);
+        }
+        VarHandle.storeStoreFence(); // Several threads may share a retained batch.
+        tensors = own;
+        return own;
     }
 
     private Slot slot() {
-        if (!lent && retained == 0) {
-            throw new IllegalStateException(
-                    "this batch has gone back to its loader; call retain() to keep a batch past the next one");
-        }
+        checkValid();
         return slot;
     }
 }

@@ -1,12 +1,10 @@
 package io.millrace;
 
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.order.Order;
 import io.millrace.internal.scan.Lengths;
-import io.millrace.internal.scan.Scan;
 import io.millrace.schema.DataException;
-import io.millrace.source.Composites;
 import io.millrace.source.Source;
-import io.millrace.source.Spans;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
@@ -22,100 +20,65 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * Damaged data is an {@link UncheckedIOException}.
+ * Damaged data is an {@link UncheckedIOException}. The cursor of a {@link Batch} is valid as long as the batch is.
  */
 public final class Cursor {
-    private static final int MAX_TILE = 64;
-    private static final int TOUCHED_BYTES = 256;
-
     private final Dataset dataset;
     private final Source source;
     private final Order order;
     private final @Nullable Lookahead[] columns;
-    private final long[] ids = new long[MAX_TILE];
+    private final long[] ids;
+    private final Moves moves;
+    private final boolean ofBatch;
     private long idsStart;
     private int idsCount;
     private long position = -1;
     private long nextPosition;
+    private boolean expired;
     private @Nullable Lengths lengths;
 
-    /** One column's values for the next few positions. Finding them together lets their cache misses overlap. */
-    private final class Lookahead {
-        final int column;
-        final Spans spans;
-        final Value value;
-        final boolean composite;
-        long start;
-        int count;
-        long shown = -1;
-
-        Lookahead(int column) {
-            this.column = column;
-            spans = Spans.of(source.schema(), column);
-            value = new Value(spans);
-            composite = spans.column().isSparse() || !spans.column().type().isNumeric();
-        }
-
-        void show() throws IOException {
-            if (position < start || position >= start + count) {
-                int wanted = position == start + count && count > 0 ? Scan.nextTile(spans, count, MAX_TILE) : 1;
-                try {
-                    load(wanted);
-                } catch (DataException e) { // The damage may lie in a later record.
-                    load(1);
-                }
-            }
-            int entry = (int) (position - start);
-            if (composite) {
-                Composites.check(spans, entry, source.name(), id());
-            }
-            value.wrap(entry, id());
-            shown = position;
-        }
-
-        private void load(int wanted) throws IOException {
-            int from = (int) (position - idsStart);
-            int length = Math.min(wanted, idsCount - from);
-            count = 0;
-            shown = -1;
-            spans.load(source, column, ids, from, length);
-            spans.touch(0, length, TOUCHED_BYTES);
-            start = position;
-            count = length;
-        }
-    }
-
-    Cursor(Dataset dataset, Source source, Order order) {
+    Cursor(Dataset dataset, Order order, boolean ofBatch) {
         this.dataset = dataset;
-        this.source = source;
         this.order = order;
+        this.ofBatch = ofBatch;
+        source = dataset.source();
         columns = new Lookahead[source.schema().columns().size()];
+        ids = new long[Lookahead.MAX_RECORDS];
+        moves = new Moves();
     }
 
-    /** Forgets what it has looked ahead at, since its order has changed. */
-    Cursor restart() {
-        idsStart = 0;
-        idsCount = 0;
+    /** Takes over the memory of an expired cursor, whose order has changed since. */
+    Cursor(Cursor earlier) {
+        dataset = earlier.dataset;
+        order = earlier.order;
+        ofBatch = earlier.ofBatch;
+        source = earlier.source;
+        columns = earlier.columns;
+        ids = earlier.ids;
+        moves = earlier.moves;
+        lengths = earlier.lengths;
         for (Lookahead lookahead : columns) {
             if (lookahead != null) {
-                lookahead.count = 0;
-                lookahead.shown = -1;
+                lookahead.clear();
             }
         }
-        return seek(0);
     }
 
     /** Moves to the next record, and tells whether there is one. */
     public boolean next() {
+        move();
         if (nextPosition >= order.size()) {
             position = -1;
+            if (!ofBatch) {
+                confirmReads();
+            }
             return false;
         }
         boolean sequential = nextPosition == idsStart + idsCount;
         position = nextPosition++;
         if (position < idsStart || position >= idsStart + idsCount) {
             idsStart = position;
-            idsCount = (int) Math.min(sequential ? MAX_TILE : 1, order.size() - position);
+            idsCount = (int) Math.min(sequential ? Lookahead.MAX_RECORDS : 1, order.size() - position);
             order.fill(position, 1, idsCount, ids);
         }
         return true;
@@ -123,6 +86,7 @@ public final class Cursor {
 
     /** Makes {@link #next} go to a position of this cursor's order, from 0 to the number of records. */
     public Cursor seek(long newPosition) {
+        move();
         nextPosition = Objects.checkIndex(newPosition, order.size() + 1);
         position = -1;
         return this;
@@ -130,6 +94,7 @@ public final class Cursor {
 
     /** Moves to a position of this cursor's order. In file order, that is a record's id. */
     public Cursor moveTo(long newPosition) {
+        checkValid();
         if (newPosition < 0 || newPosition >= order.size()) {
             throw new IndexOutOfBoundsException(
                     "no record " + newPosition + " among the " + order.size() + " of " + source.name());
@@ -140,6 +105,7 @@ public final class Cursor {
 
     /** Returns the current record's position in this cursor's order. */
     public long position() {
+        checkValid();
         if (position < 0) {
             throw new IllegalStateException("the cursor is not on a record; call next() first");
         }
@@ -151,7 +117,7 @@ public final class Cursor {
         return ids[(int) (position() - idsStart)];
     }
 
-    /** Returns a view of a column of the current record. Each column has one view, which moves with the cursor. */
+    /** Returns a view of a column of the current record. It is valid until the cursor moves. */
     public Value value(String column) {
         return value(source.schema().indexOf(column, source.name()));
     }
@@ -159,19 +125,22 @@ public final class Cursor {
     /** Like {@link #value(String)}, by the column's position in the schema. */
     public Value value(int column) {
         dataset.checkOpen();
+        int at = (int) (position() - idsStart);
         Lookahead lookahead = columns[column];
         if (lookahead == null) {
-            lookahead = new Lookahead(column);
+            lookahead = new Lookahead(source, column, moves);
             columns[column] = lookahead;
         }
-        if (lookahead.shown != position()) {
-            try {
-                lookahead.show();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e.getMessage(), e);
-            }
+        if (lookahead.value().isCurrent()) {
+            return lookahead.value();
         }
-        return lookahead.value;
+        try {
+            return lookahead.show(position, ids, at, idsCount);
+        } catch (IOException e) {
+            throw failure(e);
+        } catch (InternalError e) {
+            throw failure(Faults.explain(source.name(), e));
+        }
     }
 
     /** Returns the current record's length in samples: its nominal length, or else its longest variable first axis. */
@@ -183,7 +152,45 @@ public final class Cursor {
         try {
             return lengths.of(ids, (int) (position() - idsStart), 1)[0];
         } catch (IOException e) {
-            throw new UncheckedIOException(e.getMessage(), e);
+            throw failure(e);
+        } catch (InternalError e) {
+            throw failure(Faults.explain(source.name(), e));
         }
+    }
+
+    /** Ends this cursor and its values, along with their batch. */
+    void expire() {
+        expired = true;
+        moves.count++;
+    }
+
+    boolean isExpired() {
+        return expired;
+    }
+
+    private void move() {
+        checkValid();
+        moves.count++;
+    }
+
+    private void checkValid() {
+        if (expired) {
+            throw Batch.expiry();
+        }
+    }
+
+    /** Keeps a loop that has read from a lost mapping from ending as if all were well. */
+    private void confirmReads() {
+        try {
+            Faults.raise();
+        } catch (InternalError e) {
+            DataException cause = Faults.explain(source.name(), e);
+            throw new UncheckedIOException(cause.getMessage(), cause);
+        }
+    }
+
+    private UncheckedIOException failure(IOException cause) {
+        confirmReads();
+        return new UncheckedIOException(cause.getMessage(), cause);
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.order.FileOrder;
 import io.millrace.internal.scan.Scan;
 import io.millrace.internal.view.Columns;
@@ -79,7 +80,7 @@ public final class Dataset implements Closeable {
     }
 
     public static Dataset open(Path path, ReadOptions options) throws IOException {
-        return Formats.toRead(path, options).open(path, options);
+        return Faults.guard(path.toString(), () -> Formats.toRead(path, options).open(path, options));
     }
 
     /** For formats: returns the dataset of a source, which it closes when it is closed. */
@@ -135,7 +136,7 @@ public final class Dataset implements Closeable {
         int index = numericColumn(column);
         Statistics known = statistics.get(index);
         if (known == null) {
-            known = Scan.statistics(source(), index);
+            known = Faults.guard(name(), () -> Scan.statistics(source(), index));
             statistics.put(index, known);
         }
         return known;
@@ -143,7 +144,7 @@ public final class Dataset implements Closeable {
 
     /** Returns a numeric column's statistics within a chunk, if the file stores them. */
     public Optional<Statistics> statistics(String column, Chunk chunk) throws IOException {
-        return source().statistics(numericColumn(column), chunk.index());
+        return Faults.guard(name(), () -> source().statistics(numericColumn(column), chunk.index()));
     }
 
     public List<Chunk> chunks() throws IOException {
@@ -157,12 +158,15 @@ public final class Dataset implements Closeable {
 
     /** Returns a cursor before the first record, in file order. */
     public Cursor cursor() {
-        return new Cursor(this, source(), new FileOrder(size()));
+        return new Cursor(this, new FileOrder(size()), false);
     }
 
     /** Returns a cursor before the first record of an epoch, in the order that a loader with this shuffle has. */
     public Cursor cursor(Shuffle order, long epoch) throws IOException {
-        return new Cursor(this, source(), Orderings.of(source(), order, null).epoch(epoch));
+        return new Cursor(
+                this,
+                Faults.guard(name(), () -> Orderings.of(source(), order, null)).epoch(epoch),
+                false);
     }
 
     /** Returns a cursor that is on one record. To read many by id, keep it and call {@link Cursor#moveTo}. */
@@ -211,7 +215,7 @@ public final class Dataset implements Closeable {
 
     /** Returns a view of the records that meet a condition. It reads only chunks whose statistics leave that open. */
     public Dataset where(Condition condition) throws IOException {
-        return view(new Filter(source(), condition.bind(source()), condition.toString()));
+        return view(Faults.guard(name(), () -> new Filter(source(), condition.bind(source()), condition.toString())));
     }
 
     /** Like {@link #where(Condition)}, for a {@linkplain Condition#parse comparison} such as {@code label<5}. */
@@ -221,7 +225,7 @@ public final class Dataset implements Closeable {
 
     /** Returns a view whose records are windows over one column. A variable column's lengths are read once. */
     public Dataset windows(Windows windows) throws IOException {
-        return view(new Windowed(source(), windows.cut()));
+        return view(Faults.guard(name(), () -> new Windowed(source(), windows.cut())));
     }
 
     /**
@@ -238,16 +242,16 @@ public final class Dataset implements Closeable {
     }
 
     public void writeTo(Path path, WriteOptions options) throws IOException {
-        Formats.toWrite(path).write(this, path, options);
+        Faults.guard(name(), format -> format.write(this, path, options), Formats.toWrite(path));
     }
 
     /** Checks every stored checksum and then every value, and describes each damaged place. None means intact. */
     public List<String> verify() throws IOException {
         Set<String> damage = new LinkedHashSet<>();
-        source().verify(damage::add);
+        Faults.guard(name(), checked -> checked.verify(damage::add), source());
         if (damage.isEmpty()) {
             for (Chunk chunk : chunks()) {
-                verifyValues(chunk).ifPresent(damage::add);
+                Faults.guard(name(), () -> verifyValues(chunk)).ifPresent(damage::add);
             }
         }
         return List.copyOf(damage);

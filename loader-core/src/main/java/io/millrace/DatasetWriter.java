@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.mill.MillWriter;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
@@ -11,10 +12,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a {@code .mill} file record by record, in bounded memory. Nothing appears at the path until {@link #commit}.
- * For one thread.
+ * After a failed write or {@link #append} it discards the file, so none is ever committed with a gap. For one thread.
  *
  * <pre>{@code
  * try (DatasetWriter writer = DatasetWriter.create(path, schema)) {
@@ -37,6 +39,7 @@ public final class DatasetWriter implements Closeable {
     private boolean hasNominalLength;
     private long records;
     private boolean finished;
+    private @Nullable Throwable failure;
 
     /** The last step of a commit, once the file is in place. */
     interface Sequel {
@@ -111,7 +114,12 @@ public final class DatasetWriter implements Closeable {
         if (file.record().valueBytes() > Limits.RECORD_BYTES) {
             throw new IllegalArgumentException("record " + records + " is larger than the limit of 1 GiB");
         }
-        file.endRecord();
+        try {
+            file.endRecord();
+        } catch (IOException | RuntimeException | Error e) {
+            fail(e);
+            throw e;
+        }
         for (ColumnWriter column : columns) {
             column.unset();
         }
@@ -124,6 +132,7 @@ public final class DatasetWriter implements Closeable {
      * {@link ColumnWriter}; one that does not fit is a {@link DataException}.
      */
     public void append(Dataset data) throws IOException {
+        checkUnfinished();
         int[] theirs = new int[columns.length];
         for (int index = 0; index < columns.length; index++) {
             Column column = schema.column(index);
@@ -132,26 +141,12 @@ public final class DatasetWriter implements Closeable {
                 columns[index].markMissing();
             }
         }
-        String task = "Writing " + path.getFileName();
         try {
-            for (Cursor cursor = data.cursor(); cursor.next(); ) {
-                for (int index = 0; index < columns.length; index++) {
-                    columns[index].put(cursor.value(theirs[index]));
-                }
-                if (schema.hasNominalLengths()) {
-                    putNominalLength(cursor.length());
-                }
-                endRecord();
-                if (cursor.position() % PROGRESS_RECORDS == 0) {
-                    progress.update(task, cursor.position(), data.size());
-                }
-            }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        } catch (IllegalArgumentException e) {
-            throw new DataException(data.name() + ": " + e.getMessage(), e);
+            Faults.guard(data.name(), indexes -> copy(data, indexes), theirs);
+        } catch (IOException | RuntimeException | Error e) {
+            fail(e);
+            throw e;
         }
-        progress.update(task, data.size(), data.size());
     }
 
     /** Finishes the file, syncs it and puts it in place. */
@@ -194,7 +189,44 @@ public final class DatasetWriter implements Closeable {
         sequel = step;
     }
 
-    private void checkUnfinished() {
+    private void copy(Dataset data, int[] theirs) throws IOException {
+        String task = "Writing " + path.getFileName();
+        try {
+            for (Cursor cursor = data.cursor(); cursor.next(); ) {
+                for (int index = 0; index < columns.length; index++) {
+                    columns[index].put(cursor.value(theirs[index]));
+                }
+                if (schema.hasNominalLengths()) {
+                    putNominalLength(cursor.length());
+                }
+                endRecord();
+                if (cursor.position() % PROGRESS_RECORDS == 0) {
+                    progress.update(task, cursor.position(), data.size());
+                }
+            }
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } catch (IllegalArgumentException e) {
+            throw new DataException(data.name() + ": " + e.getMessage(), e);
+        }
+        progress.update(task, data.size(), data.size());
+    }
+
+    private void fail(Throwable cause) {
+        if (!finished) {
+            failure = cause;
+            try {
+                abort();
+            } catch (IOException e) {
+                cause.addSuppressed(e);
+            }
+        }
+    }
+
+    private void checkUnfinished() throws IOException {
+        if (failure != null) {
+            throw new IOException(path + " was discarded after an earlier failure: " + failure, failure);
+        }
         if (finished) {
             throw new IllegalStateException("the writer of " + path + " is closed");
         }

@@ -4,9 +4,11 @@ import io.millrace.internal.assembly.Assembler;
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.assembly.TensorData;
 import io.millrace.internal.kernel.Destination;
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -18,16 +20,17 @@ import java.util.List;
  */
 public final class FieldReader {
     private final Pipeline pipeline;
-    private final Assembler assembler;
+    private final Faults.Task<Step> assembly;
     private final TensorData[] tensor;
     private final Step step = new Step();
     private final Destination destination = new Destination();
 
     FieldReader(Pipeline pipeline, FieldSpec field) {
         this.pipeline = pipeline;
-        assembler = pipeline.newAssembler(List.of(field));
+        Assembler assembler = pipeline.newAssembler(List.of(field));
         tensor = new TensorData[] {new TensorData(field)};
         tensor[0].lend(destination);
+        assembly = records -> assembler.assemble(records, tensor);
     }
 
     public int read(long[] ids, float[] target) throws IOException {
@@ -63,7 +66,11 @@ public final class FieldReader {
 
     private int read(long[] ids) throws IOException {
         pipeline.setIds(step, ids);
-        assembler.assemble(step, tensor);
+        try {
+            Faults.guard(pipeline.name(), assembly, step);
+        } finally {
+            Reference.reachabilityFence(this); // It holds the mappings and the target, which are reached by address.
+        }
         return tensor[0].elements();
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.kernel.Kernels;
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.plan.Place;
 import io.millrace.internal.plan.Planner;
 import io.millrace.internal.plan.Step;
@@ -45,7 +46,7 @@ public final class Loader implements AutoCloseable {
     private final AtomicLong records = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
     private volatile boolean closed;
-    private @Nullable Loop loop;
+    private volatile @Nullable Loop loop;
 
     /** One pass over what remains of an epoch. */
     private final class Loop implements Iterator<Batch> {
@@ -55,6 +56,7 @@ public final class Loader implements AutoCloseable {
         long pool;
         long batchInPool;
         boolean more;
+        boolean superseded;
 
         @Nullable
         Batch lent;
@@ -81,7 +83,7 @@ public final class Loader implements AutoCloseable {
         @Override
         public Batch next() {
             checkOpen();
-            if (loop != this) {
+            if (superseded) {
                 throw new IllegalStateException("a loader runs one loop at a time, and another has been started");
             }
             if (!more) {
@@ -155,10 +157,8 @@ public final class Loader implements AutoCloseable {
     /** Returns the number of steps in a whole epoch. With a budget or packing, this reads all lengths. */
     public long steps(long epoch) throws IOException {
         checkOpen();
-        return pipelineOf(epoch)
-                .planner(Place.startOf(epoch))
-                .skip(Long.MAX_VALUE)
-                .step();
+        Planner planner = pipelineOf(epoch).planner(Place.startOf(epoch));
+        return Faults.guard(pipeline.name(), () -> planner.skip(Long.MAX_VALUE).step());
     }
 
     /**
@@ -178,8 +178,9 @@ public final class Loader implements AutoCloseable {
 
     /** Returns the point after the batch that was delivered last, however many have been prefetched. */
     public Checkpoint checkpoint() throws IOException {
-        Place place = loop == null ? floor : loop.place();
-        return new Checkpoint(place, pipelineOf(place.epoch()).setup());
+        Loop last = loop;
+        Place place = last == null ? floor : last.place();
+        return new Checkpoint(place, Faults.guard(pipeline.name(), pipelineOf(place.epoch())::setup));
     }
 
     public Metrics metrics() {
@@ -201,14 +202,17 @@ public final class Loader implements AutoCloseable {
 
     private Iterator<Batch> start(Place start, long skipped) {
         checkOpen();
-        if (loop != null) {
-            loop.expire();
-            loop.source.stop();
+        Loop last = loop;
+        if (last != null) {
+            last.superseded = true;
+            last.expire();
+            last.source.stop();
         }
         LOG.log(Level.DEBUG, "starting epoch {0} at step {1}", start.epoch(), start.step() + skipped);
         try {
-            loop = new Loop(start, skipped);
-            return loop;
+            Loop started = Faults.guard(pipeline.name(), () -> new Loop(start, skipped));
+            loop = started;
+            return started;
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }

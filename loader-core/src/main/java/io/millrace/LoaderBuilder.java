@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.source.Source;
@@ -186,6 +187,10 @@ public final class LoaderBuilder {
      * @throws IllegalArgumentException if a field or a checkpoint does not fit the data, saying why
      */
     public Loader build() throws IOException {
+        return Faults.guard(datasets.get(0).name(), this::checked);
+    }
+
+    private Loader checked() throws IOException {
         Source source = Pipeline.whole(datasets).source();
         if (rowLength > 0 && maxSamples > 0) {
             throw new IllegalArgumentException(

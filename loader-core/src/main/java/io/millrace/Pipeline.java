@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.internal.assembly.Assembler;
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.order.Ordering;
 import io.millrace.internal.order.RecordRandom;
 import io.millrace.internal.plan.Place;
@@ -13,6 +14,7 @@ import io.millrace.internal.prefetch.Prefetcher;
 import io.millrace.internal.prefetch.ReadAhead;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -31,6 +33,7 @@ final class Pipeline {
     private final Recipe recipe;
     private final List<Dataset> datasets;
     private final Dataset data;
+    private final String name;
     private final Plan plan;
     private final Map<String, Integer> fieldIndexes = new HashMap<>();
     private final Queue<Slot> idleSlots = new ArrayBlockingQueue<>(MAX_IDLE_SLOTS);
@@ -45,26 +48,39 @@ final class Pipeline {
         final StepResolver resolver = new StepResolver(plan);
         final Assembler assembler = newAssembler(recipe.fields());
         final RecordRandom random = new RecordRandom();
+        final Faults.Task<Slot> assembly = this::assemble;
+        final Faults.Task<Slot> transformation = this::transform;
 
         @Override
         public void make(Slot slot) throws IOException {
+            Faults.guard(name, assembly, slot);
+            if (!recipe.transforms().isEmpty()) {
+                Faults.guard(name, transformation, slot);
+            }
+        }
+
+        private void assemble(Slot slot) throws IOException {
             resolver.resolve(slot.step);
             assembler.assemble(slot.step, slot.data);
-            if (!recipe.transforms().isEmpty()) {
-                transform(slot);
-            }
         }
 
         private void transform(Slot slot) {
             Step step = slot.step;
             Batch batch = new Batch(slot, true);
-            for (int record = 0; record < step.count(); record++) {
-                random.reset(recipe.shuffle().seed(), step.epoch(), step.ids()[record]);
-                for (int i = 0; i < recipe.transforms().size(); i++) {
-                    recipe.transforms().get(i).apply(batch, record, random);
+            try {
+                for (int record = 0; record < step.count(); record++) {
+                    random.reset(recipe.shuffle().seed(), step.epoch(), step.ids()[record]);
+                    for (int i = 0; i < recipe.transforms().size(); i++) {
+                        recipe.transforms().get(i).apply(batch, record, random);
+                    }
                 }
+            } catch (RuntimeException | Error e) {
+                throw e;
+            } catch (Throwable e) { // Kotlin and Scala throw checked exceptions from anywhere.
+                throw new UndeclaredThrowableException(e, "a transform threw " + e);
+            } finally {
+                batch.expire();
             }
-            batch.expire();
         }
     }
 
@@ -73,6 +89,7 @@ final class Pipeline {
         this.recipe = recipe;
         this.datasets = datasets;
         data = whole(datasets);
+        name = data.name();
         Mix mix = recipe.mix();
         String lengthColumn = recipe.batching().lengthColumn();
         Ordering ordering = mix == null
@@ -95,6 +112,11 @@ final class Pipeline {
         return data;
     }
 
+    /** Returns what messages call the data. */
+    String name() {
+        return name;
+    }
+
     List<FieldSpec> fields() {
         return recipe.fields();
     }
@@ -115,8 +137,14 @@ final class Pipeline {
     /** Starts prefetching the steps of a planner that has some. */
     void start(long epoch, Planner planner) {
         readAhead.start(epoch, planner);
+        Faults.Task<Step> planning = planner::next;
+        boolean readsLengths = recipe.batching().isPooled();
         prefetcher.start(slot -> {
-            planner.next(slot.step);
+            if (readsLengths) {
+                Faults.guard(name, planning, slot.step);
+            } else {
+                planner.next(slot.step);
+            }
             slot.acquire();
             return !slot.step.isLast();
         });
@@ -140,10 +168,10 @@ final class Pipeline {
     Slot make(long[] ids) throws IOException {
         Slot slot = idleSlot();
         setIds(slot.step, ids);
+        slot.acquire();
         synchronized (direct) {
             direct.make(slot);
         }
-        slot.acquire();
         return slot;
     }
 
@@ -168,7 +196,7 @@ final class Pipeline {
     long globalSamples(Step step) {
         synchronized (sampleCounter) {
             try {
-                return sampleCounter.globalSamples(step);
+                return Faults.guard(name, () -> sampleCounter.globalSamples(step));
             } catch (IOException e) {
                 throw new UncheckedIOException(e.getMessage(), e);
             }

@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.memory.Faults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,6 @@ public record Recovery(long records, List<String> losses) {
             throw new IllegalArgumentException(
                     "recovery never changes its input; write to another file than " + output);
         }
-        return format.recover(damaged, output, reading, writing);
+        return Faults.guard(damaged.toString(), () -> format.recover(damaged, output, reading, writing));
     }
 }

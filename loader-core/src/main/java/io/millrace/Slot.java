@@ -13,7 +13,7 @@ final class Slot implements Prefetcher.Item {
     final Pipeline pipeline;
     final Step step = new Step();
     final TensorData[] data;
-    final Tensor[] tensors;
+    final Tensor.Buffers[] buffers;
 
     private final AtomicInteger holds = new AtomicInteger();
     private @Nullable Cursor cursor;
@@ -42,7 +42,7 @@ final class Slot implements Prefetcher.Item {
     Slot(Pipeline pipeline) {
         this.pipeline = pipeline;
         data = pipeline.fields().stream().map(TensorData::new).toArray(TensorData[]::new);
-        tensors = Arrays.stream(data).map(Tensor::new).toArray(Tensor[]::new);
+        buffers = Arrays.stream(data).map(Tensor.Buffers::new).toArray(Tensor.Buffers[]::new);
     }
 
     /** Takes the first hold on an idle slot. */
@@ -80,10 +80,10 @@ final class Slot implements Prefetcher.Item {
         return bytes;
     }
 
-    Cursor cursor() {
-        if (cursor == null) {
-            cursor = new Cursor(pipeline.data(), pipeline.data().source(), new Records());
-        }
-        return cursor.restart();
+    Cursor newCursor() {
+        cursor = cursor != null && cursor.isExpired()
+                ? new Cursor(cursor)
+                : new Cursor(pipeline.data(), new Records(), true);
+        return cursor;
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.internal.assembly.Memory;
 import io.millrace.internal.assembly.TensorData;
 import io.millrace.internal.kernel.Elements;
 import io.millrace.schema.ElementType;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -26,10 +27,23 @@ import org.agrona.concurrent.UnsafeBuffer;
  * with a row for each sample: its shape is {@code [samples, dimension]} and its elements are the stored values.
  */
 public final class Tensor {
-    private final TensorData data;
-    private final Views values;
-    private final Views indices;
-    private final Views sampleOffsets;
+    private final Batch batch;
+    private final Buffers buffers;
+
+    /** The pooled memory behind one tensor after another. */
+    static final class Buffers {
+        private final TensorData data;
+        private final Views values;
+        private final Views indices;
+        private final Views sampleOffsets;
+
+        Buffers(TensorData data) {
+            this.data = data;
+            values = new Views(data.values());
+            indices = new Views(data.indices());
+            sampleOffsets = new Views(data.sampleOffsets());
+        }
+    }
 
     /** The caller's views of some memory, renewed when it grows. */
     private static final class Views {
@@ -60,27 +74,25 @@ public final class Tensor {
         }
     }
 
-    Tensor(TensorData data) {
-        this.data = data;
-        values = new Views(data.values());
-        indices = new Views(data.indices());
-        sampleOffsets = new Views(data.sampleOffsets());
+    Tensor(Batch batch, Buffers buffers) {
+        this.batch = batch;
+        this.buffers = buffers;
     }
 
     public String name() {
-        return data.name();
+        return buffers.data.name();
     }
 
     public ElementType type() {
-        return data.type();
+        return buffers.data.type();
     }
 
     public int rank() {
-        return data.rank();
+        return data().rank();
     }
 
     public int size(int axis) {
-        return data.size(axis);
+        return data().size(axis);
     }
 
     /** Returns the shape, as a new array. */
@@ -92,11 +104,15 @@ public final class Tensor {
 
     /** Returns the number of elements, padding included. */
     public int count() {
-        return data.elements();
+        return data().elements();
     }
 
     public ByteBuffer bytes() {
-        return values.current().bytes.clear().limit(count() * type().bytes()).order(ByteOrder.nativeOrder());
+        return current(buffers.values)
+                .bytes
+                .clear()
+                .limit(count() * type().bytes())
+                .order(ByteOrder.nativeOrder());
     }
 
     public FloatBuffer floats() {
@@ -147,62 +163,80 @@ public final class Tensor {
 
     /** Returns an element of any type exactly: a {@code Double}, a {@code Long}, or a {@code BigInteger}. */
     public Number getNumber(int index) {
-        return Elements.getNumber(type(), values.current().raw, Objects.checkIndex(index, count()) * type().bytes());
+        try {
+            return Elements.getNumber(
+                    type(), current(buffers.values).raw, Objects.checkIndex(index, count()) * type().bytes());
+        } finally {
+            Reference.reachabilityFence(buffers);
+        }
     }
 
     /** Tells whether records differ in their number of elements, padding aside. */
     public boolean isVariable() {
-        return data.isVariable();
+        return data().isVariable();
     }
 
     /** Returns the element at which one of the batch's records starts. */
     public int offset(int record) {
-        return data.start(record, 0);
+        return data().start(record, 0);
     }
 
     /** Returns how many elements a record has, padding left out. */
     public int count(int record) {
         int count = 0;
-        for (int column = 0; column < data.parts(); column++) {
-            count += data.count(record, column);
+        for (int column = 0; column < data().parts(); column++) {
+            count += data().count(record, column);
         }
         return count;
     }
 
     /** Returns the element at which one of the field's columns starts for a record. */
     public int offset(int record, int column) {
-        return data.start(record, column);
+        return data().start(record, column);
     }
 
     /** Returns how many elements one of the field's columns gives a record, padding left out. */
     public int count(int record, int column) {
-        return data.count(record, column);
+        return data().count(record, column);
     }
 
     /** Returns the shape of those elements, as a new array. */
     public int[] shape(int record, int column) {
-        return data.shape(record, column);
+        return data().shape(record, column);
     }
 
     public boolean isSparse() {
-        return data.isSparse();
+        return data().isSparse();
     }
 
     /** Returns, for a sparse tensor, each element's place within its sample. */
     public IntBuffer indices() {
         checkSparse();
-        return indices.current().ints.clear().limit(count());
+        return current(buffers.indices).ints.clear().limit(count());
     }
 
     /** Returns, for a sparse tensor, the element at which each sample starts, and then the number of elements. */
     public IntBuffer sampleOffsets() {
         checkSparse();
-        return sampleOffsets.current().ints.clear().limit(size(0) + 1);
+        return current(buffers.sampleOffsets).ints.clear().limit(size(0) + 1);
     }
 
     @Override
     public String toString() {
+        if (!batch.isValid()) {
+            return name() + " of a batch that is no longer valid";
+        }
         return name() + " " + (isSparse() ? "sparse " : "") + type() + Arrays.toString(shape());
+    }
+
+    private TensorData data() {
+        batch.checkValid();
+        return buffers.data;
+    }
+
+    private Views current(Views views) {
+        batch.checkValid();
+        return views.current();
     }
 
     private Views views(boolean fits, String wanted) {
@@ -210,7 +244,7 @@ public final class Tensor {
             throw new IllegalStateException("tensor \"" + name() + "\" is " + type() + ", so it cannot be read as "
                     + wanted + "; give its field that type, or use bytes()");
         }
-        return values.current();
+        return current(buffers.values);
     }
 
     private void checkSparse() {

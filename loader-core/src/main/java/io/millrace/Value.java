@@ -1,13 +1,12 @@
 package io.millrace;
 
-import io.millrace.internal.kernel.Arithmetic;
 import io.millrace.internal.kernel.Converter;
-import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.kernel.Elements;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.source.Composites;
 import io.millrace.source.Spans;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -15,38 +14,46 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A read-only view of one column of one record, straight into the file's mapping. It is borrowed: valid until its
- * {@link Cursor} moves, and for that cursor's thread.
+ * {@link Cursor} moves or its batch expires, and for that cursor's thread. Using it later is an
+ * {@link IllegalStateException} until the cursor hands the same object out again; buffers taken from it are not checked.
  *
  * <p>Elements are numbered in row-major order. Those of a sparse value are its stored values, sample after sample.
  * Float to integer truncates toward zero; a number that the Java type cannot hold is an {@link ArithmeticException}.
  */
 public final class Value {
+    // It holds the mapping. Reads go by a bare address, so each is followed by a fence that keeps this reachable.
     private final Spans spans;
     private final Column column;
     private final ElementType type;
     private final UnsafeBuffer raw = new UnsafeBuffer(new byte[0]);
-    private @Nullable Copier copier;
+    private final Moves moves;
+    private final Copier copier;
+    private long shownAt = -1;
     private long record;
     private int entry;
     private int count;
 
-    /** What copying to an array needs; made on first use. */
-    private record Copier(Converter converter, Arithmetic none, Destination destination) {}
-
-    Value(Spans spans) {
+    Value(Spans spans, Moves moves, Copier copier) {
         this.spans = spans;
+        this.moves = moves;
+        this.copier = copier;
         column = spans.column();
         type = column.type();
     }
 
-    void wrap(int newEntry, long newRecord) {
+    Value wrap(int newEntry, long newRecord) {
         entry = newEntry;
         record = newRecord;
         count = spans.elements(newEntry);
+        shownAt = moves.count;
+        return this;
+    }
+
+    boolean isCurrent() {
+        return shownAt == moves.count;
     }
 
     public Column column() {
@@ -55,12 +62,13 @@ public final class Value {
 
     /** Returns the number of elements. */
     public int count() {
+        checkCurrent();
         return count;
     }
 
     /** Returns the size of an axis in this record. */
     public int size(int axis) {
-        return spans.axis(entry, axis);
+        return spans.axis(entry(), axis);
     }
 
     /** Returns this record's shape, as a new array. */
@@ -71,7 +79,11 @@ public final class Value {
     }
 
     public double getDouble(int index) {
-        return Elements.getDouble(type, spans.buffer(entry), offsetOf(index));
+        try {
+            return Elements.getDouble(type, buffer(), offsetOf(index));
+        } finally {
+            Reference.reachabilityFence(spans);
+        }
     }
 
     public float getFloat(int index) {
@@ -90,7 +102,7 @@ public final class Value {
             }
             return (long) value;
         }
-        long value = Elements.getLong(type, spans.buffer(entry), offsetOf(index));
+        long value = bitsAt(index);
         if (value < 0 && type == ElementType.UINT64) {
             throw misfit(index, ElementType.INT64);
         }
@@ -107,7 +119,11 @@ public final class Value {
 
     /** Returns an element exactly: a {@code Double}, a {@code Long}, or a {@code BigInteger} past a long's range. */
     public Number getNumber(int index) {
-        return Elements.getNumber(type, spans.buffer(entry), offsetOf(index));
+        try {
+            return Elements.getNumber(type, buffer(), offsetOf(index));
+        } finally {
+            Reference.reachabilityFence(spans);
+        }
     }
 
     /** Returns a copy of an element of a text column. */
@@ -118,24 +134,21 @@ public final class Value {
     /** Returns a copy of an element of a text or bytes column. */
     public byte[] getBytes(int index) {
         require(!type.isNumeric(), "text or bytes");
-        int start = Composites.stringEnd(spans, entry, Objects.checkIndex(index, count) - 1);
-        byte[] bytes = new byte[Composites.stringEnd(spans, entry, index) - start];
-        spans.buffer(entry).getBytes(spans.offset(entry) + start, bytes);
-        return bytes;
+        return copier.copyBytes(spans, entry(), Objects.checkIndex(index, count));
     }
 
     /** Returns how many elements one sample of a sparse value has. There are {@code size(0)} samples. */
     public int sampleCount(int sample) {
         require(column.isSparse(), "sparse");
         int at = Objects.checkIndex(sample, size(0)) * Integer.BYTES;
-        return spans.buffer(entry).getInt(Composites.countsOffset(spans, entry) + at);
+        return intAt(Composites.countsOffset(spans, entry) + at);
     }
 
     /** Returns the place, within its sample, of an element of a sparse value. */
     public int sparseIndex(int index) {
         require(column.isSparse(), "sparse");
-        int at = Objects.checkIndex(index, count) * Integer.BYTES;
-        return spans.buffer(entry).getInt(Composites.indicesOffset(spans, entry) + at);
+        int at = Objects.checkIndex(index, count()) * Integer.BYTES;
+        return intAt(Composites.indicesOffset(spans, entry) + at);
     }
 
     /** Copies the elements into an array, from {@code offset} on. */
@@ -160,7 +173,7 @@ public final class Value {
 
     /** Returns the {@linkplain io.millrace.source.ValueLayout stored bytes}, as a new read-only, little-endian view. */
     public ByteBuffer asByteBuffer() {
-        DirectBuffer buffer = spans.buffer(entry);
+        DirectBuffer buffer = buffer();
         ByteBuffer whole = buffer.byteBuffer() == null ? ByteBuffer.wrap(buffer.byteArray()) : buffer.byteBuffer();
         return whole.asReadOnlyBuffer()
                 .clear()
@@ -173,7 +186,7 @@ public final class Value {
      * through a cast, a wrapper or the address kills the JVM.
      */
     public DirectBuffer asDirectBuffer() {
-        raw.wrap(spans.buffer(entry), spans.offset(entry), spans.byteLength(entry));
+        raw.wrap(buffer(), spans.offset(entry), spans.byteLength(entry));
         return raw;
     }
 
@@ -182,7 +195,35 @@ public final class Value {
     }
 
     int entry() {
+        checkCurrent();
         return entry;
+    }
+
+    private DirectBuffer buffer() {
+        return spans.buffer(entry());
+    }
+
+    private long bitsAt(int index) {
+        try {
+            return Elements.getLong(type, buffer(), offsetOf(index));
+        } finally {
+            Reference.reachabilityFence(spans);
+        }
+    }
+
+    private int intAt(int offset) {
+        try {
+            return buffer().getInt(offset);
+        } finally {
+            Reference.reachabilityFence(spans);
+        }
+    }
+
+    private void checkCurrent() {
+        if (!isCurrent()) {
+            throw new IllegalStateException("this value of column \"" + column.name() + "\" was of record " + record
+                    + ", but its cursor has moved or its batch has expired; copy a value to keep it");
+        }
     }
 
     private int offsetOf(int index) {
@@ -192,14 +233,8 @@ public final class Value {
 
     private void copy(ElementType to, Object array, int offset, int length) {
         require(type.isNumeric(), "numeric");
-        Objects.checkFromIndexSize(offset, count, length);
-        if (copier == null || copier.converter().to() != to) {
-            Arithmetic none = Arithmetic.none();
-            copier = new Copier(new Converter(type, to, none), none, new Destination());
-        }
-        Destination destination = copier.destination().wrapArray(array);
-        int misfit = copier.converter()
-                .copy(spans.buffer(entry), spans.offset(entry), count, copier.none(), destination, offset);
+        Objects.checkFromIndexSize(offset, count(), length);
+        int misfit = copier.copyNumbers(spans, entry, count, to, array, offset);
         if (misfit != Converter.ALL_FIT) {
             throw misfit(misfit, to);
         }
