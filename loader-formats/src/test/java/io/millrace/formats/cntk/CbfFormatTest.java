@@ -125,14 +125,20 @@ class CbfFormatTest {
         Path file = chunkPerSequence(chunks);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
+        long start = System.nanoTime();
         try (Dataset data = CntkReader.binary(file).open()) {
-            assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(40L * chunks);
+            long opened = System.nanoTime();
+            long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+            assertThat(allocated).isLessThan(40L * chunks);
             assertThat(data.shuffle().window()).isEqualTo(Extent.chunks(128));
             BitSet seen = new BitSet();
             for (Cursor cursor = data.cursor(data.shuffle(), 0); cursor.next(); ) {
                 seen.set(cursor.value(0).getInt(0));
             }
             assertThat(seen.nextClearBit(0)).isEqualTo(chunks);
+            System.out.printf(
+                    "%d chunks: opened in %.2f s with %d MiB allocated, read in %.2f s%n",
+                    chunks, (opened - start) / 1e9, allocated >> 20, (System.nanoTime() - opened) / 1e9);
         }
     }
 
