@@ -50,6 +50,9 @@ public final class Composites {
         if (column.type().isNumeric()) {
             return null;
         }
+        if (elements == 0 && length > 0) {
+            return "has bytes but no strings";
+        }
         int total = length - Math.max(elements - 1, 0) * Integer.BYTES;
         int previous = 0;
         for (int at = offset + total; at < offset + length; at += Integer.BYTES) {
