@@ -96,7 +96,9 @@ public final class Checkpoint {
         String counts = setup.get(SHARDS);
         return counts == null
                 ? List.of()
-                : Arrays.stream(counts.split(" ", -1)).map(Integer::valueOf).toList();
+                : Arrays.stream(counts.split(" ", -1))
+                        .map(count -> (int) number(SHARDS, count, Integer.MAX_VALUE))
+                        .toList();
     }
 
     /** Refuses a loader whose data or options differ, saying how. */
@@ -119,6 +121,14 @@ public final class Checkpoint {
         if (value == null) {
             throw new IllegalArgumentException("the checkpoint has no " + key);
         }
-        return Long.parseLong(value);
+        return number(key, value, Long.MAX_VALUE);
+    }
+
+    private static long number(String key, String text, long max) {
+        if (!text.matches("[0-9]{1,19}") || Long.compareUnsigned(Long.parseUnsignedLong(text), max) > 0) {
+            throw new IllegalArgumentException(
+                    "the checkpoint has \"" + text + "\" for " + key + ", which is no count");
+        }
+        return Long.parseLong(text);
     }
 }

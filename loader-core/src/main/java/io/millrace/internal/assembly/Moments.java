@@ -9,6 +9,13 @@ import java.util.List;
  * @param perChannel whether they are of the last axis, rather than of every element that has a fixed place
  */
 public record Moments(boolean perChannel, List<Double> means, List<Double> deviations) {
+    public Moments {
+        if (means.size() != deviations.size()) {
+            throw new IllegalArgumentException(
+                    "there are " + means.size() + " means but " + deviations.size() + " deviations");
+        }
+    }
+
     /** Returns how many means a column needs. Element i of a value belongs to feature i modulo that. */
     public static int features(Column column, boolean perChannel) {
         int features = 1;
