@@ -4,6 +4,7 @@ import io.millrace.Cursor;
 import io.millrace.Dataset;
 import io.millrace.Value;
 import io.millrace.WriteOptions;
+import io.millrace.formats.internal.Task;
 import io.millrace.formats.internal.unindexed.ValueOutput;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
@@ -54,14 +55,14 @@ final class CbfWriter {
 
     /** Writes chunks that end when they reach the options' size, and also before each sequence that is a break. */
     static void write(Dataset data, Path path, WriteOptions options, LongPredicate breaks) throws IOException {
-        String task = "Writing " + path.getFileName();
+        Task task = new Task(options.progress(), "Writing", path, data.size());
         try (AtomicFile file = AtomicFile.create(path, options.replace())) {
             ValueOutput out = new ValueOutput(file, data.name(), "CBF");
             CbfWriter writer = new CbfWriter(data, out);
             out.putLong(CbfHeader.MAGIC);
             out.putInt(CbfHeader.VERSION);
             for (long first = 0; first < data.size(); ) {
-                options.progress().update(task, first, data.size());
+                task.reach(first);
                 first = writer.writeChunk(first, options.chunkBytes(), breaks);
             }
             writer.writeHeader();
@@ -70,7 +71,7 @@ final class CbfWriter {
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-        options.progress().update(task, data.size(), data.size());
+        task.finish();
     }
 
     private static int samples(Value value) {

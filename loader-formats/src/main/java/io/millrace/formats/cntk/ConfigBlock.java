@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.agrona.collections.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,18 +19,19 @@ import org.jspecify.annotations.Nullable;
 final class ConfigBlock {
     private static final Pattern VARIABLE = Pattern.compile("\\$([A-Za-z_][^$\\s]*)\\$");
     private static final int MAX_NESTING = 64;
-    private static final int MAX_REPLACEMENTS = 10_000;
 
     private final @Nullable ConfigBlock parent;
     private final ConfigText origin;
     // More than one entry for a key: blocks that are merged.
     private final Map<String, List<Entry>> entries = new LinkedHashMap<>();
-    private int replacements;
+    // Shared by a whole configuration, so that many uses cannot multiply the work.
+    private final MutableLong replacedChars;
 
     /** Makes an empty block, which messages place at {@code origin}. */
     ConfigBlock(@Nullable ConfigBlock parent, ConfigText origin) {
         this.parent = parent;
         this.origin = origin;
+        replacedChars = parent == null ? new MutableLong() : parent.replacedChars;
     }
 
     /** Adds the entries of text that has no brackets around it. */
@@ -154,7 +156,6 @@ final class ConfigBlock {
     }
 
     private ConfigText expand(ConfigText value) throws DataException {
-        replacements = 0;
         return value.with(expand(value.text(), value, 0));
     }
 
@@ -163,13 +164,13 @@ final class ConfigBlock {
         Matcher variables = VARIABLE.matcher(text);
         while (variables.find()) {
             String name = variables.group(1);
-            if (depth > MAX_NESTING || ++replacements > MAX_REPLACEMENTS || expanded.length() > ConfigText.MAX_CHARS) {
-                throw use.error("$" + name + "$ is defined by itself, or grows past 1 MiB");
-            }
             ConfigText definition = variable(name);
             if (definition == null) {
                 throw use.error(
                         "$" + name + "$ is not defined; define it, or give " + name + "=... in the setting arguments");
+            }
+            if (depth > MAX_NESTING || replacedChars.addAndGet(definition.text().length()) > ConfigText.MAX_CHARS) {
+                throw use.error("$" + name + "$ is defined by itself, or the text of variables grows past 1 MiB");
             }
             variables.appendReplacement(expanded, "");
             expanded.append(expand(unquote(definition.text()), use, depth + 1));

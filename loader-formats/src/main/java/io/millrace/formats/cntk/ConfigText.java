@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * A stretch of a configuration, with comments left out and included files put in.
@@ -29,10 +30,10 @@ record ConfigText(String text, List<String> places, int firstLine) {
         return new ConfigText(text, List.of(place), 0);
     }
 
-    static ConfigText read(Path file) throws IOException {
+    static ConfigText read(Path file, Function<String, Path> paths) throws IOException {
         StringBuilder text = new StringBuilder();
         List<String> places = new ArrayList<>();
-        append(file, text, places, new HashSet<>());
+        append(file, paths, text, places, new HashSet<>());
         return new ConfigText(text.toString(), places.isEmpty() ? List.of(file.toString()) : places, 0);
     }
 
@@ -51,10 +52,10 @@ record ConfigText(String text, List<String> places, int firstLine) {
     }
 
     /** Returns the file that a name in this text stands for. As in CNTK, it is relative to the working folder. */
-    Path existingFile(String name) throws DataException {
+    Path existingFile(String name, Function<String, Path> paths) throws DataException {
         Path path;
         try {
-            path = Path.of(name);
+            path = paths.apply(name);
         } catch (InvalidPathException e) {
             throw error("\"" + name + "\" cannot be a file's name");
         }
@@ -69,7 +70,9 @@ record ConfigText(String text, List<String> places, int firstLine) {
         return places.get(Math.min(firstLine, places.size() - 1));
     }
 
-    private static void append(Path file, StringBuilder text, List<String> places, Set<Path> seen) throws IOException {
+    private static void append(
+            Path file, Function<String, Path> paths, StringBuilder text, List<String> places, Set<Path> seen)
+            throws IOException {
         if (!seen.add(file.toRealPath())) {
             return;
         }
@@ -88,7 +91,12 @@ record ConfigText(String text, List<String> places, int firstLine) {
             String place = file + ", line " + ++number;
             if (line.startsWith(INCLUDE)) {
                 for (String name : line.substring(INCLUDE.length()).split("\\+", -1)) {
-                    append(of(line, place).existingFile(name.strip().replace("\"", "")), text, places, seen);
+                    append(
+                            of(line, place).existingFile(name.strip().replace("\"", ""), paths),
+                            paths,
+                            text,
+                            places,
+                            seen);
                 }
             } else {
                 text.append(line).append('\n');

@@ -3,11 +3,12 @@ package io.millrace.formats.cntk;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.formats.internal.StreamedFile;
+import io.millrace.formats.internal.table.TextFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -23,11 +24,15 @@ public final class CtfFormat implements Format {
     }
 
     @Override
-    public Match match(Path path, ByteBuffer head) {
-        if (head.hasRemaining() && path.toString().toLowerCase(Locale.ROOT).endsWith(".ctf")) {
+    public Match match(Path path, ByteBuffer head) throws IOException {
+        if (head.hasRemaining() && TextFile.extension(path).equals("ctf")) {
             return Match.LIKELY;
         }
-        return FIRST_LINE.matcher(StandardCharsets.UTF_8.decode(head)).lookingAt() ? Match.POSSIBLE : Match.NO;
+        return FIRST_LINE
+                        .matcher(StandardCharsets.UTF_8.decode(StreamedFile.unpackedHead(path, head)))
+                        .lookingAt()
+                ? Match.POSSIBLE
+                : Match.NO;
     }
 
     @Override

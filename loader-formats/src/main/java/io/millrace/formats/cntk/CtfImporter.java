@@ -4,11 +4,14 @@ import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.formats.internal.Import;
+import io.millrace.formats.internal.StreamedFile;
+import io.millrace.formats.internal.Task;
+import io.millrace.internal.view.Rechunked;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import io.millrace.source.RangeIndex;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -54,10 +57,13 @@ final class CtfImporter {
     /** Imports a file with a column of {@code schema} for each stream. The result has CNTK's chunks. */
     static Dataset run(Path file, CtfOptions options, Schema schema, ReadOptions reading, Trace trace)
             throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            CtfScanner text = new CtfScanner(in, Files.size(file), "Reading " + file.getFileName(), reading.progress());
+        try (StreamedFile in = StreamedFile.open(file)) {
+            Task task = new Task(reading.progress(), "Importing", file, Files.size(file));
+            CtfScanner text = new CtfScanner(in, task);
             CtfImporter importer = new CtfImporter(file, options, schema, trace, text);
-            Dataset imported = Format.imported(file, schema, reading, importer::writeAll);
+            Dataset imported = Import.withinHeap(
+                    file, "split the sequences", () -> Format.imported(file, schema, reading, importer::writeAll));
+            task.finish();
             long[] starts = importer.chunkStarts.add(imported.size()).build().toArray();
             return Dataset.of(new Rechunked(imported.source(), RangeIndex.of(starts)));
         }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class CtfSamples {
     private static final int MAX_VALUES = Limits.RECORD_BYTES / Double.BYTES;
+    /** Keeps a wrong dim from turning a few bytes into a huge record. */
+    private static final int MAX_ADDED_ZEROS = 1 << 20;
+
     private static final double EXACT_IN_DOUBLE = 0x1p53;
 
     private final CtfStream stream;
@@ -24,6 +27,7 @@ final class CtfSamples {
     private final IntArrayList counts = new IntArrayList();
     private double[] values = {};
     private int valueCount;
+    private long addedZeros;
     private long shortSamples;
 
     CtfSamples(CtfStream stream, ElementType type) {
@@ -65,6 +69,12 @@ final class CtfSamples {
             }
         }
         if (!stream.isSparse() && valueCount - first < stream.dimension()) {
+            addedZeros += stream.dimension() - (valueCount - first);
+            if (addedZeros > MAX_ADDED_ZEROS) {
+                throw new IllegalArgumentException("stream \"" + stream.name() + "\" lacks more than " + MAX_ADDED_ZEROS
+                        + " values in one sequence, too many to fill with zeros; check its dim of "
+                        + stream.dimension());
+            }
             reserve((long) first + stream.dimension());
             Arrays.fill(values, valueCount, first + stream.dimension(), 0);
             valueCount = first + stream.dimension();
@@ -86,6 +96,7 @@ final class CtfSamples {
 
     void clear() {
         valueCount = 0;
+        addedZeros = 0;
         indices.clear();
         counts.clear();
     }

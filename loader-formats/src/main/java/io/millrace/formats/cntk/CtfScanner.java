@@ -1,10 +1,10 @@
 package io.millrace.formats.cntk;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import io.millrace.Progress;
+import io.millrace.formats.internal.StreamedFile;
+import io.millrace.formats.internal.Task;
 import io.millrace.schema.Limits;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -17,10 +17,8 @@ final class CtfScanner {
     private static final int MAX_ALIAS_BYTES = 4 * Limits.NAME_LENGTH;
     private static final int QUOTED_BYTES = 24;
 
-    private final InputStream in;
-    private final long size;
-    private final String task;
-    private final Progress progress;
+    private final StreamedFile in;
+    private final Task task;
     private final byte[] window = new byte[WINDOW_BYTES];
     private final char[] digits = new char[MAX_NUMBER_CHARS];
     private long windowStart;
@@ -29,11 +27,9 @@ final class CtfScanner {
     private boolean drained;
     private long line = 1;
 
-    CtfScanner(InputStream in, long size, String task, Progress progress) {
+    CtfScanner(StreamedFile in, Task task) {
         this.in = in;
-        this.size = size;
         this.task = task;
-        this.progress = progress;
     }
 
     static boolean isDigit(int c) {
@@ -197,6 +193,6 @@ final class CtfScanner {
         at = 0;
         limit += in.readNBytes(window, limit, window.length - limit);
         drained = limit < window.length;
-        progress.update(task, Math.min(windowStart + limit, size), size);
+        task.reach(in.position());
     }
 }

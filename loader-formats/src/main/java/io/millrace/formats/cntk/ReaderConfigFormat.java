@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** CNTK configurations, of which one reader block is opened. */
@@ -23,6 +24,17 @@ public final class ReaderConfigFormat implements Format {
     private static final String SECTION = "section";
     private static final String ARGUMENTS = "arguments";
     private static final Pattern READER_BLOCK = Pattern.compile("(?i)\\breader[ \\t]*=[ \\t]*[\\[{]");
+
+    private final Function<String, Path> paths;
+
+    public ReaderConfigFormat() {
+        this(Path::of);
+    }
+
+    /** Takes the rule that turns the file names in a configuration into paths. */
+    ReaderConfigFormat(Function<String, Path> paths) {
+        this.paths = paths;
+    }
 
     @Override
     public String name() {
@@ -45,13 +57,21 @@ public final class ReaderConfigFormat implements Format {
     @Override
     public Dataset open(Path path, ReadOptions options) throws IOException {
         ConfigBlock root = new ConfigBlock(null, ConfigText.of("", path.toString()));
-        root.addAll(ConfigText.read(path));
+        root.addAll(ConfigText.read(path, paths));
         root.addAll(ConfigText.of(options.setting(ARGUMENTS).orElse(""), "the setting " + ARGUMENTS));
         Optional<String> section = options.setting(SECTION);
         ConfigBlock reader = section.isPresent() ? namedReader(root, section.get()) : defaultReader(root);
         Map<String, String> overrides = new HashMap<>(options.settings());
         overrides.keySet().removeAll(Set.of(SECTION, ARGUMENTS));
-        return ReaderKeys.ofBlock(reader, overrides).open(options);
+        try {
+            return ReaderKeys.ofBlock(reader, overrides, paths).open(options);
+        } catch (IllegalArgumentException e) {
+            // Unless the caller chose types, the streams that cannot be columns are the configuration's own.
+            if (options.types().isEmpty() && options.schemaLike().isEmpty()) {
+                throw reader.error(String.valueOf(e.getMessage()));
+            }
+            throw e;
+        }
     }
 
     /** Follows a path such as {@code test} or {@code train.cvReader}. */

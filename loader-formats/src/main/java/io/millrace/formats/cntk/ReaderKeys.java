@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,7 +44,8 @@ final class ReaderKeys {
     }
 
     /** Returns the reader of a block, in which {@code settings} take the place of the keys of the same names. */
-    static CntkReader ofBlock(ConfigBlock reader, Map<String, String> settings) throws DataException {
+    static CntkReader ofBlock(ConfigBlock reader, Map<String, String> settings, Function<String, Path> paths)
+            throws DataException {
         boolean composite = reader.has("deserializers");
         ReaderKeys keys = new ReaderKeys(reader, composite ? onlyDeserializer(reader) : reader, composite);
         keys.override(settings);
@@ -53,7 +55,7 @@ final class ReaderKeys {
         if (file == null) {
             throw keys.source.error("the reader has no file; add file = \"...\"");
         }
-        return keys.reader(file.source().existingFile(file.text()), text);
+        return keys.reader(file.source().existingFile(file.text(), paths), text);
     }
 
     /** Returns the reader of a data file that has no configuration. Unless a setting says, the window is the usual. */

@@ -3,7 +3,8 @@ package io.millrace.formats.idx;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
-import io.millrace.formats.arrays.ArraySet;
+import io.millrace.formats.internal.StreamedFile;
+import io.millrace.formats.internal.arrays.ArraySet;
 import io.millrace.schema.DataException;
 import io.millrace.source.DataFile;
 import java.io.IOException;
@@ -11,12 +12,9 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.zip.GZIPInputStream;
 
 /** An IDX file, whose first axis is the records. A gzipped one is unpacked to a temporary file. */
 public final class IdxFormat implements Format {
-    private static final int GZIP_BUFFER_BYTES = 1 << 16;
-
     @Override
     public String name() {
         return "IDX";
@@ -25,8 +23,8 @@ public final class IdxFormat implements Format {
     /** The magic number is mostly zeros, so a plain file is certain only if its length agrees too. */
     @Override
     public Match match(Path path, ByteBuffer head) throws IOException {
-        boolean gzipped = isGzip(head);
-        ByteBuffer start = gzipped ? unpackedHead(path) : head;
+        boolean gzipped = StreamedFile.isGzipped(head);
+        ByteBuffer start = StreamedFile.unpackedHead(path, head);
         if (IdxHeader.recognizes(start) && (gzipped || fillsFile(path, start))) {
             return Match.CERTAIN;
         }
@@ -41,10 +39,9 @@ public final class IdxFormat implements Format {
         return ArraySet.open(path, options, set -> {
             DataFile file = set.input();
             ByteBuffer head = file.read(0, Math.min(file.size(), IdxHeader.MAX_BYTES));
-            IdxHeader header = IdxHeader.parse(path, isGzip(head) ? unpackedHead(path) : head);
-            if (isGzip(head)) {
-                try (InputStream raw = Files.newInputStream(path);
-                        InputStream in = new GZIPInputStream(raw, GZIP_BUFFER_BYTES)) {
+            IdxHeader header = IdxHeader.parse(path, StreamedFile.unpackedHead(path, head));
+            if (StreamedFile.isGzipped(head)) {
+                try (InputStream in = StreamedFile.open(path)) {
                     file = set.unpack(path.toString(), in, header.fileBytes());
                 }
             } else if (file.size() != header.fileBytes()) {
@@ -60,21 +57,6 @@ public final class IdxFormat implements Format {
             return IdxHeader.parse(path, head).fileBytes() == Files.size(path);
         } catch (DataException e) {
             return false;
-        }
-    }
-
-    private static boolean isGzip(ByteBuffer head) {
-        return head.limit() >= Short.BYTES && head.getShort(0) == (short) GZIPInputStream.GZIP_MAGIC;
-    }
-
-    /** Returns nothing if the start cannot be unpacked. */
-    private static ByteBuffer unpackedHead(Path path) throws IOException {
-        try (InputStream raw = Files.newInputStream(path)) {
-            try (InputStream in = new GZIPInputStream(raw)) {
-                return ByteBuffer.wrap(in.readNBytes(IdxHeader.MAX_BYTES));
-            } catch (IOException e) {
-                return ByteBuffer.allocate(0);
-            }
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.millrace.formats.idx;
 
-import io.millrace.formats.arrays.ArraySet;
-import io.millrace.formats.arrays.Encoding;
-import io.millrace.formats.arrays.Layout;
-import io.millrace.formats.arrays.StoredArray;
+import io.millrace.formats.internal.arrays.ArraySet;
+import io.millrace.formats.internal.arrays.Encoding;
+import io.millrace.formats.internal.arrays.Layout;
+import io.millrace.formats.internal.arrays.StoredArray;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;

@@ -4,6 +4,8 @@ import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.formats.internal.Import;
+import io.millrace.formats.internal.Task;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
@@ -48,13 +50,11 @@ final class ImageImport {
     Dataset run() throws IOException {
         Column label = labelColumn();
         Shape shape = asked.isKnown() ? asked : asked.orElse(survey());
-        try {
-            return Format.imported(root, Schema.of(shape.column(), label), options, writer -> write(shape, writer));
-        } catch (OutOfMemoryError e) { // The writer holds copies of a record.
-            throw new DataException(
-                    root + ": its images are too large for the heap; shrink them with the setting size, or raise -Xmx",
-                    e);
-        }
+        Schema schema = Schema.of(shape.column(), label);
+        return Import.withinHeap(
+                root,
+                "shrink them with the setting size",
+                () -> Format.imported(root, schema, options, writer -> write(shape, writer)));
     }
 
     private Column labelColumn() throws DataException {
@@ -84,26 +84,30 @@ final class ImageImport {
     }
 
     private Shape survey() throws IOException {
+        Task task = new Task(options.progress(), "Measuring", root, folder.images());
         forEachImage((image, label) -> {
             Shape shape = Shape.of(image.header());
             found = found == null ? shape : found.union(shape);
-            options.progress().update("Measuring images", ++surveyed, folder.images());
+            task.reach(++surveyed);
         });
         if (found == null) {
             throw new DataException(root + " has no JPEG or PNG images; put them in a subfolder for each class");
         }
+        task.finish();
         return found;
     }
 
     private void write(Shape shape, DatasetWriter writer) throws IOException {
+        Task task = new Task(options.progress(), "Importing", root, folder.images());
         InOrder decoding = new InOrder(workers, BUDGET_BYTES);
         forEachImage((image, label) -> decoding.submit(image.workingBytes(shape), () -> image.decode(shape), pixels -> {
             writer.column(Shape.COLUMN).put(pixels.bytes(), pixels.height(), pixels.width(), pixels.channels());
             writer.column(LABEL).put(label);
             writer.endRecord();
-            options.progress().update("Decoding images", writer.size(), folder.images());
+            task.reach(writer.size());
         }));
         decoding.finish();
+        task.finish();
     }
 
     private void forEachImage(Visitor visitor) throws IOException {

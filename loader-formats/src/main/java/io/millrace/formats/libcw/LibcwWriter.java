@@ -4,6 +4,7 @@ import io.millrace.Cursor;
 import io.millrace.Dataset;
 import io.millrace.Value;
 import io.millrace.WriteOptions;
+import io.millrace.formats.internal.Task;
 import io.millrace.formats.internal.unindexed.ValueOutput;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
@@ -44,10 +45,11 @@ final class LibcwWriter {
     }
 
     static void write(Dataset data, Path path, WriteOptions options) throws IOException {
+        Task task = new Task(options.progress(), "Writing", path, data.size());
         try (AtomicFile file = AtomicFile.create(path, options.replace())) {
-            new LibcwWriter(data, new ValueOutput(file, data.name(), "a libcw dataset"))
-                    .writeAll(file, "Writing " + path.getFileName(), options);
+            new LibcwWriter(data, new ValueOutput(file, data.name(), "a libcw dataset")).writeAll(file, task);
             file.commit();
+            task.finish();
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -93,7 +95,7 @@ final class LibcwWriter {
         return Column.of(label, type, column.rank() == 0 ? new int[] {1} : column.shape());
     }
 
-    private void writeAll(AtomicFile file, String task, WriteOptions options) throws IOException {
+    private void writeAll(AtomicFile file, Task task) throws IOException {
         out.putInt(data.size());
         out.putInt(descriptors.length);
         out.flush();
@@ -106,7 +108,7 @@ final class LibcwWriter {
                 writeValue(cursor.value(index), descriptors[index], cursor.id());
             }
             if (cursor.id() % PROGRESS_RECORDS == 0) {
-                options.progress().update(task, cursor.id(), data.size());
+                task.reach(cursor.id());
             }
         }
         out.flush();
@@ -116,7 +118,6 @@ final class LibcwWriter {
             file.overwrite(position, bytes);
             position += bytes.limit();
         }
-        options.progress().update(task, data.size(), data.size());
     }
 
     private long payloadBytes(Cursor cursor) throws DataException {

@@ -1,7 +1,7 @@
 package io.millrace.formats.numpy;
 
-import io.millrace.formats.arrays.ArraySet;
-import io.millrace.formats.arrays.StoredArray;
+import io.millrace.formats.internal.arrays.ArraySet;
+import io.millrace.formats.internal.arrays.StoredArray;
 import io.millrace.schema.DataException;
 import io.millrace.source.DataFile;
 import java.io.Closeable;

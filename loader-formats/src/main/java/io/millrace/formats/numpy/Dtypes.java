@@ -1,8 +1,8 @@
 package io.millrace.formats.numpy;
 
-import io.millrace.formats.arrays.ArraySet;
-import io.millrace.formats.arrays.Encoding;
-import io.millrace.formats.arrays.Layout;
+import io.millrace.formats.internal.arrays.ArraySet;
+import io.millrace.formats.internal.arrays.Encoding;
+import io.millrace.formats.internal.arrays.Layout;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import java.nio.ByteOrder;

@@ -3,7 +3,7 @@ package io.millrace.formats.numpy;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
-import io.millrace.formats.arrays.ArraySet;
+import io.millrace.formats.internal.arrays.ArraySet;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package io.millrace.formats.numpy;
 
-import io.millrace.formats.arrays.ArraySet;
-import io.millrace.formats.arrays.Layout;
-import io.millrace.formats.arrays.StoredArray;
+import io.millrace.formats.internal.arrays.ArraySet;
+import io.millrace.formats.internal.arrays.Layout;
+import io.millrace.formats.internal.arrays.StoredArray;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
@@ -95,8 +95,7 @@ record NpyHeader(String label, int bytes, List<Long> shape, boolean columnMajor,
             return stored;
         }
         Transposer transposer = new Transposer(stored, shape, item.bytes());
-        DataFile rowMajor =
-                set.temporary(out -> transposer.writeTo(out, set.options().progress()));
+        DataFile rowMajor = set.temporary(out -> transposer.writeTo(out, set));
         return new StoredArray(rowMajor, 0, records(), row);
     }
 

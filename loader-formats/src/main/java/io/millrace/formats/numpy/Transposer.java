@@ -1,7 +1,8 @@
 package io.millrace.formats.numpy;
 
-import io.millrace.Progress;
-import io.millrace.formats.arrays.StoredArray;
+import io.millrace.formats.internal.Task;
+import io.millrace.formats.internal.arrays.ArraySet;
+import io.millrace.formats.internal.arrays.StoredArray;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -25,8 +26,9 @@ final class Transposer {
         this.itemBytes = itemBytes;
     }
 
-    void writeTo(OutputStream out, Progress progress) throws IOException {
+    void writeTo(OutputStream out, ArraySet set) throws IOException {
         long records = array.records();
+        Task task = set.task("Reordering", records);
         int rowBytes = array.layout().bytes();
         int tileRows = (int) Math.min(records, Math.max(1, TILE_BYTES / rowBytes));
         byte[] tile = new byte[tileRows * rowBytes];
@@ -42,8 +44,9 @@ final class Transposer {
                 }
             }
             out.write(tile, 0, rows * rowBytes);
-            progress.update("Reordering from Fortran order", first + rows, records);
+            task.reach(first + rows);
         }
+        task.finish();
     }
 
     /** Renumbers an item of a record, from the last axis varying fastest to the first. */

@@ -7,10 +7,10 @@ import io.millrace.Cursor;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
+import io.millrace.formats.Damaging;
 import io.millrace.schema.DataException;
 import io.millrace.source.Access;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,10 +27,6 @@ class BpDamageTest {
 
     @TempDir
     Path temporary;
-
-    private interface Use {
-        void run() throws IOException;
-    }
 
     private interface Check {
         void run(Path damaged, String name) throws IOException;
@@ -96,30 +92,22 @@ class BpDamageTest {
 
     private void flipEach(int mask, int stride, Check check) throws IOException {
         for (String name : NAMES) {
-            byte[] bytes = Files.readAllBytes(Samples.path(name));
-            Path damaged = Files.write(temporary.resolve(name), bytes);
-            try (RandomAccessFile file = new RandomAccessFile(damaged.toFile(), "rw")) {
-                for (int at = 0; at < bytes.length; at += stride) {
-                    file.seek(at);
-                    file.write(bytes[at] ^ mask);
-                    run(check, damaged, name, "with byte " + at + " xor " + mask);
-                    file.seek(at);
-                    file.write(bytes[at]);
-                }
-            }
+            assertThat(damaging(name, check).every(stride).flipEachByte(mask).refused())
+                    .isZero();
         }
     }
 
     private void cutEach(int stride, Check check) throws IOException {
         for (String name : NAMES) {
-            Path damaged = Files.write(temporary.resolve(name), Files.readAllBytes(Samples.path(name)));
-            try (RandomAccessFile file = new RandomAccessFile(damaged.toFile(), "rw")) {
-                for (long length = file.length() - 1; length >= 0; length -= stride) {
-                    file.setLength(length);
-                    run(check, damaged, name, "cut to " + length);
-                }
-            }
+            assertThat(damaging(name, check).every(stride).cutAtEachLength().refused())
+                    .isZero();
         }
+    }
+
+    /** A check catches the refusals that it allows. */
+    private Damaging damaging(String name, Check check) throws IOException {
+        Path file = Files.write(temporary.resolve(name), Files.readAllBytes(Samples.path(name)));
+        return Damaging.using(file, () -> check.run(file, name));
     }
 
     private static void run(Check check, Path damaged, String name, String damage) {
@@ -199,7 +187,7 @@ class BpDamageTest {
                         WriteOptions.defaults().withReplace(true));
     }
 
-    private static void allowingRefusal(Use use) throws IOException {
+    private static void allowingRefusal(Damaging.Use use) throws IOException {
         try {
             use.run();
         } catch (DataException e) {

@@ -1,9 +1,9 @@
 package io.millrace.formats.adios;
 
+import io.millrace.formats.Fixtures;
 import io.millrace.source.Access;
 import io.millrace.source.DataFile;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -16,11 +16,7 @@ final class Samples {
     private Samples() {}
 
     static Path path(String name) {
-        try {
-            return Path.of(Samples.class.getResource(name).toURI());
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
-        }
+        return Fixtures.resource("io/millrace/formats/adios/" + name);
     }
 
     /** Returns a box of the cells that {@code rows.bp} and {@code subfiles.bp} hold, with rows counted over all steps. */

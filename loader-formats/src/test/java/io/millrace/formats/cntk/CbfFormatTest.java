@@ -15,8 +15,8 @@ import io.millrace.Dataset;
 import io.millrace.Extent;
 import io.millrace.ReadOptions;
 import io.millrace.formats.Contents;
-import io.millrace.formats.internal.unindexed.Damaging;
-import io.millrace.formats.internal.unindexed.Fixtures;
+import io.millrace.formats.Damaging;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
@@ -115,8 +115,9 @@ class CbfFormatTest {
     @Test
     void refusesEveryCutAndSurvivesEveryFlippedByte() throws IOException {
         Path file = mixed();
-        assertThat(Damaging.cutAtEachLength(file, Damaging::readAll)).isEqualTo(Files.size(file));
-        assertThat(Damaging.flipEachByte(file, Damaging::readAll)).isPositive();
+        assertThat(Damaging.reading(file).cutAtEachLength().refused()).isEqualTo(Files.size(file));
+        assertThat(Damaging.reading(file).flipEachByte(0x01, 0x80, 0xFF).refused())
+                .isPositive();
     }
 
     @Test

@@ -6,7 +6,7 @@ import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
 import io.millrace.formats.Conformance;
-import io.millrace.formats.internal.unindexed.ExpectedJson;
+import io.millrace.formats.ExpectedJson;
 import io.millrace.schema.Column;
 import io.millrace.source.Access;
 import io.millrace.source.RangeIndex;

@@ -1,5 +1,6 @@
 package io.millrace.formats.cntk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +9,8 @@ import io.millrace.Dataset;
 import io.millrace.Extent;
 import io.millrace.ReadOptions;
 import io.millrace.formats.Contents;
-import io.millrace.formats.internal.unindexed.Damaging;
+import io.millrace.formats.Damaging;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
@@ -152,17 +154,36 @@ class CtfFormatTest {
     }
 
     @Test
+    void readsGzippedTextAndNoticesAllDamageToIt() throws IOException {
+        Path file = Fixtures.gzip(temp.resolve("packed"), "|a 1 2\n".getBytes(UTF_8), "|a 3 4\n".getBytes(UTF_8));
+        List<Long> left = new ArrayList<>();
+        ReadOptions options = ReadOptions.defaults()
+                .withSetting("input", "a=[dim=2;format=dense]")
+                .withProgress((task, done, total) -> left.add(total - done));
+        try (Dataset data = Dataset.open(file, options)) {
+            assertThat(Contents.column(data, "a")).hasToString("[[[1.0, 2.0]], [[3.0, 4.0]]]");
+        }
+        assertThat(left).endsWith(0L).containsOnlyOnce(0L);
+
+        Damaging damaging = Damaging.using(file, () -> {
+            try (Dataset data = CntkReader.text(file, DENSE).open()) {
+                assertThat(Contents.column(data, "a")).hasToString("[[[1.0, 2.0]], [[3.0, 4.0]]]");
+            }
+        });
+        assertThat(damaging.flipEachByte(0xFF).refused()).isPositive();
+    }
+
+    @Test
     void survivesEveryCutAndFlippedByte() throws IOException {
         Path file = write("3 |a 1 -2e1 |b 1:2.5\n|#c |a 3\n4 |b |a\n");
-        Damaging.Use read = damaged -> {
-            try (Dataset data = CntkReader.text(damaged, CtfOptions.of(A, B))
-                    .withTraceLevel(0)
-                    .open()) {
+        Damaging damaging = Damaging.using(file, () -> {
+            try (Dataset data =
+                    CntkReader.text(file, CtfOptions.of(A, B)).withTraceLevel(0).open()) {
                 assertThat(Contents.records(data)).isNotEmpty();
             }
-        };
-        assertThat(Damaging.cutAtEachLength(file, read)).isPositive();
-        assertThat(Damaging.flipEachByte(file, read)).isPositive();
+        });
+        assertThat(damaging.cutAtEachLength().refused()).isPositive();
+        assertThat(damaging.flipEachByte(0x01, 0x80, 0xFF).refused()).isPositive();
     }
 
     private String streamA(String text, CtfOptions options) throws IOException {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
-import io.millrace.formats.internal.unindexed.Damaging;
-import io.millrace.formats.internal.unindexed.Fixtures;
+import io.millrace.formats.Damaging;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
@@ -167,10 +167,26 @@ class ReaderConfigFormatTest {
     }
 
     @Test
+    void refusesAFewBytesThatAskForVastWork() {
+        Map<String, String> faults = Map.of(
+                TEXT.replace("dim = 1", "dim = 100000000"),
+                "check its dim of 100000000",
+                TEXT.replace("dim = 1", "dim = 300000000"),
+                "limit of 1 GiB",
+                BINARY + "$v$ = 1;".repeat(300),
+                "grows past 1 MiB");
+        faults.forEach((keys, fault) -> assertThatThrownBy(
+                        () -> Dataset.open(write("v = " + "x".repeat(4000) + "\nreader = [" + keys + "]")))
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining(fault));
+    }
+
+    @Test
     void survivesEveryCutAndFlippedByte() throws IOException {
         Path file = write("v = 3 # c\nreader = [" + COMPOSITE + "randomizationWindow = \"$v$\"]");
-        assertThat(Damaging.cutAtEachLength(file, Damaging::readAll)).isPositive();
-        assertThat(Damaging.flipEachByte(file, Damaging::readAll)).isPositive();
+        assertThat(Damaging.reading(file).cutAtEachLength().refused()).isPositive();
+        assertThat(Damaging.reading(file).flipEachByte(0x01, 0x80, 0xFF).refused())
+                .isPositive();
     }
 
     private Dataset openReader(String keys) throws IOException {

@@ -6,16 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.formats.Contents;
-import io.millrace.formats.arrays.Mutations;
+import io.millrace.formats.Damaging;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.DataException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,16 +68,16 @@ class IdxFormatTest {
 
     @Test
     void noticesAllDamageToAPlainFileButThatToItsValuesAndTheirSign() throws IOException {
-        Mutations mutations = new Mutations(plain("images-idx3-ubyte", IMAGES));
-        assertThat(mutations.flipEachByte(0x01, 0xFF)).isEqualTo(6 * 2 + 1);
-        mutations.cutAtEachLength();
+        Damaging damaging = Damaging.reading(plain("images-idx3-ubyte", IMAGES));
+        assertThat(damaging.flipEachByte(0x01, 0xFF).unnoticed()).isEqualTo(6 * 2 + 1);
+        assertThat(damaging.cutAtEachLength().unnoticed()).isZero();
     }
 
     @Test
     void noticesAllDamageToAGzippedFile() throws IOException {
-        Mutations mutations = new Mutations(gzipped("images-idx3-ubyte.gz", IMAGES));
-        assertThat(mutations.flipEachByte(0x01, 0xFF)).isZero();
-        mutations.cutAtEachLength();
+        Damaging damaging = Damaging.reading(gzipped("images-idx3-ubyte.gz", IMAGES));
+        assertThat(damaging.flipEachByte(0x01, 0xFF).unnoticed()).isZero();
+        assertThat(damaging.cutAtEachLength().unnoticed()).isZero();
     }
 
     private Path plain(String name, String hex) throws IOException {
@@ -86,10 +85,7 @@ class IdxFormatTest {
     }
 
     private Path gzipped(String name, String hex) throws IOException {
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve(name)))) {
-            out.write(bytes(hex));
-        }
-        return folder.resolve(name);
+        return Fixtures.gzip(folder.resolve(name), bytes(hex));
     }
 
     private static byte[] bytes(String hex) {

@@ -7,18 +7,17 @@ import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
 import io.millrace.formats.Contents;
-import io.millrace.formats.arrays.Mutations;
+import io.millrace.formats.Damaging;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -144,17 +143,17 @@ class ImageFolderFormatTest {
 
     @Test
     void noticesAllDamageToAPng() throws IOException {
-        Mutations mutations = new Mutations(add("palette.png", "a/1.png"), root);
-        assertThat(mutations.flipEachByte(0xFF)).isZero();
-        mutations.cutAtEachLength();
+        Damaging damaging = Damaging.reading(add("palette.png", "a/1.png"), root);
+        assertThat(damaging.flipEachByte(0xFF).unnoticed()).isZero();
+        assertThat(damaging.cutAtEachLength().unnoticed()).isZero();
     }
 
     @Test
     @Tag("slow")
     void neverPaintsOverTheMissingPartOfAJpeg() throws IOException {
-        Mutations mutations = new Mutations(add("progressive.jpg", "a/1.jpg"), root);
-        mutations.flipEachByte(0x01);
-        mutations.cutAtEachLength();
+        Damaging damaging = Damaging.reading(add("progressive.jpg", "a/1.jpg"), root);
+        assertThat(damaging.flipEachByte(0x01).refused()).isPositive();
+        assertThat(damaging.cutAtEachLength().unnoticed()).isZero();
     }
 
     @ParameterizedTest
@@ -203,11 +202,6 @@ class ImageFolderFormatTest {
     }
 
     private static Path fixture(String name) throws IOException {
-        try {
-            return Path.of(Objects.requireNonNull(ImageFolderFormatTest.class.getResource("/images/" + name))
-                    .toURI());
-        } catch (URISyntaxException e) {
-            throw new IOException(e);
-        }
+        return Fixtures.resource("images/" + name);
     }
 }

@@ -9,7 +9,7 @@ import io.millrace.Loader;
 import io.millrace.ReadOptions;
 import io.millrace.Tensor;
 import io.millrace.formats.Conformance;
-import io.millrace.formats.internal.unindexed.ExpectedJson;
+import io.millrace.formats.ExpectedJson;
 import io.millrace.schema.ElementType;
 import io.millrace.source.Access;
 import java.io.IOException;

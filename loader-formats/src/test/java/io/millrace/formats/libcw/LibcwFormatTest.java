@@ -16,8 +16,8 @@ import io.millrace.ReadOptions;
 import io.millrace.Recovery;
 import io.millrace.WriteOptions;
 import io.millrace.formats.Contents;
-import io.millrace.formats.internal.unindexed.Damaging;
-import io.millrace.formats.internal.unindexed.Fixtures;
+import io.millrace.formats.Damaging;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
@@ -154,8 +154,9 @@ class LibcwFormatTest {
     @Test
     void refusesEveryCutAndSurvivesEveryFlippedByte() throws IOException {
         for (Path file : List.of(fixed(), variable())) {
-            assertThat(Damaging.cutAtEachLength(file, Damaging::readAll)).isEqualTo(Files.size(file));
-            assertThat(Damaging.flipEachByte(file, Damaging::readAll)).isPositive();
+            assertThat(Damaging.reading(file).cutAtEachLength().refused()).isEqualTo(Files.size(file));
+            assertThat(Damaging.reading(file).flipEachByte(0x01, 0x80, 0xFF).refused())
+                    .isPositive();
         }
     }
 
@@ -163,12 +164,14 @@ class LibcwFormatTest {
     void recoveryOfAnyCutSavesAPrefix() throws IOException {
         Path file = variable();
         List<Map<String, Object>> written = Fixtures.records(file);
-        int refused = Damaging.cutAtEachLength(file, cut -> {
-            Recovery recovery = recover(cut);
+        Damaging damaging = Damaging.using(file, () -> {
+            Recovery recovery = recover(file);
             assertThat(recovery.losses()).isNotEmpty();
             assertThat(Fixtures.records(saved())).isEqualTo(written.subList(0, (int) recovery.records()));
         });
-        assertThat(refused).as("cuts within the header").isEqualTo(Files.size(file) - 4 * 28 - 48);
+        assertThat(damaging.cutAtEachLength().refused())
+                .as("cuts within the header")
+                .isEqualTo(Files.size(file) - 4 * 28 - 48);
     }
 
     @Test

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.formats.Contents;
-import io.millrace.formats.arrays.Mutations;
+import io.millrace.formats.Damaging;
 import io.millrace.schema.DataException;
 import io.millrace.source.Access;
 import java.io.IOException;
@@ -95,16 +95,16 @@ class MegatronFormatTest {
 
     @Test
     void damagedTokensGiveAnErrorOrValuesFromTheFile() throws IOException {
-        Mutations mutations = new Mutations(tokens);
-        assertThat(mutations.flipEachByte(0xFF)).isEqualTo(Files.size(tokens));
-        mutations.cutAtEachLength();
+        Damaging damaging = Damaging.reading(tokens);
+        assertThat(damaging.flipEachByte(0xFF).unnoticed()).isEqualTo(Files.size(tokens));
+        assertThat(damaging.cutAtEachLength().unnoticed()).isZero();
     }
 
     @Test
     void aDamagedIndexGivesAnErrorOrValuesFromTheFile() throws IOException {
-        Mutations mutations = new Mutations(index);
-        mutations.flipEachByte(0x01, 0x80, 0xFF);
-        mutations.cutAtEachLength();
+        Damaging damaging = Damaging.reading(index);
+        assertThat(damaging.flipEachByte(0x01, 0x80, 0xFF).refused()).isPositive();
+        assertThat(damaging.cutAtEachLength().unnoticed()).isZero();
     }
 
     private void writeIndex(int type, int[] lengths, long[] starts, boolean modes) throws IOException {

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.formats.Contents;
-import io.millrace.formats.arrays.Mutations;
+import io.millrace.formats.Damaging;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.source.Access;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
-import java.util.Objects;
 import java.util.zip.ZipEntry;
 import org.apache.commons.compress.archivers.zip.Zip64Mode;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -209,9 +208,9 @@ class NumpyFormatsTest {
     @ParameterizedTest
     @ValueSource(strings = {"table.npy", "fortran.npy", "stored.npz", "compressed.npz"})
     void damageGivesAnErrorOrValuesFromTheFile(String name) throws IOException {
-        Mutations mutations = new Mutations(fixture(name));
-        mutations.flipEachByte(0x01, 0xFF);
-        mutations.cutAtEachLength();
+        Damaging damaging = Damaging.reading(fixture(name));
+        assertThat(damaging.flipEachByte(0x01, 0xFF).refused()).isPositive();
+        assertThat(damaging.cutAtEachLength().unnoticed()).isZero();
     }
 
     private static ReadOptions arrays(String names) {
@@ -232,8 +231,6 @@ class NumpyFormatsTest {
     }
 
     private Path fixture(String name) throws IOException {
-        try (InputStream in = Objects.requireNonNull(getClass().getResourceAsStream("/numpy/" + name))) {
-            return Files.write(folder.resolve(name), in.readAllBytes());
-        }
+        return Files.write(folder.resolve(name), Files.readAllBytes(Fixtures.resource("numpy/" + name)));
     }
 }

@@ -3,6 +3,8 @@ package io.millrace.formats.internal.table;
 import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.Format;
+import io.millrace.formats.internal.Import;
+import io.millrace.formats.internal.Task;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import java.io.IOException;
@@ -37,7 +39,7 @@ public final class TableImport {
     }
 
     public static Dataset run(Table table, Request request) throws IOException {
-        return new TableImport(table, request).run();
+        return Import.withinHeap(request.path(), "split them", new TableImport(table, request)::run);
     }
 
     private Dataset run() throws IOException {
@@ -45,7 +47,7 @@ public final class TableImport {
         while (true) {
             try (ReadAhead blocks = new ReadAhead(table.read())) {
                 Block first = blocks.next();
-                see(first, "Importing ");
+                see(first, "Importing");
                 Schema schema = survey.schema();
                 try {
                     return Format.imported(
@@ -74,7 +76,7 @@ public final class TableImport {
             }
             copy(block, copiers, writer);
             block = blocks.next();
-            if (see(block, "Importing ") && !survey.schema().equals(schema)) {
+            if (see(block, "Importing") && !survey.schema().equals(schema)) {
                 if (surveyed) {
                     throw request.fault("it changed while it was being read; import it again");
                 }
@@ -102,7 +104,7 @@ public final class TableImport {
 
     private void surveyUpTo(long end, ReadAhead blocks) throws IOException {
         while (!surveyed && position < end) {
-            see(blocks.next(), "Inferring the types of ");
+            see(blocks.next(), "Inferring the types of");
         }
     }
 
@@ -116,8 +118,12 @@ public final class TableImport {
             request.checkNames(table.names());
             survey.checkAmbiguities();
         }
-        long done = ended ? length : Math.min(position, length - 1);
-        request.options().progress().update(verb + request.path().getFileName(), done, length);
+        Task task = new Task(request.options().progress(), verb, request.path(), length);
+        if (ended) {
+            task.finish();
+        } else {
+            task.reach(position);
+        }
         return changed;
     }
 }

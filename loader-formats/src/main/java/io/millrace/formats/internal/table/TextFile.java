@@ -1,14 +1,10 @@
 package io.millrace.formats.internal.table;
 
+import io.millrace.formats.internal.StreamedFile;
 import io.millrace.schema.DataException;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
@@ -17,7 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
@@ -29,20 +24,19 @@ public final class TextFile extends Reader {
 
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int HEAD_CHARS = 4096;
-    private static final short GZIP_MAGIC = 0x1f8b;
     private static final int CHARS_PER_STRAY_CONTROL = 50;
 
     private final Path path;
-    private final FileChannel channel;
+    private final StreamedFile file;
     private final Charset charset;
     private final Reader decoded;
 
     private TextFile(Path path, Charset unlessMarked, CodingErrorAction onError) throws IOException {
         this.path = path;
-        channel = FileChannel.open(path);
+        file = StreamedFile.open(path);
         try {
             BOMInputStream bytes = BOMInputStream.builder()
-                    .setInputStream(inflate(channel))
+                    .setInputStream(file)
                     .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                     .get();
             charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : unlessMarked;
@@ -50,8 +44,8 @@ public final class TextFile extends Reader {
             decoded = new InputStreamReader(
                     bytes, decoder.onMalformedInput(onError).onUnmappableCharacter(onError));
         } catch (IOException e) {
-            channel.close();
-            throw unreadable(e);
+            file.close();
+            throw e;
         }
     }
 
@@ -74,8 +68,8 @@ public final class TextFile extends Reader {
     public static Optional<String> head(Path path, boolean named) throws IOException {
         char[] chars = new char[HEAD_CHARS];
         String head;
-        try (TextFile file = new TextFile(path, StandardCharsets.UTF_8, CodingErrorAction.REPLACE)) {
-            head = new String(chars, 0, IOUtils.read(file, chars));
+        try (TextFile text = new TextFile(path, StandardCharsets.UTF_8, CodingErrorAction.REPLACE)) {
+            head = new String(chars, 0, IOUtils.read(text, chars));
         } catch (DataException damaged) {
             return named ? Optional.of("") : Optional.empty(); // Opening it will say what is wrong.
         }
@@ -96,7 +90,7 @@ public final class TextFile extends Reader {
 
     /** Returns how many of the file's bytes have been read. */
     public long position() throws IOException {
-        return channel.position();
+        return file.position();
     }
 
     @Override
@@ -108,8 +102,6 @@ public final class TextFile extends Reader {
                     path + ", line " + firstInvalidLine() + ": it has bytes that are not valid " + charset
                             + "; name the file's encoding, such as windows-1252, with the setting encoding",
                     e);
-        } catch (IOException e) {
-            throw unreadable(e);
         }
     }
 
@@ -136,24 +128,5 @@ public final class TextFile extends Reader {
             }
         }
         return line;
-    }
-
-    private DataException unreadable(IOException cause) {
-        return new DataException(
-                path + " cannot be read to its end (" + cause + "); it looks damaged or cut short, so copy it again",
-                cause);
-    }
-
-    private static InputStream inflate(FileChannel channel) throws IOException {
-        ByteBuffer magic = ByteBuffer.allocate(Short.BYTES);
-        channel.read(magic, 0);
-        InputStream bytes = new BufferedInputStream(Channels.newInputStream(channel), BUFFER_BYTES);
-        if (magic.getShort(0) != GZIP_MAGIC) {
-            return bytes;
-        }
-        return GzipCompressorInputStream.builder()
-                .setInputStream(bytes)
-                .setDecompressConcatenated(true)
-                .get();
     }
 }

@@ -5,18 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.formats.Contents;
+import io.millrace.formats.Fixtures;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,11 +48,8 @@ public abstract class TableTests {
     /** Writes a file, gzipped if its name says so. */
     protected Path write(String name, String text) throws IOException {
         Path path = folder.resolve(name);
-        try (OutputStream file = Files.newOutputStream(path);
-                OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(file) : file) {
-            out.write(text.getBytes(StandardCharsets.UTF_8));
-        }
-        return path;
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        return name.endsWith(".gz") ? Fixtures.gzip(path, bytes) : Files.write(path, bytes);
     }
 
     protected static Imported read(Path path, ReadOptions options) throws IOException {

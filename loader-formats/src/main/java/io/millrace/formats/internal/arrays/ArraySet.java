@@ -1,8 +1,9 @@
-package io.millrace.formats.arrays;
+package io.millrace.formats.internal.arrays;
 
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.Value;
+import io.millrace.formats.internal.Task;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
@@ -81,6 +82,10 @@ public final class ArraySet {
         return options;
     }
 
+    public Task task(String verb, long total) {
+        return new Task(options.progress(), verb, path, total);
+    }
+
     public void add(StoredArray array) {
         arrays.add(array);
     }
@@ -132,15 +137,17 @@ public final class ArraySet {
     public DataFile unpack(String label, InputStream in, long bytes) throws IOException {
         return temporary(out -> {
             byte[] block = new byte[COPY_BYTES];
+            Task task = task("Unpacking", bytes);
             long done = 0;
             for (int count; (count = read(label, in, block)) > 0 && (done += count) <= bytes; ) {
                 out.write(block, 0, count);
-                options.progress().update("Unpacking " + path.getFileName(), done, bytes);
+                task.reach(done);
             }
             if (done != bytes) {
                 throw new DataException(label + " should unpack to " + bytes + " bytes but gives "
                         + (done < bytes ? done : "more") + "; it looks cut short or damaged, so copy it again");
             }
+            task.finish();
         });
     }
 
@@ -148,6 +155,8 @@ public final class ArraySet {
     public static int read(String label, InputStream in, byte[] block) throws DataException {
         try {
             return in.readNBytes(block, 0, block.length);
+        } catch (DataException e) {
+            throw e;
         } catch (IOException e) {
             throw new DataException(
                     label + " cannot be unpacked (" + e + "); it looks cut short or damaged, so copy it again", e);

@@ -1,4 +1,4 @@
-package io.millrace.formats.internal.unindexed;
+package io.millrace.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.Dataset;
-import io.millrace.formats.Contents;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
 import java.io.InputStream;

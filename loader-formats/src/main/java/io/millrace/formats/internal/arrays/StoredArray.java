@@ -1,4 +1,4 @@
-package io.millrace.formats.arrays;
+package io.millrace.formats.internal.arrays;
 
 import io.millrace.source.DataFile;
 

@@ -1,8 +1,0 @@
-/**
- * What {@code .npy}, {@code .npz} and IDX share: records of equal size, one after another. A format describes a record
- * with a {@link io.millrace.formats.arrays.Layout} and adds its arrays to an {@link io.millrace.formats.arrays.ArraySet}.
- */
-@NullMarked
-package io.millrace.formats.arrays;
-
-import org.jspecify.annotations.NullMarked;
