@@ -4,6 +4,7 @@ import io.millrace.internal.kernel.Arithmetic;
 import io.millrace.internal.kernel.Converter;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.memory.Faults;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
@@ -85,7 +86,8 @@ final class ScatterWriter extends PartWriter {
             sorted = new long[count + count / 2];
         }
         for (int i = 0; i < count; i++) {
-            sorted[i] = (long) buffer.getInt(indices + (first + i) * Integer.BYTES) << Integer.SIZE | (first + i);
+            sorted[i] =
+                    Faults.widen(buffer.getInt(indices + (first + i) * Integer.BYTES)) << Integer.SIZE | (first + i);
         }
         Arrays.sort(sorted, 0, count);
         for (int start = 0, end = 0; start < count; start = end) {

@@ -1,5 +1,6 @@
 package io.millrace.internal.kernel;
 
+import io.millrace.internal.memory.Faults;
 import io.millrace.schema.ElementType;
 import java.math.BigInteger;
 import java.util.OptionalLong;
@@ -19,7 +20,7 @@ public final class Elements {
             case BOOL -> buffer.getByte(offset) == 0 ? 0 : 1;
             case INT16 -> buffer.getShort(offset);
             case UINT16 -> buffer.getShort(offset) & 0xffff;
-            case INT32 -> buffer.getInt(offset);
+            case INT32 -> Faults.widen(buffer.getInt(offset));
             case UINT32 -> Integer.toUnsignedLong(buffer.getInt(offset));
             case INT64, UINT64 -> buffer.getLong(offset);
             default -> throw new IllegalArgumentException(type + " is not an integer type");

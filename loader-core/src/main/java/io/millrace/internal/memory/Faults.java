@@ -14,7 +14,7 @@ import org.agrona.DirectBuffer;
 public final class Faults {
     private static final byte PRIMER = 0x5a;
 
-    @SuppressWarnings("FieldCanBeFinal") // The compiler would make an array of a constant size by itself.
+    @SuppressWarnings("FieldCanBeFinal") // A zero that the compiler cannot see through.
     private static int none;
 
     /** Work that reads mappings. */
@@ -73,6 +73,14 @@ public final class Faults {
         if (leaves(PRIMER, buffer, offset, scratch) && leaves((byte) ~PRIMER, buffer, offset, scratch)) {
             raise();
         }
+    }
+
+    /**
+     * Widens a number that has just been read from a mapping. On x86 the compiler would fuse the two steps into
+     * {@code movslq}, an instruction that HotSpot cannot skip, so that a failed read would end the JVM.
+     */
+    public static long widen(int value) {
+        return value ^ none;
     }
 
     /** Words the error of a failed read, and throws any other as it is. */
