@@ -75,17 +75,8 @@ class DatasetFolderTest {
     }
 
     private Process startAppender() throws IOException {
-        String java = ProcessHandle.current().info().command().orElseThrow();
-        Process other = new ProcessBuilder(
-                        java,
-                        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Appender.class.getName(),
-                        folder.toString())
-                .redirectError(root.resolve("errors").toFile())
-                .start();
-        other.getInputStream().read();
+        Process other = new Jvm(Appender.class).start(folder);
+        Jvm.await(other.inputReader(), "ready");
         return other;
     }
 
@@ -178,7 +169,9 @@ class DatasetFolderTest {
         Process other = startAppender();
         Appender.appendInThreads(folder, 100);
 
-        assertThat(other.waitFor()).as(Files.readString(root.resolve("errors"))).isZero();
+        assertThat(other.waitFor())
+                .as(() -> other.inputReader().lines().toList().toString())
+                .isZero();
         try (Dataset data = Dataset.open(folder)) {
             assertThat(LongStream.range(0, data.size())
                             .map(id -> data.record(id).value("n").getLong(0))

@@ -2,6 +2,7 @@ package io.millrace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,6 +67,16 @@ final class Jvm {
             process.destroyForcibly();
             Files.delete(log);
         }
+    }
+
+    /** Returns the next line of a process's output that starts so. */
+    static String await(BufferedReader lines, String start) {
+        StringBuilder other = new StringBuilder();
+        return lines.lines()
+                .peek(line -> other.append(line).append('\n'))
+                .filter(line -> line.startsWith(start))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("it ended with: " + other));
     }
 
     private ProcessBuilder builder(Object... arguments) {

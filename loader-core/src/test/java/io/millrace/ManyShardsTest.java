@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,24 +52,8 @@ class ManyShardsTest {
                     Manifest.of(first.schema()).with(shards).toBytes());
         }
 
-        Process reader = new ProcessBuilder(
-                        "sh",
-                        "-c",
-                        "ulimit -n 256 && exec \"$@\"",
-                        "sh",
-                        ProcessHandle.current().info().command().orElseThrow(),
-                        "-Xmx160m",
-                        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Reader.class.getName(),
-                        folder.toString())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(reader.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-
-        System.out.print(output);
-        assertThat(reader.waitFor()).as(output).isZero();
+        System.out.print(
+                new Jvm(Reader.class).limit("-n 256").options("-Xmx160m").run(folder));
     }
 
     /** The process with few descriptors. */

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,7 +55,10 @@ class MillRecoveryTest {
     }
 
     private Recovery recover(byte[] bytes, int records) throws IOException {
-        return recover(Files.write(folder.resolve("damaged.mill"), bytes), records);
+        Path damaged = Files.write(folder.resolve("damaged.mill"), bytes);
+        Recovery recovery = recover(damaged, records);
+        assertThat(damaged).hasBinaryContent(bytes);
+        return recovery;
     }
 
     private byte[] everyKind(int records, int chunkBytes) throws IOException {
@@ -126,6 +130,19 @@ class MillRecoveryTest {
             int at = start + random.nextInt(damaged.length - start);
             Arrays.fill(damaged, at, Math.min(damaged.length, at + random.nextInt(3000)), (byte) trial);
             recover(damaged, 20);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void accountsForEveryRecordAfterEachFlippedByteAndEachCut() throws IOException {
+        byte[] bytes = everyKind(6, 400);
+        int start = heads(bytes)[0];
+        for (int at = 0; at < bytes.length; at++) {
+            assertThat(recover(flipped(bytes, at), 6).records()).isGreaterThanOrEqualTo(3);
+            if (at >= start) {
+                recover(Arrays.copyOf(bytes, at), 6);
+            }
         }
     }
 
