@@ -196,21 +196,12 @@ public final class Converter {
     }
 
     private int firstOutOfRange(int count) {
-        long min = from == ElementType.UINT64 ? 0 : to.min();
-        long max = to.max();
-        for (int i = 0; i < count; i++) {
-            if (longs[i] < min || longs[i] > max) {
-                return i;
-            }
-        }
-        return ALL_FIT;
+        return Kernels.BEST.firstOutside(longs, count, from == ElementType.UINT64 ? 0 : to.min(), to.max());
     }
 
     private int finishLongs(int count, int misfit) {
         if (to.bytes() == Integer.BYTES) {
-            for (int i = 0; i < count; i++) {
-                ints[i] = (int) longs[i];
-            }
+            Kernels.BEST.narrow(longs, ints, count);
         } else if (to.bytes() == Short.BYTES) {
             for (int i = 0; i < count; i++) {
                 narrow[2 * i] = (byte) longs[i];

@@ -146,6 +146,23 @@ public class Kernels {
         }
     }
 
+    /** Keeps the low 32 bits of each value. */
+    void narrow(long[] in, int[] out, int count) {
+        for (int i = 0; i < count; i++) {
+            out[i] = (int) in[i];
+        }
+    }
+
+    /** Returns the first value that is not from {@code min} to {@code max}, or -1. */
+    int firstOutside(long[] values, int count, long min, long max) {
+        for (int i = 0; i < count; i++) {
+            if (values[i] < min || values[i] > max) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
     void narrow(double[] in, float[] out, int count) {
         for (int i = 0; i < count; i++) {
             out[i] = (float) in[i];
@@ -229,12 +246,20 @@ public class Kernels {
             }
             return;
         }
-        long mask = longMask(type);
-        boolean narrow = type.bytes() == Integer.BYTES;
-        for (int i = 0; i < count; i++) {
-            long bits = narrow ? (int) INTS.get(in, i * Integer.BYTES) & mask : (long) LONGS.get(in, i * Long.BYTES);
-            boolean huge = bits < 0 && type == ElementType.UINT64;
-            out[i] = (huge ? 2 * (float) (bits >>> 1 | (bits & 1)) : (float) bits) * factor;
+        if (type == ElementType.INT64) {
+            for (int i = 0; i < count; i++) {
+                out[i] = (float) (long) LONGS.get(in, i * Long.BYTES) * factor;
+            }
+        } else if (type == ElementType.UINT64) {
+            for (int i = 0; i < count; i++) {
+                long bits = (long) LONGS.get(in, i * Long.BYTES);
+                out[i] = (bits < 0 ? 2 * (float) (bits >>> 1 | (bits & 1)) : (float) bits) * factor;
+            }
+        } else {
+            long mask = longMask(type);
+            for (int i = 0; i < count; i++) {
+                out[i] = (float) ((int) INTS.get(in, i * Integer.BYTES) & mask) * factor;
+            }
         }
     }
 

@@ -25,6 +25,9 @@ final class VectorKernels extends Kernels {
     private static final VectorSpecies<Byte> QUARTER = bytes(4);
     private static final VectorSpecies<Float> HALF_FLOATS = HALF.withLanes(float.class);
     private static final VectorSpecies<Short> HALF_SHORTS = HALF.withLanes(short.class);
+    private static final VectorSpecies<Integer> HALF_INTS = HALF.withLanes(int.class);
+    // On x86 only AVX-512 turns longs into floats, and the API's stand-in is far slower than a plain loop.
+    private static final boolean CONVERTS_LONGS = LONGS.vectorBitSize() == 512;
     private static final byte[][] CHANNELS =
             IntStream.rangeClosed(0, 4).mapToObj(VectorKernels::lanesOfChannel).toArray(byte[][]::new);
 
@@ -47,12 +50,17 @@ final class VectorKernels extends Kernels {
         switch (type.bytes()) {
             case Short.BYTES -> shortsToLongs(in, out, count, longMask(type));
             case Integer.BYTES -> intsToLongs(in, out, count, longMask(type));
+            case Long.BYTES -> longsToLongs(in, out, count);
             default -> super.toLongs(type, in, out, count);
         }
     }
 
     @Override
     void toFloats(ElementType type, byte[] in, float[] out, int count, Scale scale) {
+        if (type == ElementType.INT64 && CONVERTS_LONGS) {
+            longsToFloats(in, out, count, scale.factor());
+            return;
+        }
         switch (type) {
             case UINT8, INT8, BOOL -> bytesToFloats(in, out, count, mask(type), scale.factor());
             case UINT16, INT16 -> shortsToFloats(in, out, count, mask(type), scale.factor());
@@ -69,6 +77,8 @@ final class VectorKernels extends Kernels {
     void toDoubles(ElementType type, byte[] in, double[] out, int count) {
         if (type == ElementType.FLOAT32) {
             floatsToDoubles(in, out, count);
+        } else if (type == ElementType.INT64 && CONVERTS_LONGS) {
+            longsToDoubles(in, out, count);
         } else {
             super.toDoubles(type, in, out, count);
         }
@@ -117,6 +127,25 @@ final class VectorKernels extends Kernels {
             ((FloatVector) DoubleVector.fromArray(DOUBLES, in, i).convertShape(VectorOperators.D2F, HALF_FLOATS, 0))
                     .intoArray(out, i);
         }
+    }
+
+    @Override
+    void narrow(long[] in, int[] out, int count) {
+        for (int i = 0; i < count; i += LONGS.length()) {
+            ((IntVector) LongVector.fromArray(LONGS, in, i).convertShape(VectorOperators.L2I, HALF_INTS, 0))
+                    .intoArray(out, i);
+        }
+    }
+
+    @Override
+    int firstOutside(long[] values, int count, long min, long max) {
+        for (int i = 0; i < count; i += LONGS.length()) {
+            LongVector some = LongVector.fromArray(LONGS, values, i);
+            if (some.lt(min).anyTrue() || some.compare(VectorOperators.GT, max).anyTrue()) {
+                return super.firstOutside(values, count, min, max); // It may have been the slack.
+            }
+        }
+        return -1;
     }
 
     /** Leaves tiles with NaNs or values near the limit to the plain loop, so these loops need no special cases. */
@@ -288,6 +317,26 @@ final class VectorKernels extends Kernels {
         }
     }
 
+    private static void longsToLongs(byte[] in, long[] out, int count) {
+        for (int i = 0; i < count; i += LONGS.length()) {
+            longsAt(in, i).intoArray(out, i);
+        }
+    }
+
+    private static void longsToFloats(byte[] in, float[] out, int count, float factor) {
+        for (int i = 0; i < count; i += LONGS.length()) {
+            ((FloatVector) longsAt(in, i).convertShape(VectorOperators.L2F, HALF_FLOATS, 0))
+                    .mul(factor)
+                    .intoArray(out, i);
+        }
+    }
+
+    private static void longsToDoubles(byte[] in, double[] out, int count) {
+        for (int i = 0; i < count; i += LONGS.length()) {
+            ((DoubleVector) longsAt(in, i).convertShape(VectorOperators.L2D, DOUBLES, 0)).intoArray(out, i);
+        }
+    }
+
     private static void floatsToDoubles(byte[] in, double[] out, int count) {
         for (int i = 0; i < count; i += DOUBLES.length()) {
             var floats = ByteVector.fromArray(HALF, in, i * Float.BYTES).reinterpretAsFloats();
@@ -302,6 +351,10 @@ final class VectorKernels extends Kernels {
     private static IntVector shortsAt(byte[] in, int index) {
         var shorts = ByteVector.fromArray(HALF, in, index * Short.BYTES).reinterpretAsShorts();
         return (IntVector) shorts.convertShape(VectorOperators.S2I, INTS, 0);
+    }
+
+    private static LongVector longsAt(byte[] in, int index) {
+        return ByteVector.fromArray(WHOLE, in, index * Long.BYTES).reinterpretAsLongs();
     }
 
     private static IntVector bitsAt(float[] in, int index) {
