@@ -98,6 +98,8 @@ class CsvImportTest extends TableTests {
         assertRefused(() -> csv(units), "line 2", "skip=1", "names");
         assertThat(csv(units, "skip=1", "names=id,mass").column("mass")).containsExactly(2.5);
         assertRefused(() -> csv(CLEAN + "Total,,-18.75\n"), "line 4", "totals");
+        assertRefused(() -> csv("name,n\nx,1\ny,2\nTotal,3\n"), "line 4", "totals");
+        assertThat(csv("name,n\nTotal,1\nShell,2\n").column("n")).containsExactly(1L, 2L);
     }
 
     @Test

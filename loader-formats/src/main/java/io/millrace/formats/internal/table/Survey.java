@@ -20,6 +20,8 @@ final class Survey {
     private final Notation notation;
     private final List<ColumnSurvey> columns = new ArrayList<>();
     private long firstLine = -1;
+    /** The first cell of the last row so far, where a spreadsheet labels its totals. */
+    private Optional<Sighting> lastLabel = Optional.empty();
 
     private record Find(String column, Sighting cell) {}
 
@@ -45,6 +47,13 @@ final class Survey {
         for (int index = 0; index < block.width(); index++) {
             columns.get(index).read(block.column(index), notation);
             changed |= columns.get(index).add(block.column(index), block);
+        }
+        if (block.width() > 1 && block.rows() > 0) {
+            Cells labels = block.column(0);
+            int last = block.rows() - 1;
+            lastLabel = labels.size() == block.rows() && !Kind.in(labels.kind(last), 1 << Kind.MISSING | 1 << Kind.LIST)
+                    ? Optional.of(new Sighting(block.line(last), labels.quote(last)))
+                    : Optional.empty();
         }
         return changed;
     }
@@ -85,6 +94,23 @@ final class Survey {
                         new Find(column.heading().name(), total.get()),
                         "among numbers seems to start a row of totals, which is no record; remove the row");
             }
+        }
+        checkLastRow();
+    }
+
+    private void checkLastRow() throws DataException {
+        Optional<Sighting> total =
+                lastLabel.filter(cell -> TOTAL.matcher(cell.text()).matches());
+        if (total.isEmpty()
+                || total.get().row() == firstLine
+                || columns.stream().allMatch(ColumnSurvey::isText)) {
+            return;
+        }
+        Heading labels = columns.get(0).heading();
+        if (labels.declared() == null && !request.options().types().containsKey(labels.name())) {
+            throw fault(
+                    new Find(labels.name(), total.get()),
+                    "in the last row seems to start a row of totals, which is no record; remove the row");
         }
     }
 
