@@ -1,5 +1,6 @@
 package io.millrace.source;
 
+import java.nio.file.Files;
 import io.millrace.internal.memory.DirectMemory;
 import io.millrace.internal.memory.Faults;
 import io.millrace.schema.DataException;
@@ -133,9 +134,11 @@ public final class DataFile implements Closeable {
     /** Brings a range into the page cache with large reads, unless it is there. What lies past the end is ignored. */
     public void readAhead(long position, long length) throws IOException {
         long end = Math.min(size, position + length);
+        // Of a file that one may not write to, Linux says that every page is in memory.
+        boolean residencyIsKnown = Files.isWritable(path) || !Files.exists(path);
         for (long at = Math.max(position, 0); at < end; at += READ_AHEAD_BYTES) {
             int bytes = (int) Math.min(READ_AHEAD_BYTES, end - at);
-            if (!isLoaded(at, bytes)) {
+            if (!isLoaded(at, bytes, residencyIsKnown)) {
                 descriptor.read(at, DISCARDED.get().clear().limit(bytes));
             }
         }
@@ -199,16 +202,14 @@ public final class DataFile implements Closeable {
         return (int) position & (PIECE_BYTES - 1);
     }
 
-    private boolean isLoaded(long position, int length) {
+    private boolean isLoaded(long position, int length, boolean residencyIsKnown) {
         UnsafeBuffer[] held = pieces;
         if (held == null) {
             return false;
         }
         ByteBuffer piece = held[(int) (position >>> PIECE_SHIFT)].byteBuffer();
-        return !piece.isReadOnly() // a copy in memory
-                || ((MappedByteBuffer) piece)
-                        .slice(offsetInPiece(position), length)
-                        .isLoaded();
+        boolean isCopy = !piece.isReadOnly();
+        return isCopy || (residencyIsKnown && ((MappedByteBuffer) piece).slice(offsetInPiece(position), length).isLoaded());
     }
 
     private void checkRange(long position, long length) throws DataException {
