@@ -1,6 +1,5 @@
 package io.millrace.source;
 
-import java.nio.file.Files;
 import io.millrace.internal.memory.DirectMemory;
 import io.millrace.internal.memory.Faults;
 import io.millrace.schema.DataException;
@@ -11,6 +10,7 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -111,23 +111,17 @@ public final class DataFile implements Closeable {
         }
         UnsafeBuffer[] held = pieces;
         ending.check(held);
-        if (held == null || to - from < held.length) {
+        if (held == null || held[0].capacity() < size) {
             for (int entry = from; entry < to; entry++) {
                 resolve(spans, entry, held);
             }
             return;
         }
-        int firstSlot = spans.places().attach(held[0]);
-        for (int piece = 1; piece < held.length; piece++) {
-            spans.places().append(held[piece]);
-        }
+        int slot = spans.places().attach(held[0]);
         for (int entry = from; entry < to; entry++) {
             long position = spans.position(entry);
-            if (liesInOnePiece(position, spans.byteLength(entry), held)) {
-                spans.places().point(entry, firstSlot + (int) (position >>> PIECE_SHIFT), offsetInPiece(position));
-            } else {
-                resolve(spans, entry, null);
-            }
+            checkRange(position, spans.byteLength(entry));
+            spans.places().point(entry, slot, (int) position);
         }
     }
 
@@ -209,7 +203,11 @@ public final class DataFile implements Closeable {
         }
         ByteBuffer piece = held[(int) (position >>> PIECE_SHIFT)].byteBuffer();
         boolean isCopy = !piece.isReadOnly();
-        return isCopy || (residencyIsKnown && ((MappedByteBuffer) piece).slice(offsetInPiece(position), length).isLoaded());
+        return isCopy
+                || (residencyIsKnown
+                        && ((MappedByteBuffer) piece)
+                                .slice(offsetInPiece(position), length)
+                                .isLoaded());
     }
 
     private void checkRange(long position, long length) throws DataException {

@@ -14,12 +14,16 @@ import org.agrona.concurrent.UnsafeBuffer;
 final class Places {
     private static final int NOWHERE = -1;
     private static final int LINE_BYTES = 64;
+    private static final int MAX_KEPT_BUFFERS = 4096;
+    private static final int CELLS_PER_SLOT = 4;
     private static final int MAX_LINES = 1024;
     private static final int MAX_WORDWISE_BYTES = 64;
 
     // Entries name their buffer by its slot, since storing a reference for each would pay the collector's barrier.
+    // Slots outlast a load, so that a folder's shards need storing only once.
     private UnsafeBuffer[] buffers = new UnsafeBuffer[4];
     private long[] bufferAddresses = new long[4];
+    private int[] recentSlots = new int[CELLS_PER_SLOT * buffers.length];
     private int bufferCount;
     private int[] slots = {};
     private long[] addresses = {};
@@ -35,24 +39,27 @@ final class Places {
             addresses = new long[slots.length];
         }
         Arrays.fill(slots, 0, count, NOWHERE);
-        bufferCount = 0;
+        if (bufferCount > MAX_KEPT_BUFFERS) {
+            bufferCount = 0;
+        }
     }
 
-    /** Returns a slot that holds an off-heap buffer. */
+    /** Returns a slot that holds an off-heap buffer: the one that it had before, if that is remembered. */
     int attach(UnsafeBuffer buffer) {
-        return bufferCount > 0 && same(buffers[bufferCount - 1], buffer) ? bufferCount - 1 : append(buffer);
-    }
-
-    /** Puts an off-heap buffer in the next slot. */
-    int append(UnsafeBuffer buffer) {
+        long address = buffer.addressOffset();
+        int cell = (int) ((address * 0x9e3779b97f4a7c15L) >>> Integer.SIZE) & (recentSlots.length - 1);
+        int slot = recentSlots[cell];
+        if (slot < bufferCount && same(buffers[slot], buffer) && bufferAddresses[slot] == address) {
+            return slot;
+        }
         if (bufferCount == buffers.length) {
             buffers = Arrays.copyOf(buffers, 2 * bufferCount);
             bufferAddresses = Arrays.copyOf(bufferAddresses, buffers.length);
+            recentSlots = new int[CELLS_PER_SLOT * buffers.length];
         }
-        if (!same(buffers[bufferCount], buffer)) {
-            buffers[bufferCount] = buffer;
-        }
-        bufferAddresses[bufferCount] = buffer.addressOffset();
+        buffers[bufferCount] = buffer;
+        bufferAddresses[bufferCount] = address;
+        recentSlots[cell] = bufferCount;
         return bufferCount++;
     }
 

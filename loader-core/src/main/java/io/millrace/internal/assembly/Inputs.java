@@ -21,6 +21,7 @@ final class Inputs {
     private static final int FAMILIES_TRIED = 16;
     // Past this much of a value, the processor's own prefetcher has taken over.
     private static final int TOUCHED_BYTES = 4096;
+    private static final int CHECKED_BYTES = 512;
 
     private final Source source;
     private final Map<String, Input> inputs = new HashMap<>();
@@ -74,7 +75,7 @@ final class Inputs {
                 bytes += Math.min(TOUCHED_BYTES, (spans.byteLength(0) + spans.byteLength(step.count() - 1)) >>> 1);
             }
             if (group.composite()) {
-                spans.touch(0, step.count(), 1);
+                spans.touch(0, step.count(), CHECKED_BYTES);
                 for (int entry = 0; entry < step.count(); entry++) {
                     Composites.check(spans, entry, source.name(), step.ids()[entry]);
                 }

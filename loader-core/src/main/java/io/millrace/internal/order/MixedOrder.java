@@ -1,6 +1,7 @@
 package io.millrace.internal.order;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,8 @@ public final class MixedOrder implements Order {
      */
     public record Share(Ordering ordering, long firstId, long firstDraw, long draws) {}
 
+    private static final int TILE = 512;
+
     private final List<Share> shares;
     private final long key;
     private final long[] drawsBefore;
@@ -27,6 +30,34 @@ public final class MixedOrder implements Order {
     // For each source, the orders of its latest even and odd passes.
     private final @Nullable Order[] orders;
     private final long[] passes;
+    private final Draws[] pending;
+    private int drawnSource;
+
+    /** Draws from one pass over one source that wait for their ids. */
+    private final class Draws {
+        final int source;
+        final long records;
+        final int[] entries = new int[TILE];
+        final long[] positions = new long[TILE];
+        long passStart;
+        int count;
+
+        Draws(int source) {
+            this.source = source;
+            records = shares.get(source).ordering().size();
+        }
+
+        void flush(long[] ids) {
+            if (count > 0) {
+                pass(source, passStart / records).toIds(positions, count);
+                long firstId = shares.get(source).firstId();
+                for (int i = 0; i < count; i++) {
+                    ids[entries[i]] = firstId + positions[i];
+                }
+                count = 0;
+            }
+        }
+    }
 
     public MixedOrder(List<Share> shares, long key) {
         this.shares = shares;
@@ -41,6 +72,7 @@ public final class MixedOrder implements Order {
         laneBits = windowed ? Integer.numberOfTrailingZeros(WindowedOrder.MAX_LANES) : 0;
         orders = new Order[2 * shares.size()];
         passes = new long[orders.length];
+        pending = IntStream.range(0, shares.size()).mapToObj(Draws::new).toArray(Draws[]::new);
     }
 
     @Override
@@ -50,6 +82,32 @@ public final class MixedOrder implements Order {
 
     @Override
     public long idAt(long position) {
+        long draw = drawAt(position);
+        Share share = shares.get(drawnSource);
+        long records = share.ordering().size();
+        return share.firstId() + pass(drawnSource, draw / records).idAt(draw % records);
+    }
+
+    /** Collects each source's draws, and has its order work them out together. */
+    @Override
+    public void toIds(long[] positions, int count) {
+        for (int i = 0; i < count; i++) {
+            long draw = drawAt(positions[i]);
+            Draws own = pending[drawnSource];
+            if (own.count == TILE || draw < own.passStart || draw >= own.passStart + own.records) {
+                own.flush(positions);
+                own.passStart = draw / own.records * own.records;
+            }
+            own.entries[own.count] = i;
+            own.positions[own.count++] = draw - own.passStart;
+        }
+        for (Draws own : pending) {
+            own.flush(positions);
+        }
+    }
+
+    /** Sets {@link #drawnSource} to the source of a position, and returns which of its draws that is. */
+    private long drawAt(long position) {
         int lane = (int) position & ((1 << laneBits) - 1);
         long index = position >>> laneBits;
         int low = 0;
@@ -75,10 +133,8 @@ public final class MixedOrder implements Order {
                 low = middle;
             }
         }
-        Share share = shares.get(low);
-        long draw = share.firstDraw() + ((inLaneBefore(low, lane) + index) << laneBits) + lane - drawsBefore[low];
-        long records = share.ordering().size();
-        return share.firstId() + pass(low, draw / records).idAt(draw % records);
+        drawnSource = low;
+        return shares.get(low).firstDraw() + ((inLaneBefore(low, lane) + index) << laneBits) + lane - drawsBefore[low];
     }
 
     @Override

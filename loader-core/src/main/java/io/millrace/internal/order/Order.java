@@ -10,7 +10,15 @@ public interface Order {
     /** Puts the ids at {@code count} positions, {@code stride} apart from {@code first} on, at the start of an array. */
     default void fill(long first, int stride, int count, long[] ids) {
         for (int i = 0; i < count; i++) {
-            ids[i] = idAt(first + (long) i * stride);
+            ids[i] = first + (long) i * stride;
+        }
+        toIds(ids, count);
+    }
+
+    /** Replaces the positions at the start of an array with their ids. */
+    default void toIds(long[] positions, int count) {
+        for (int i = 0; i < count; i++) {
+            positions[i] = idAt(positions[i]);
         }
     }
 

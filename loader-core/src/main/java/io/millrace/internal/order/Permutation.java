@@ -5,7 +5,7 @@ package io.millrace.internal.order;
  *
  * <p>It is a Feistel network over a rectangle of {@code 2^lowBits} by {@code radix} cells that is barely larger than
  * the size; the few results that fall outside are fed through again. Small rectangles mix slowly, so they get more
- * rounds. All arithmetic is on {@code int}s, which lets the compiler vectorize {@link #fill}.
+ * rounds. All arithmetic is on {@code int}s, which lets the compiler vectorize {@link #toIds}.
  */
 public final class Permutation implements Order {
     private static final int MAX_RADIX_BITS = 12;
@@ -63,21 +63,13 @@ public final class Permutation implements Order {
     }
 
     @Override
-    public void fill(long first, int stride, int count, long[] ids) {
-        for (int i = 0; i < count; i++) {
-            ids[i] = first + (long) i * stride;
+    public void toIds(long[] positions, int count) {
+        int at = 0;
+        for (; count - at >= MIN_TILE; at += TILE) {
+            applyToTile(positions, at, Math.min(TILE, count - at));
         }
-        apply(ids, 0, count);
-    }
-
-    /** Replaces the positions in part of an array with their ids. */
-    public void apply(long[] values, int from, int to) {
-        int at = from;
-        for (; to - at >= MIN_TILE; at += TILE) {
-            applyToTile(values, at, Math.min(TILE, to - at));
-        }
-        for (; at < to; at++) {
-            values[at] = idAt(values[at]);
+        for (; at < count; at++) {
+            positions[at] = idAt(positions[at]);
         }
     }
 

@@ -41,7 +41,9 @@ public record Batching(
     /** Returns the pool's size. The default holds enough batches for each to find records of like length. */
     public int positionsInPool() {
         long samples = Math.min(isPacked() ? (long) batchSize * rowLength : maxSamples, MAX_DEFAULT_POOL);
-        return poolSize > 0 ? poolSize : (int) Math.max(MIN_DEFAULT_POOL, Math.min(8 * samples, MAX_DEFAULT_POOL));
+        return poolSize > 0
+                ? poolSize
+                : (int) Math.max(MIN_DEFAULT_POOL, Math.min((isPacked() ? 2 : 8) * samples, MAX_DEFAULT_POOL));
     }
 
     /** Names all that decides the global batches, for checkpoints. */
