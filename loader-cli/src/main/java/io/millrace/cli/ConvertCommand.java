@@ -9,9 +9,11 @@ import io.millrace.Manifest;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
 import io.millrace.schema.Column;
+import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -49,6 +51,9 @@ final class ConvertCommand implements Subcommand {
     @Option(names = "--append", description = "Adds a shard to the dataset folder OUT, creating it if need be.")
     boolean append;
 
+    @Option(names = "--columns", paramLabel = "NAME", split = ",", description = "Writes only these columns.")
+    List<String> chosen = new ArrayList<>();
+
     @Mixin
     Reading reading = new Reading();
 
@@ -72,17 +77,32 @@ final class ConvertCommand implements Subcommand {
 
     /** Returns the lines to print. */
     private List<String> convert(Path output, WriteOptions options, Terminal terminal) throws IOException {
-        try (Inputs inputs = new Inputs(arguments)) {
-            Dataset data = inputs.combine(importing(output, terminal), reading.typed(reading.options(terminal)));
+        try (Inputs inputs = new Inputs(arguments, chosen.isEmpty() && !reading.isByRows())) {
+            ReadOptions typed = reading.typed(reading.options(terminal));
+            Dataset all = inputs.combine(importing(output, terminal), typed);
+            Dataset data = chosen.isEmpty() ? all : all.select(chosen.toArray(String[]::new));
+            typed.schemaLike()
+                    .flatMap(data.schema()::difference)
+                    .ifPresent(difference -> terminal.complain(
+                            "warning: " + output + " and " + reading.like + " are not alike: " + difference));
             if (append) {
-                try (DatasetWriter shard = DatasetFolder.append(output, data.schema(), options)) {
-                    shard.append(data);
-                    shard.commit();
-                }
-            } else {
-                data.writeTo(output, options);
+                appendShard(data, output, options);
+                return summary(data.size(), data.schema(), output);
             }
-            return summary(data, output);
+            data.writeTo(output, options);
+        }
+        // CBF and libcw have few types, so only the file can say what it holds.
+        try (Dataset written = Dataset.open(output)) {
+            return summary(written.size(), written.schema(), output);
+        }
+    }
+
+    private static void appendShard(Dataset data, Path folder, WriteOptions options) throws IOException {
+        WriteOptions named = options.withProgress(
+                (task, done, total) -> options.progress().update("Appending to " + folder, done, total));
+        try (DatasetWriter shard = DatasetFolder.append(folder, data.schema(), named)) {
+            shard.append(data);
+            shard.commit();
         }
     }
 
@@ -98,9 +118,9 @@ final class ConvertCommand implements Subcommand {
                 : options;
     }
 
-    private List<String> summary(Dataset data, Path output) {
-        List<Column> columns = data.schema().columns();
-        String head = (append ? "Appended " : "Wrote ") + count(data.size(), "record") + " to " + output;
+    private List<String> summary(long records, Schema schema, Path output) {
+        List<Column> columns = schema.columns();
+        String head = (append ? "Appended " : "Wrote ") + count(records, "record") + " to " + output;
         Stream<String> listed = columns.stream().limit(LISTED_COLUMNS).map(column -> "  " + column);
         Stream<String> rest = columns.size() > LISTED_COLUMNS
                 ? Stream.of("  and " + count(columns.size() - LISTED_COLUMNS, "more column"))

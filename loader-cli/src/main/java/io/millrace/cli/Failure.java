@@ -15,7 +15,7 @@ record Failure(int status, String sentence) {
     static final int BAD_USAGE = 2;
 
     static Failure of(Throwable thrown) {
-        String message = Objects.requireNonNullElse(thrown.getMessage(), thrown.toString());
+        String message = Advice.forCommand(Objects.requireNonNullElse(thrown.getMessage(), thrown.toString()));
         if (thrown instanceof UncheckedIOException wrapper) {
             return of(Objects.requireNonNull(wrapper.getCause()));
         }

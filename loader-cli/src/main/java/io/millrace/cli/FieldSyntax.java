@@ -18,13 +18,14 @@ final class FieldSyntax {
     private final String text;
     private final Schema schema;
     private int at;
+    private boolean scaled;
 
     private FieldSyntax(String text, Schema schema) {
         this.text = text;
         this.schema = schema;
     }
 
-    /** Returns the field and its name. With no type, it has that of its first part. */
+    /** Returns the field and its name. Only a field of one unscaled part may leave out its type. */
     static Map.Entry<String, Field> parse(String text, Schema schema) {
         return new FieldSyntax(text, schema).field();
     }
@@ -43,6 +44,10 @@ final class FieldSyntax {
         if (at < text.length()) {
             throw expected("a comma or the end");
         }
+        if (head.group(2) == null && (scaled || !rest.isEmpty())) {
+            throw fault("scaled or joined values need a type to hold them, as in " + head.group(1) + ":float32="
+                    + text.substring(head.end()));
+        }
         Field joined = Field.join(first, rest.toArray(Field[]::new));
         return Map.entry(head.group(1), head.group(2) == null ? joined : joined.as(ElementType.parse(head.group(2))));
     }
@@ -60,6 +65,7 @@ final class FieldSyntax {
             at = end;
             return Field.stored(column);
         }
+        scaled |= step.equals("scale");
         Field field =
                 switch (step) {
                     case "scale" -> part(depth + 1).scale(number());

@@ -2,7 +2,9 @@ package io.millrace.cli;
 
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
+import io.millrace.formats.adios.BpFile;
 import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import java.io.Closeable;
@@ -14,15 +16,25 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Makes one dataset of {@code convert}'s inputs, and keeps their files open until it is closed. */
 final class Inputs implements Closeable {
+    private static final int LISTED_VARIABLES = 12;
+
+    private final boolean wantsEverything;
     private final List<Path> plain = new ArrayList<>();
     private final Map<String, List<Path>> named = new LinkedHashMap<>();
     private final List<Dataset> opened = new ArrayList<>();
 
-    /** Takes paths and {@code NAME=FILE} pairs. A path that exists, such as {@code year=2020/a.csv}, is no pair. */
-    Inputs(List<String> arguments) {
+    /**
+     * Takes paths and {@code NAME=FILE} pairs. A path that exists, such as {@code year=2020/a.csv}, is no pair.
+     *
+     * @param wantsEverything false if the user has chosen which columns or variables to keep
+     */
+    Inputs(List<String> arguments, boolean wantsEverything) {
+        this.wantsEverything = wantsEverything;
         for (String argument : arguments) {
             int split = argument.indexOf('=');
             if (split < 1 || Files.exists(Path.of(argument))) {
@@ -92,7 +104,35 @@ final class Inputs implements Closeable {
     private Dataset open(Path file, ReadOptions options) throws IOException {
         Dataset data = Dataset.open(file, options);
         opened.add(data);
+        Optional<BpFile> bp = BpFile.behind(data);
+        if (bp.isEmpty()) {
+            checkChecksums(data);
+        } else if (wantsEverything) {
+            checkNothingIsLeftOut(data, bp.get().leftOut());
+        }
         return data;
+    }
+
+    private static void checkNothingIsLeftOut(Dataset data, Map<String, String> leftOut) throws DataException {
+        if (leftOut.isEmpty()) {
+            return;
+        }
+        String reasons = leftOut.entrySet().stream()
+                .limit(LISTED_VARIABLES)
+                .map(variable -> '"' + variable.getKey() + "\" " + variable.getValue())
+                .collect(Collectors.joining(", ", "", leftOut.size() > LISTED_VARIABLES ? ", and so on" : ""));
+        throw new DataException(data.name() + " has variables that a record per step would lose: " + reasons
+                + "; choose what to keep with " + (data.schema().columns().isEmpty() ? "" : "--columns A,B or ")
+                + "--rows A,B, from those that `millrace inspect` lists");
+    }
+
+    /** Reading skips some checksums, such as those of an .npz file, and a copy would give the damage new ones. */
+    private static void checkChecksums(Dataset data) throws IOException {
+        List<String> damage = new ArrayList<>();
+        data.source().verify(damage::add);
+        if (!damage.isEmpty()) {
+            throw new DataException(damage.get(0));
+        }
     }
 
     private static Dataset asColumn(String name, Dataset data) {

@@ -87,6 +87,11 @@ final class Reading {
         });
     }
 
+    /** Tells whether the user has named the BP variables whose rows are the records. */
+    boolean isByRows() {
+        return rows != null || settings.containsKey(BpFormat.ROWS);
+    }
+
     /** Returns the options without those that name columns. */
     ReadOptions options(Terminal terminal) {
         if (positionalReads && keepInMemory) {

@@ -35,7 +35,8 @@ final class VerifyCommand implements Subcommand {
                 return;
             }
             DataException verdict = new DataException(path + " is damaged in " + count(damage.size(), "place")
-                    + "; copy it again, or save what is intact with `millrace recover " + path + " -o NEW`");
+                    + "; copy it again, or if it is .mill, libcw or BP, save what is intact with `millrace recover "
+                    + path + " -o NEW`");
             try {
                 for (String place : damage) {
                     terminal.print(place);

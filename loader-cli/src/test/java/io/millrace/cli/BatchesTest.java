@@ -52,7 +52,7 @@ class BatchesTest extends CommandTest {
             x:int32=onehot(label,observed)    | [2,3] | [0,0,1,0,1,0]
             x:int64=tokens                    | [3]   | [1,2,1]
             x:int64=pad(tokens)               | [2,2] | [1,2,1,0]
-            x=padto(scale('tokens', 2),3,-1)  | [2,3] | [2,4,-1,2,-1,-1]
+            x:int32=padto(scale('tokens', 2),3,-1)  | [2,3] | [2,4,-1,2,-1,-1]
             x=lengths(tokens)                 | [2]   | [2,1]
             x=mask(tokens)                    | [2,2] | [1,1,1,0]
             """)

@@ -48,6 +48,17 @@ class ConformanceTest extends CommandTest {
                 .containsExactly(96);
     }
 
+    @Test
+    void convertsPartOfABpFileOnlyIfToldWhich() {
+        Path out = folder.resolve("out.mill");
+        run("convert", "-o", out, file("adios/steps.bp")).fails(1, "odd_steps", "once", "--columns");
+        run("convert", "-o", out, file("adios/local_arrays.bp")).fails(1, "local array", "--rows");
+        assertThat(out).doesNotExist();
+        assertThat(run("convert", "-o", out, file("adios/steps.bp"), "--columns", "time")
+                        .lines())
+                .endsWith("  time float64");
+    }
+
     private static Path file(String name) {
         String folder = System.getProperty("millrace.conformance", "");
         assumeFalse(folder.isEmpty(), "-Dmillrace.conformance is not set");

@@ -3,9 +3,13 @@ package io.millrace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -65,9 +69,10 @@ class ConvertTest extends CommandTest {
         Path model = folder.resolve("model.mill");
         run("convert", "-o", model, write("a.csv", "n;m\n1;2\n"), "--type", "n=float32", "--separator", ";")
                 .lines();
-        assertThat(run("convert", "-o", out, "n=" + idx("b", 3), "--like", model)
-                        .lines())
-                .contains("  n float32");
+        Result fewer = run("convert", "-o", out, "n=" + idx("b", 3), "--like", model);
+        assertThat(fewer.out()).contains("  n float32");
+        assertThat(fewer.err()).contains("warning", "(n) in one and (n, m) in the other");
+        assertThat(fewer.status()).isZero();
         assertThat(run("dump", write("c.csv", "n,m\n3,4\n"), "--like", model).json())
                 .containsExactly(parse("{'n':3.0,'m':4}"));
     }
@@ -99,6 +104,36 @@ class ConvertTest extends CommandTest {
                 .isEqualTo(run("dump", data).each("tokens"));
         run("convert", "-o", folder.resolve("a.txt"), data).fails(2, ".mill, .cbf or .cwds");
         run("convert", "-o", folder.resolve("no/a.mill"), data).fails(1, "folder does not exist");
+    }
+
+    @Test
+    void listsTheColumnsAsTheOutputHoldsThem() throws IOException {
+        assertThat(run("convert", "-o", folder.resolve("a.cbf"), numbered("data.mill", 4), "--columns", "label")
+                        .lines())
+                .endsWith("  label float32[*,1]")
+                .hasSize(2);
+    }
+
+    @Test
+    void refusesAnArchiveThatFailsItsChecksum() throws IOException {
+        String header = "{'descr': '|u1', 'fortran_order': False, 'shape': (4,), }\n";
+        byte[] array = ("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header + "good")
+                .getBytes(StandardCharsets.ISO_8859_1);
+        CRC32 checksum = new CRC32();
+        checksum.update(array);
+        ZipEntry entry = new ZipEntry("x.npy");
+        entry.setMethod(ZipEntry.STORED);
+        entry.setSize(array.length);
+        entry.setCrc(checksum.getValue());
+        Path archive = folder.resolve("a.npz");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(archive))) {
+            zip.putNextEntry(entry);
+            zip.write(array);
+        }
+        String altered = Files.readString(archive, StandardCharsets.ISO_8859_1).replace("good", "gold");
+        Files.writeString(archive, altered, StandardCharsets.ISO_8859_1);
+        run("convert", "-o", out, archive).fails(1, "x.npy", "CRC-32");
+        assertThat(out).doesNotExist();
     }
 
     private Path idx(String name, int... values) throws IOException {
