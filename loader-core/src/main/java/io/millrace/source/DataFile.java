@@ -26,6 +26,7 @@ public final class DataFile implements Closeable {
     static final int PIECE_SHIFT = 30;
     static final int PIECE_BYTES = 1 << PIECE_SHIFT;
 
+    private static final int ENTRIES_PER_LOOK = 8;
     private static final int SAMPLES = 64;
     private static final int SAMPLE_BYTES = 4096;
     // Reads of this size make Linux cache a file in huge pages, which shuffled reads gain from.
@@ -110,7 +111,10 @@ public final class DataFile implements Closeable {
             return;
         }
         UnsafeBuffer[] held = pieces;
-        ending.check(held);
+        // Shards resolve their entries one by one, and a look for each would add a cache miss to every record.
+        if (to - from > 1 || from % ENTRIES_PER_LOOK == 0) {
+            ending.check(held);
+        }
         if (held == null || held[0].capacity() < size) {
             for (int entry = from; entry < to; entry++) {
                 resolve(spans, entry, held);
