@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 /** Runs a main class in a JVM of its own, on the JDK that runs the tests. */
 final class Jvm {
     static final String VECTOR_MODULE = "--add-modules=jdk.incubator.vector";
+    static final Duration SLOW = Duration.ofMinutes(20);
 
     private final Class<?> main;
     private final List<String> launcher = new ArrayList<>();

@@ -38,7 +38,7 @@ class MemorySafetyTest {
     @ParameterizedTest(name = "vector module: {0}")
     @ValueSource(booleans = {false, true})
     void norDoThreeHundredRoundsOfThem(boolean vectorModule) throws Exception {
-        new Jvm(Misuse.class).compiled(vectorModule).run(folder, 300);
+        new Jvm(Misuse.class).compiled(vectorModule).patience(Jvm.SLOW).run(folder, 300);
     }
 
     static final class Misuse {

@@ -14,7 +14,6 @@ import java.io.RandomAccessFile;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -59,7 +58,7 @@ class ScaleTest {
     void writesAndLoadsRecordsThatStraddleTwoAndFourGibibytesInASmallHeap() throws Exception {
         System.out.print(new Jvm(Large.class)
                 .options("-Xmx64m", Jvm.VECTOR_MODULE)
-                .patience(Duration.ofMinutes(20))
+                .patience(Jvm.SLOW)
                 .run(folder.resolve("large.mill"), System.getProperty("millrace.test.gigabytes", "4.4")));
     }
 

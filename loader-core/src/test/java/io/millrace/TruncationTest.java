@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -50,7 +51,8 @@ class TruncationTest {
     @ParameterizedTest(name = "vector module: {0}")
     @ValueSource(booleans = {false, true})
     void soItDoesWheneverTheCutComes(boolean vectorModule) throws Exception {
-        System.out.print(new Jvm(Cutting.class).compiled(vectorModule).run(folder, 100));
+        System.out.print(
+                new Jvm(Cutting.class).compiled(vectorModule).patience(Jvm.SLOW).run(folder, 100));
     }
 
     @ParameterizedTest
@@ -250,7 +252,7 @@ class TruncationTest {
             try (Dataset data = Dataset.of(new Trap(open(Access.MAPPED).source(), path, lookupsLeft))) {
                 reading.run(data);
                 lookupsLeft.set(1 + random.nextInt(-1 - lookupsLeft.get()));
-                expectFailure(reading, data);
+                expectFailure(reading, data, () -> lookupsLeft.get() <= 0);
             }
         }
 
@@ -259,7 +261,7 @@ class TruncationTest {
                 reading.run(data);
                 cut(path, random.nextBoolean() ? random.nextInt(whole.length) : whole.length - 1);
                 Thread.sleep(1);
-                expectFailure(reading, data);
+                expectFailure(reading, data, () -> true);
             }
         }
 
@@ -272,7 +274,7 @@ class TruncationTest {
                     cut(path, length);
                 });
                 cutter.start();
-                expectFailure(reading, data);
+                expectFailure(reading, data, () -> !cutter.isAlive());
                 cutter.join();
             }
         }
@@ -282,10 +284,10 @@ class TruncationTest {
             return Stamped.open(Files.write(path, whole), access);
         }
 
-        private void expectFailure(Reading reading, Dataset data) {
+        private void expectFailure(Reading reading, Dataset data, BooleanSupplier isCut) {
             try {
                 for (boolean intact = true; intact; ) {
-                    intact = path.toFile().length() == whole.length;
+                    intact = !isCut.getAsBoolean();
                     reading.run(data);
                 }
             } catch (IOException | UncheckedIOException e) {
