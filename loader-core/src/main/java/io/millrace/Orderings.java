@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a {@link Shuffle}'s window and block into records, and picks the order that they call for. */
 final class Orderings {
-    private static final int DEFAULT_BLOCKS = 4096;
+    private static final int DEFAULT_BLOCKS = 2048;
     private static final Extent LEAST_DEFAULT_BLOCK = Extent.bytes(64 << 10);
 
     private record Keyed(long size, long windowRecords, long seed, LongFunction<Order> orderOfKey) implements Ordering {

@@ -140,6 +140,7 @@ final class Pipeline {
         Faults.Task<Step> planning = planner::next;
         boolean readsLengths = recipe.batching().isPooled();
         prefetcher.start(slot -> {
+            readAhead.advance();
             if (readsLengths) {
                 Faults.guard(name, planning, slot.step);
             } else {
@@ -152,7 +153,6 @@ final class Pipeline {
 
     Slot next() {
         data.checkOpen();
-        readAhead.advance();
         return prefetcher.next();
     }
 
@@ -245,8 +245,8 @@ final class Pipeline {
     }
 
     void close() {
+        readAhead.close(); // first, since a worker may be waiting for it
         prefetcher.close();
-        readAhead.close();
         idleSlots.clear();
     }
 

@@ -48,7 +48,7 @@ public final class Shuffle {
         return new Shuffle(enabled, seed, newWindow, block);
     }
 
-    /** Sets the run of records that is read together. The default is 1/4,096 of the window, and at least 64 KiB. */
+    /** Sets the run of records that is read together. The default is 1/2,048 of the window, and at least 64 KiB. */
     public Shuffle withBlock(Extent newBlock) {
         if (newBlock.unit() == Extent.Unit.CHUNKS) {
             throw new IllegalArgumentException("a block cannot be given in chunks; give the window in chunks instead");

@@ -31,6 +31,7 @@ public final class DataFile implements Closeable {
     private static final int SAMPLE_BYTES = 4096;
     // Reads of this size make Linux cache a file in huge pages, which shuffled reads gain from.
     private static final int READ_AHEAD_BYTES = 4 << 20;
+    private static final int HUGE_PAGE_BYTES = 2 << 20;
     private static final ThreadLocal<ByteBuffer> DISCARDED =
             ThreadLocal.withInitial(() -> DirectMemory.allocate(READ_AHEAD_BYTES));
 
@@ -131,13 +132,14 @@ public final class DataFile implements Closeable {
 
     /** Brings a range into the page cache with large reads, unless it is there. What lies past the end is ignored. */
     public void readAhead(long position, long length) throws IOException {
-        long end = Math.min(size, position + length);
-        // Of a file that one may not write to, Linux says that every page is in memory.
-        boolean residencyIsKnown = Files.isWritable(path) || !Files.exists(path);
-        for (long at = Math.max(position, 0); at < end; at += READ_AHEAD_BYTES) {
-            int bytes = (int) Math.min(READ_AHEAD_BYTES, end - at);
-            if (!isLoaded(at, bytes, residencyIsKnown)) {
-                descriptor.read(at, DISCARDED.get().clear().limit(bytes));
+        // A long range is widened to whole huge pages.
+        long mask = length < HUGE_PAGE_BYTES ? -1 : -HUGE_PAGE_BYTES;
+        long end = Math.min(size, (position + length - mask - 1) & mask);
+        long start = Math.max(position, 0) & mask;
+        // It is all or nothing: after a part that was skipped, the kernel would see no stream and use small pages.
+        if (start < end && !isLoaded(start, end)) {
+            for (long at = start; at < end; at += READ_AHEAD_BYTES) {
+                descriptor.read(at, DISCARDED.get().clear().limit((int) Math.min(READ_AHEAD_BYTES, end - at)));
             }
         }
     }
@@ -200,18 +202,19 @@ public final class DataFile implements Closeable {
         return (int) position & (PIECE_BYTES - 1);
     }
 
-    private boolean isLoaded(long position, int length, boolean residencyIsKnown) {
+    private boolean isLoaded(long start, long end) {
         UnsafeBuffer[] held = pieces;
-        if (held == null) {
-            return false;
+        if (held == null || !held[0].byteBuffer().isReadOnly()) { // read by position, or copied into memory
+            return held != null;
         }
-        ByteBuffer piece = held[(int) (position >>> PIECE_SHIFT)].byteBuffer();
-        boolean isCopy = !piece.isReadOnly();
-        return isCopy
-                || (residencyIsKnown
-                        && ((MappedByteBuffer) piece)
-                                .slice(offsetInPiece(position), length)
-                                .isLoaded());
+        // Of a file that one may not write to, Linux says that every page is in memory.
+        boolean loaded = Files.isWritable(path) || !Files.exists(path);
+        for (long at = start; loaded && at < end; at += READ_AHEAD_BYTES) {
+            MappedByteBuffer piece = (MappedByteBuffer) held[(int) (at >>> PIECE_SHIFT)].byteBuffer();
+            loaded = piece.slice(offsetInPiece(at), (int) Math.min(READ_AHEAD_BYTES, end - at))
+                    .isLoaded();
+        }
+        return loaded;
     }
 
     private void checkRange(long position, long length) throws DataException {

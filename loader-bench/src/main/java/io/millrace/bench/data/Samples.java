@@ -74,7 +74,7 @@ public final class Samples {
             } else {
                 writer.column(1).put(random.nextInt(10));
             }
-            int start = random.nextInt(POOL_ELEMENTS) * bytes;
+            int start = (int) ((long) id * shape.width() % POOL_ELEMENTS) * bytes;
             writer.column(0)
                     .put(shape.stored(), pool.limit(start + length * bytes).position(start));
         };

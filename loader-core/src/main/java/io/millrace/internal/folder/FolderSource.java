@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of a folder's first shards: all that its manifest listed on opening, or fewer {@linkplain #asOf before}. */
 public final class FolderSource implements Source {
+    private static final int SMALL_SHARD_BYTES = 128 << 10;
+
     private final String name;
     private final Contents contents;
     private final Shards shards;
@@ -117,7 +119,10 @@ public final class FolderSource implements Source {
 
     @Override
     public void readAhead(long from, long to) throws IOException {
-        parts.readAhead(from, to);
+        // A page fault reads a small shard whole, and opening them all ahead would only delay the first batch.
+        if (meanRecordBytes() * (double) size() >= (double) SMALL_SHARD_BYTES * listed.size()) {
+            parts.readAhead(from, to);
+        }
     }
 
     @Override

@@ -13,8 +13,7 @@ public final class Arithmetic {
     private final Scale floatScale;
     private final Scale unit = new Scale(1);
     // The per-feature numbers, scaled, and repeated so that a tile can start at any feature. For floats a centre is
-    // split
-    // in two, since rounding it to one float could be a large error beside the spread.
+    // split in two, since rounding it to one float could be a large error beside the spread.
     private final double[] doubleCenters;
     private final double[] doubleFactors;
     private final float[] highCenters;

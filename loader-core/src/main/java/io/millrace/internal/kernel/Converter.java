@@ -57,10 +57,6 @@ public final class Converter {
         narrowOutput = new UnsafeBuffer(narrow);
     }
 
-    public ElementType from() {
-        return from;
-    }
-
     public ElementType to() {
         return to;
     }

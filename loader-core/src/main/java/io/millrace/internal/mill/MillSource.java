@@ -159,17 +159,15 @@ public final class MillSource implements Source {
         }
         int first = chunks.find(from);
         int last = chunks.find(to - 1);
+        long firstRow = from - chunks.start(first);
+        long endRow = to - chunks.start(last);
         if (first == last) {
-            readAhead(first, from - chunks.start(first), to - chunks.start(first));
+            readAhead(first, firstRow, endRow);
             return;
         }
-        readAhead(first, from - chunks.start(first), chunks.size(first));
-        long start = pages.bodyPosition(first) + pages.bodyBytes(first);
+        long start = pages.bodyPosition(first) + firstRow * rows.rowBytes();
         file.readAhead(start, pages.bodyPosition(last) - start);
-        for (int chunk = first + 1; chunk < last; chunk++) {
-            pages.verify(chunk, 0, pages.bodyBytes(chunk));
-        }
-        readAhead(last, 0, to - chunks.start(last));
+        readAhead(last, 0, endRow);
     }
 
     @Override
@@ -249,17 +247,13 @@ public final class MillSource implements Source {
                         : layout.decode(column, file.read(position + layout.offset(column), layout.length(column))));
     }
 
-    /** Reads and verifies some rows of a chunk, and the same share of its variable values. */
+    /** Reads some rows of a chunk, and the same share of its variable values. */
     private void readAhead(int chunk, long firstRow, long endRow) throws IOException {
+        long body = pages.bodyPosition(chunk);
         long records = chunks.size(chunk);
         long rowsBytes = records * rows.rowBytes();
         long restBytes = pages.bodyBytes(chunk) - rowsBytes;
-        readBytesAhead(chunk, firstRow * rows.rowBytes(), endRow * rows.rowBytes());
-        readBytesAhead(chunk, rowsBytes + restBytes * firstRow / records, rowsBytes + restBytes * endRow / records);
-    }
-
-    private void readBytesAhead(int chunk, long from, long to) throws IOException {
-        file.readAhead(pages.bodyPosition(chunk) + from, to - from);
-        pages.verify(chunk, from, (int) (to - from));
+        file.readAhead(body + firstRow * rows.rowBytes(), (endRow - firstRow) * rows.rowBytes());
+        file.readAhead(body + rowsBytes + restBytes * firstRow / records, restBytes * (endRow - firstRow) / records);
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.internal.mill;
 
+import io.millrace.schema.DataException;
 import io.millrace.source.DataFile;
 import io.millrace.source.RangeIndex;
 import java.io.IOException;
@@ -87,6 +88,7 @@ final class Pages {
         if (table == null) {
             tables.compareAndSet(chunk, null, new Table(readChecksums(chunk)));
             verify(chunk, offset, length);
+            verifyLastPage(chunk);
             return;
         }
         int last = (int) ((offset + length - 1) >>> Frames.PAGE_SHIFT);
@@ -106,6 +108,15 @@ final class Pages {
         int[] checksums = readChecksums(chunk);
         for (int page = 0; page < checksums.length; page++) {
             check(chunk, page, checksums[page]);
+        }
+    }
+
+    /** The last page may hold only statistics, and the chunk would then never count as verified. */
+    private void verifyLastPage(int chunk) throws IOException {
+        try {
+            verify(chunk, bodyBytes(chunk) - 1, 1);
+        } catch (DataException e) {
+            // Whoever needs that page will be told.
         }
     }
 

@@ -19,6 +19,13 @@ final class Background {
     private volatile boolean parked;
     private volatile boolean closed;
 
+    /** Marks these threads, two of which must never wait for each other. */
+    private static final class Worker extends Thread {
+        Worker(Runnable task, String name) {
+            super(task, name);
+        }
+    }
+
     /** Takes a task that does some work, if there is any, and tells whether there was. */
     Background(String name, BooleanSupplier work, BooleanSupplier hasWork) {
         this.name = name;
@@ -36,15 +43,15 @@ final class Background {
         }
     }
 
-    /** Ends the thread, and waits for it unless the caller is interrupted. */
+    /** Ends the thread, and waits for it unless the caller is interrupted or is such a thread itself. */
     void close() {
         Thread running;
         synchronized (this) {
             closed = true;
             running = thread;
         }
-        if (running != null && !running.equals(Thread.currentThread())) {
-            LockSupport.unpark(running);
+        LockSupport.unpark(running);
+        if (running != null && !(Thread.currentThread() instanceof Worker)) {
             try {
                 running.join();
             } catch (InterruptedException e) {
@@ -55,7 +62,7 @@ final class Background {
 
     private synchronized void start() {
         if (thread == null && !closed) {
-            Thread started = new Thread(this::run, name);
+            Thread started = new Worker(this::run, name);
             started.setDaemon(true);
             thread = started;
             started.start();
