@@ -61,6 +61,12 @@ public final class Batch {
         return slot().step.ids()[Objects.checkIndex(record, size())];
     }
 
+    /** Returns the sample of its record at which a packed piece starts; 0 for a record that is whole. */
+    public int pieceStart(int record) {
+        Objects.checkIndex(record, size());
+        return slot.pipeline.isPacked() ? slot.step.pieceStart(record) : 0;
+    }
+
     /** Returns a copy of the records' ids. */
     public long[] ids() {
         return Arrays.copyOf(slot().step.ids(), size());

@@ -41,16 +41,12 @@ public final class Categories {
                     "categories are for text, not for " + data.schema().column(index));
         }
         Set<String> seen = new HashSet<>();
-        try {
-            for (Cursor cursor = data.cursor(); cursor.next(); ) {
+Pass.over(data, cursor -> {
                 Value value = cursor.value(index);
                 for (int i = 0; i < value.count(); i++) {
                     seen.add(value.getText(i));
                 }
-            }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+});
         return of(seen.stream().sorted().toList());
     }
 

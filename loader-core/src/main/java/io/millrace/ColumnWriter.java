@@ -1,5 +1,6 @@
 package io.millrace;
 
+import java.nio.charset.CharacterCodingException;
 import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.kernel.Staging;
 import io.millrace.internal.mill.PendingRecord;
@@ -82,16 +83,43 @@ public final class ColumnWriter {
     /** Sets the elements of a text column. */
     public void put(List<String> texts, int... shape) {
         require(type == ElementType.TEXT, "text");
-        putBytes(
-                texts.stream()
-                        .map(text -> text.getBytes(StandardCharsets.UTF_8))
-                        .toList(),
-                shape);
+        putStrings(texts.stream().map(this::encode).toList(), shape);
     }
 
     /** Sets the elements of a bytes column, or those of a text column as UTF-8. */
     public void putBytes(List<byte[]> strings, int... shape) {
         require(!type.isNumeric(), "strings");
+        if (type == ElementType.TEXT) {
+            strings.forEach(this::checkUtf8);
+        }
+        putStrings(strings, shape);
+    }
+
+    private byte[] encode(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at++))) {
+                throw refusal("cannot take text with half of a surrogate pair at index " + (at - 1));
+            }
+        }
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private void checkUtf8(byte[] string) {
+        int bits = 0;
+        for (byte each : string) {
+            bits |= each;
+        }
+        if (bits < 0) {
+            ByteBuffer bytes = ByteBuffer.wrap(string);
+            try {
+                StandardCharsets.UTF_8.newDecoder().decode(bytes);
+            } catch (CharacterCodingException e) {
+                throw refusal("was given invalid UTF-8 at byte " + bytes.position() + "; use a bytes column");
+            }
+        }
+    }
+
+    private void putStrings(List<byte[]> strings, int[] shape) {
         setSizes(strings.size(), shape);
         long total = 0;
         for (byte[] string : strings) {
@@ -183,7 +211,7 @@ public final class ColumnWriter {
         checkInside(room, values.length);
     }
 
-    /** Sets a value from another dataset, converting its numbers. */
+    /** Sets a value from another dataset, converting its numbers. Missing values stay missing. */
     public void put(Value value) {
         Spans spans = value.spans();
         int entry = value.entry();
@@ -212,6 +240,9 @@ public final class ColumnWriter {
         if (spans.byteLength(entry) > numberBytes) {
             int restBytes = spans.byteLength(entry) - numberBytes;
             room.putBytes(numbers * type.bytes(), spans.buffer(entry), spans.offset(entry) + numberBytes, restBytes);
+        }
+        if (type.isFloat() && value.marksMissing()) {
+            markMissing();
         }
         set = true;
     }

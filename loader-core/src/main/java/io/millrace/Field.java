@@ -50,7 +50,7 @@ public final class Field {
         return new Field(
                 type,
                 Arrays.stream(columns)
-                        .map(column -> new Part(new Content.Values(column), new Steps()))
+                        .map(column -> new Part(new Content.Values(column), new Steps().with(steps -> steps.type = type)))
                         .toList());
     }
 
@@ -70,7 +70,10 @@ public final class Field {
         return of(ElementType.INT64, columns);
     }
 
-    /** Returns a column in its own type. Text and bytes come as uint8, with a value's strings end to end. */
+    /**
+     * Returns a column in its own type. Text and bytes come as uint8, with a value's strings end to end. To scale or
+     * standardize integers, choose a type with {@link #as}.
+     */
     public static Field stored(String column) {
         return single(null, new Content.Values(column));
     }
@@ -137,7 +140,10 @@ public final class Field {
         return single(type, new Content.Blank(Arrays.stream(shape).boxed().toList()));
     }
 
-    /** Joins fields record by record. All are converted to the first one's type. */
+    /**
+     * Joins fields record by record, in the first one's type. If that cannot hold another's type, {@link #as} must
+     * follow. One-hot vectors, categories, lengths and masks fit any type.
+     */
     public static Field join(Field first, Field... rest) {
         return new Field(
                 first.type,
@@ -148,7 +154,7 @@ public final class Field {
 
     /** Changes the tensor's type. */
     public Field as(ElementType newType) {
-        return new Field(newType, parts);
+        return new Field(newType, parts).onAll(steps -> steps.type = newType);
     }
 
     /** Multiplies the values. */
@@ -212,7 +218,7 @@ public final class Field {
         });
     }
 
-    /** Pads the first axis to a fixed length. A longer sequence is an error unless the loader truncates it. */
+    /** Pads a variable first axis to a fixed length. A longer value is an error unless the loader truncates it. */
     public Field padTo(int length) {
         if (length < 1) {
             throw new IllegalArgumentException("cannot pad to a length of " + length);

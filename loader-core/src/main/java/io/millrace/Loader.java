@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  *
  * A loader runs one loop at a time, on one thread: starting another ends the one before, and leaving a loop early is
  * fine. Any thread may close it or read its metrics. In a loop, damaged data and values that do not fit their field are
- * an {@link UncheckedIOException}, thrown in the place of the batch that they belong to.
+ * an {@link UncheckedIOException}, thrown in the place of the batch that they belong to. A failure ends its
+ * loop: going on is an {@link IllegalStateException}, and {@link #checkpoint} stays at the failed step.
  */
 public final class Loader implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger("io.millrace");
@@ -61,6 +62,9 @@ public final class Loader implements AutoCloseable {
         @Nullable
         Batch lent;
 
+        @Nullable
+        Throwable failure;
+
         Loop(Place start, long skipped) throws IOException {
             source = pipelineOf(start.epoch());
             Planner planner = source.planner(start);
@@ -77,6 +81,7 @@ public final class Loader implements AutoCloseable {
 
         @Override
         public boolean hasNext() {
+            checkNotFailed();
             return more;
         }
 
@@ -86,11 +91,17 @@ public final class Loader implements AutoCloseable {
             if (superseded) {
                 throw new IllegalStateException("a loader runs one loop at a time, and another has been started");
             }
-            if (!more) {
+            if (!hasNext()) {
                 throw new NoSuchElementException();
             }
             expire();
-            Slot slot = source.next();
+            Slot slot;
+            try {
+                slot = source.next();
+            } catch (RuntimeException | Error e) {
+                failure = e;
+                throw e;
+            }
             Step delivered = slot.step;
             more = !delivered.isLast();
             step++;
@@ -101,6 +112,13 @@ public final class Loader implements AutoCloseable {
             bytes.lazySet(bytes.get() + slot.tensorBytes());
             lent = new Batch(slot, true);
             return lent;
+        }
+
+        void checkNotFailed() {
+            if (failure != null) {
+                throw new IllegalStateException("this loop ended when step " + step + " of epoch " + epoch
+                        + " failed; to go on without that batch, call epoch(" + epoch + ", " + (step + 1) + ")", failure);
+            }
         }
 
         void expire() {
@@ -115,15 +133,15 @@ public final class Loader implements AutoCloseable {
         }
     }
 
-    Loader(Recipe recipe, List<Dataset> datasets, @Nullable Checkpoint checkpoint) throws IOException {
-        pipeline = new Pipeline(recipe, datasets);
+    Loader(Recipe recipe, List<Dataset> datasets, Dataset whole, @Nullable Checkpoint checkpoint) throws IOException {
+        pipeline = new Pipeline(recipe, datasets, whole);
         if (checkpoint == null) {
             floor = Place.startOf(0);
             resumed = pipeline;
         } else {
             floor = checkpoint.place();
             Pipeline earlier = hasGrown(checkpoint.shardCounts(), pipeline.shardCounts())
-                    ? new Pipeline(recipe, asOf(datasets, checkpoint.shardCounts()))
+                    ? asOf(recipe, datasets, checkpoint.shardCounts())
                     : pipeline;
             checkpoint.checkAgainst(earlier.setup());
             resumed = floor.step() == 0 ? pipeline : earlier;
@@ -148,7 +166,10 @@ public final class Loader implements AutoCloseable {
         return () -> epoch < floor.epoch() ? List.<Batch>of().iterator() : start(start, 0);
     }
 
-    /** Returns an epoch's batches from any step on. With a budget or packing, this reads the skipped lengths. */
+    /**
+     * Returns an epoch's batches from any step on, wherever a resumed checkpoint points. With a budget or packing, this
+     * reads the skipped lengths.
+     */
     public Batches epoch(long epoch, long firstStep) {
         Place start = new Place(epoch, firstStep, 0, 0);
         return () -> start(Place.startOf(epoch), start.step());
@@ -236,12 +257,12 @@ public final class Loader implements AutoCloseable {
         return grown;
     }
 
-    private static List<Dataset> asOf(List<Dataset> datasets, List<Integer> shardCounts) throws IOException {
+    private static Pipeline asOf(Recipe recipe, List<Dataset> datasets, List<Integer> shardCounts) throws IOException {
         Iterator<Integer> counts = shardCounts.iterator();
         List<Dataset> earlier = new ArrayList<>();
         for (Dataset data : datasets) {
             earlier.add(Dataset.of(data.source().asOf(counts::next)));
         }
-        return earlier;
+        return new Pipeline(recipe, earlier, Pipeline.whole(earlier));
     }
 }

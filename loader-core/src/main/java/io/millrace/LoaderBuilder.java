@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.memory.Faults;
 import io.millrace.internal.plan.Batching;
@@ -133,7 +134,10 @@ public final class LoaderBuilder {
         return this;
     }
 
-    /** Like {@link #pack(int)}, with a token after each sequence in fields of whole numbers. */
+    /**
+     * Like {@link #pack(int)}, with a token after each sequence. It goes in the fields that hold the values or category
+     * numbers of the {@link #lengthOf} column, or else of the only sequence column in use. Others get their padding.
+     */
     public LoaderBuilder pack(int samplesPerRow, int separatorToken) {
         pack(samplesPerRow).separator = (long) separatorToken;
         return this;
@@ -151,7 +155,7 @@ public final class LoaderBuilder {
         return this;
     }
 
-    /** Keeps at most the first {@code samples} of every column whose first axis varies. */
+    /** Keeps at most the first {@code samples} of every sequence. A field of the bytes of text or bytes is never cut. */
     public LoaderBuilder truncate(int samples) {
         maxLength = (int) within(samples, Integer.MAX_VALUE, "the length to truncate at");
         return this;
@@ -191,7 +195,8 @@ public final class LoaderBuilder {
     }
 
     private Loader checked() throws IOException {
-        Source source = Pipeline.whole(datasets).source();
+        Dataset whole = Pipeline.whole(datasets);
+        Source source = whole.source();
         if (rowLength > 0 && maxSamples > 0) {
             throw new IllegalArgumentException(
                     "choose between packing and a budget of samples; packed rows are a budget");
@@ -200,6 +205,10 @@ public final class LoaderBuilder {
             throw new IllegalArgumentException("packing needs a column whose first axis varies, but " + source.name()
                     + " has "
                     + (lengthColumn == null ? source.schema() : source.schema().column(lengthColumn)));
+        }
+        if (lengthColumn != null && source.schema().column(lengthColumn).rank() == 0) {
+            throw new IllegalArgumentException("a record's length is the size of a column's first axis, but "
+                    + source.schema().column(lengthColumn) + " has no axes; name a sequence column");
         }
         List<FieldSpec> specs = new ArrayList<>();
         for (Map.Entry<String, Field> field : fields.entrySet()) {
@@ -215,18 +224,22 @@ public final class LoaderBuilder {
                 poolSize,
                 lengthColumn,
                 maxLength);
+        if (batching.isPacked() && batching.positionsInPool() < batching.batchSize()) {
+            throw new IllegalArgumentException("a pool of " + batching.positionsInPool() + " records cannot fill batches of "
+                    + batching.batchSize() + " packed rows; make the pool size at least the batch size");
+        }
         Recipe recipe = new Recipe(
                 mix,
                 shuffle,
                 batching,
-                separator == null ? 0 : separator,
+                separator == null ? null : Separator.of(separator, lengthColumn, specs, source.schema()),
                 rank,
                 worldSize,
                 threads,
                 prefetchBytes,
                 List.copyOf(specs),
                 List.copyOf(transforms));
-        return new Loader(recipe, datasets, checkpoint);
+        return new Loader(recipe, datasets, whole, checkpoint);
     }
 
     private static long within(long value, long max, String what) {

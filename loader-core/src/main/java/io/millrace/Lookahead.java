@@ -29,7 +29,8 @@ final class Lookahead {
         spans = Spans.of(source.schema(), column);
         composite = spans.column().isSparse() || !spans.column().type().isNumeric();
         Copier copier = new Copier();
-        values = new Value[] {new Value(spans, moves, copier), new Value(spans, moves, copier)};
+        boolean marks = spans.column().type().isFloat() && source.marksMissing(column);
+        values = new Value[] {new Value(spans, moves, copier, marks), new Value(spans, moves, copier, marks)};
     }
 
     /** Returns the view that was shown last. */

@@ -1,5 +1,7 @@
 package io.millrace;
 
+import java.util.function.IntToLongFunction;
+import java.util.function.LongFunction;
 import io.millrace.internal.order.Hash;
 import io.millrace.internal.order.MixedOrder;
 import io.millrace.internal.order.Order;
@@ -30,10 +32,13 @@ public final class Mix {
     private final List<Double> weights;
     private final long epochRecords;
 
-    private record Mixed(List<Ordering> parts, List<Long> draws, boolean freshPasses, long seed) implements Ordering {
+    /** Takes, for an epoch, the draw that each dataset starts at and the number that it makes. */
+    private record Mixed(List<Ordering> parts, LongFunction<long[]> firstDraws, LongFunction<long[]> draws, long seed)
+            implements Ordering {
+        /** Returns the first epoch's size. Until the first runs out, later ones may differ by a record per dataset. */
         @Override
         public long size() {
-            return draws.stream().mapToLong(x -> x).sum();
+            return Arrays.stream(draws.apply(0)).sum();
         }
 
         @Override
@@ -46,13 +51,12 @@ public final class Mix {
         @Override
         public Order epoch(long epoch) {
             List<MixedOrder.Share> shares = new ArrayList<>();
+            long[] firsts = firstDraws.apply(epoch);
+            long[] counts = draws.apply(epoch);
             long firstId = 0;
             for (int i = 0; i < parts.size(); firstId += parts.get(i++).size()) {
-                long count = draws.get(i);
-                long size = parts.get(i).size();
-                if (count > 0) {
-                    long perEpoch = freshPasses ? (count + size - 1) / size * size : count;
-                    shares.add(new MixedOrder.Share(parts.get(i), firstId, Math.multiplyExact(epoch, perEpoch), count));
+                if (counts[i] > 0) {
+                    shares.add(new MixedOrder.Share(parts.get(i), firstId, firsts[i], counts[i]));
                 }
             }
             return new MixedOrder(shares, Hash.of(seed, epoch));
@@ -101,10 +105,7 @@ public final class Mix {
                 : epochRecords == FIRST_RUNS_OUT ? "the first runs out" : epochRecords + " records";
         // Double.toString differs between JDKs for a few numbers, and checkpoints compare this text.
         return weights.stream()
-                .map(weight -> new BigDecimal(weight)
-                        .round(MathContext.DECIMAL64)
-                        .stripTrailingZeros()
-                        .toPlainString())
+                .map(weight -> decimal(weight).stripTrailingZeros().toPlainString())
                 .collect(Collectors.joining(" : ", "", " until " + end));
     }
 
@@ -120,11 +121,32 @@ public final class Mix {
             orderings.add(Orderings.of(part.source(), own, lengthColumn));
         }
         long[] sizes = parts.stream().mapToLong(Dataset::size).toArray();
-        return new Mixed(
-                orderings, Arrays.stream(draws(sizes)).boxed().toList(), epochRecords == ALL_SEEN, shuffle.seed());
+        double scale = drawsPerWeight(sizes);
+        if (epochRecords == ALL_SEEN) {
+            long[] draws = each(i -> sizes[i] == 0 ? 0 : Math.round(scale * weights.get(i)));
+            long[] wholePasses = each(i -> sizes[i] == 0 ? 0 : (draws[i] + sizes[i] - 1) / sizes[i] * sizes[i]);
+            return new Mixed(
+                    orderings, epoch -> each(i -> Math.multiplyExact(epoch, wholePasses[i])), epoch -> draws, shuffle.seed());
+        }
+        List<BigDecimal> exact = IntStream.range(0, sizes.length)
+                .mapToObj(i -> sizes[i] == 0 ? BigDecimal.ZERO : decimal(weights.get(i)))
+                .toList();
+        Quota quota = epochRecords > 0 ? Quota.ofRecords(epochRecords, exact) : Quota.ofFirstToRunOut(sizes, exact);
+        return new Mixed(orderings, quota::before, epoch -> drawsIn(epoch, quota), shuffle.seed());
     }
 
-    private long[] draws(long[] sizes) {
+    private long[] drawsIn(long epoch, Quota quota) {
+        long[] before = quota.before(epoch);
+        long[] after = quota.before(epoch + 1);
+        return each(i -> after[i] - before[i]);
+    }
+
+    private long[] each(IntToLongFunction ofDataset) {
+        return IntStream.range(0, datasets.size()).mapToLong(ofDataset).toArray();
+    }
+
+    /** Returns an epoch's draws for each unit of weight, and refuses an epoch that is too long. */
+    private double drawsPerWeight(long[] sizes) {
         int[] filled =
                 IntStream.range(0, sizes.length).filter(i -> sizes[i] > 0).toArray();
         double totalWeight = 0;
@@ -141,18 +163,11 @@ public final class Mix {
             throw new IllegalArgumentException("an epoch of the mix " + this + " would pass the limit of 2^43 records;"
                     + " end it sooner with until()");
         }
-        long[] draws = new long[sizes.length];
-        double weightSoFar = 0;
-        long drawsSoFar = 0;
-        for (int i : filled) {
-            weightSoFar += weights.get(i);
-            // Rounding the running total makes a given number of records come out exactly.
-            draws[i] = epochRecords > 0
-                    ? Math.round(scale * weightSoFar) - drawsSoFar
-                    : Math.round(scale * weights.get(i));
-            drawsSoFar += draws[i];
-        }
-        return draws;
+        return scale;
+    }
+
+    private static BigDecimal decimal(double weight) {
+        return new BigDecimal(weight).round(MathContext.DECIMAL64);
     }
 
     private static <T> List<T> plus(List<T> list, T last) {

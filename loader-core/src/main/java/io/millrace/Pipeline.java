@@ -40,55 +40,14 @@ final class Pipeline {
     private final Prefetcher<Slot> prefetcher;
     private final ReadAhead readAhead;
     private final StepResolver sampleCounter;
-    private final Maker direct;
+    private final BatchMaker direct;
     private @Nullable Map<String, String> setup;
 
-    /** One thread's means of making batches. */
-    private final class Maker implements Prefetcher.Maker<Slot> {
-        final StepResolver resolver = new StepResolver(plan);
-        final Assembler assembler = newAssembler(recipe.fields());
-        final RecordRandom random = new RecordRandom();
-        final Faults.Task<Slot> assembly = this::assemble;
-        final Faults.Task<Slot> transformation = this::transform;
-
-        @Override
-        public void make(Slot slot) throws IOException {
-            Faults.guard(name, assembly, slot);
-            if (!recipe.transforms().isEmpty()) {
-                Faults.guard(name, transformation, slot);
-            }
-        }
-
-        private void assemble(Slot slot) throws IOException {
-            resolver.resolve(slot.step);
-            assembler.assemble(slot.step, slot.data);
-        }
-
-        private void transform(Slot slot) {
-            Step step = slot.step;
-            Batch batch = new Batch(slot, true);
-            try {
-                for (int record = 0; record < step.count(); record++) {
-                    random.reset(recipe.shuffle().seed(), step.epoch(), step.ids()[record]);
-                    for (int i = 0; i < recipe.transforms().size(); i++) {
-                        recipe.transforms().get(i).apply(batch, record, random);
-                    }
-                }
-            } catch (RuntimeException | Error e) {
-                throw e;
-            } catch (Throwable e) { // Kotlin and Scala throw checked exceptions from anywhere.
-                throw new UndeclaredThrowableException(e, "a transform threw " + e);
-            } finally {
-                batch.expire();
-            }
-        }
-    }
-
-    /** Takes the one dataset, or those of the mix. */
-    Pipeline(Recipe recipe, List<Dataset> datasets) throws IOException {
+    /** Takes the one dataset, or those of the mix, and their {@link #whole}. */
+    Pipeline(Recipe recipe, List<Dataset> datasets, Dataset whole) throws IOException {
         this.recipe = recipe;
         this.datasets = datasets;
-        data = whole(datasets);
+        data = whole;
         name = data.name();
         Mix mix = recipe.mix();
         String lengthColumn = recipe.batching().lengthColumn();
@@ -99,8 +58,8 @@ final class Pipeline {
                 data.source(), ordering, recipe.shuffle().seed(), recipe.batching(), recipe.rank(), recipe.worldSize());
         recipe.fields().forEach(field -> fieldIndexes.put(field.name(), fieldIndexes.size()));
         sampleCounter = new StepResolver(plan);
-        direct = new Maker();
-        prefetcher = new Prefetcher<>(recipe.threads(), recipe.prefetchBytes(), this::idleSlot, Maker::new);
+        direct = new BatchMaker(recipe, plan, name);
+        prefetcher = new Prefetcher<>(recipe.threads(), recipe.prefetchBytes(), this::idleSlot, () -> new BatchMaker(recipe, plan, name));
         readAhead = new ReadAhead(plan);
     }
 
@@ -115,6 +74,10 @@ final class Pipeline {
     /** Returns what messages call the data. */
     String name() {
         return name;
+    }
+
+    boolean isPacked() {
+        return recipe.batching().isPacked();
     }
 
     List<FieldSpec> fields() {
@@ -177,7 +140,7 @@ final class Pipeline {
 
     void setIds(Step step, long[] ids) {
         data.checkOpen();
-        if (recipe.batching().isPacked()) {
+        if (isPacked()) {
             throw new IllegalStateException("a loader that packs cannot read by id; build one that pads instead");
         }
         step.setIds(ids);
@@ -216,30 +179,7 @@ final class Pipeline {
     /** Describes the data and the options that decide the batches, for checkpoints. */
     synchronized Map<String, String> setup() throws IOException {
         if (setup == null) {
-            Map<String, String> described = new LinkedHashMap<>();
-            List<String> contents = new ArrayList<>();
-            for (Dataset part : datasets) {
-                contents.add(part.size() + " records with fingerprint "
-                        + HexFormat.of().toHexDigits(part.source().fingerprint()));
-            }
-            described.put("data", String.join(", ", contents));
-            if (!shardCounts().isEmpty()) {
-                described.put(
-                        Checkpoint.SHARDS,
-                        shardCounts().stream().map(String::valueOf).collect(Collectors.joining(" ")));
-            }
-            Shuffle shuffle = recipe.shuffle();
-            described.put("seed", Long.toString(shuffle.seed()));
-            described.put("shuffle", Boolean.toString(shuffle.isEnabled()));
-            if (shuffle.isEnabled()) {
-                described.put("window", shuffle.window().toString());
-                shuffle.block().ifPresent(block -> described.put("block", block.toString()));
-            }
-            if (recipe.mix() != null) {
-                described.put("mix", recipe.mix().toString());
-            }
-            described.putAll(recipe.batching().describe());
-            setup = described;
+            setup = Setup.describe(recipe, datasets, shardCounts());
         }
         return setup;
     }

@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.plan.Batching;
 import java.util.List;
@@ -10,7 +11,7 @@ record Recipe(
         @Nullable Mix mix,
         Shuffle shuffle,
         Batching batching,
-        long separator,
+        @Nullable Separator separator,
         int rank,
         int worldSize,
         int threads,

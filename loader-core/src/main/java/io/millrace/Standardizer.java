@@ -140,15 +140,11 @@ public final class Standardizer {
         Fit[] fits = Arrays.stream(names)
                 .map(name -> new Fit(data, name, perChannel))
                 .toArray(Fit[]::new);
-        try {
-            for (Cursor cursor = data.cursor(); cursor.next(); ) {
+Pass.over(data, cursor -> {
                 for (Fit fit : fits) {
                     fit.add(cursor.value(fit.column));
                 }
-            }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+});
         Map<String, Moments> columns = new LinkedHashMap<>();
         for (int i = 0; i < names.length; i++) {
             columns.put(names[i], fits[i].finish(perChannel));

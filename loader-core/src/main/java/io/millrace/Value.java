@@ -31,12 +31,14 @@ public final class Value {
     private final UnsafeBuffer raw = new UnsafeBuffer(new byte[0]);
     private final Moves moves;
     private final Copier copier;
+    private final boolean marksMissing;
     private long shownAt = -1;
     private long record;
     private int entry;
     private int count;
 
-    Value(Spans spans, Moves moves, Copier copier) {
+    Value(Spans spans, Moves moves, Copier copier, boolean marksMissing) {
+        this.marksMissing = marksMissing;
         this.spans = spans;
         this.moves = moves;
         this.copier = copier;
@@ -50,6 +52,11 @@ public final class Value {
         count = spans.elements(newEntry);
         shownAt = moves.count;
         return this;
+    }
+
+    /** Tells whether the column's NaNs stand for missing values. */
+    boolean marksMissing() {
+        return marksMissing;
     }
 
     boolean isCurrent() {

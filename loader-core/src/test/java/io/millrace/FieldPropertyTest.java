@@ -145,9 +145,10 @@ class FieldPropertyTest {
                     && part.column.type().isInteger()
                     && !(part.oneHot || part.column.isSparse() || part.lengthAxis > 0);
             boolean separated = (tokens || part.oneHot) && random.nextBoolean();
+            int pool = 1 + random.nextInt(50);
             (separated ? builder.pack(row, SEPARATOR) : builder.pack(row))
                     .lengthOf("sequence")
-                    .poolSize(1 + random.nextInt(50))
+                    .poolSize(pool).batchSize(1 + random.nextInt(pool))
                     .field("x", part.field)
                     .field("lengths", Field.lengths("sequence"))
                     .field("segments", Field.segmentIds("sequence"))

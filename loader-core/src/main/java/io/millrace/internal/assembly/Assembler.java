@@ -1,5 +1,6 @@
 package io.millrace.internal.assembly;
 
+import org.jspecify.annotations.Nullable;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Step;
@@ -22,7 +23,7 @@ public final class Assembler {
     private final Layout[] layouts;
     private final Destination[] destinations;
 
-    public Assembler(Source source, List<FieldSpec> fields, Batching batching, long separator) {
+    public Assembler(Source source, List<FieldSpec> fields, Batching batching, @Nullable Separator separator) {
         inputs = new Inputs(source, fields);
         Layouts chooser = new Layouts(source.name(), inputs, batching, separator);
         layouts = fields.stream().map(chooser::of).toArray(Layout[]::new);

@@ -1,5 +1,7 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.kernel.Elements;
+import java.util.TreeMap;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.internal.scan.Scan;
 import io.millrace.schema.Attribute;
@@ -33,6 +35,7 @@ public final class FieldChecks {
         for (Part part : parts) {
             checked.add(checks.check(part));
         }
+        checks.checkPadLengths();
         return new FieldSpec(name, settled, List.copyOf(checked));
     }
 
@@ -52,6 +55,8 @@ public final class FieldChecks {
         Column column = source.schema().column(index);
         if (content instanceof Content.Values) {
             checkValues(column, part.steps());
+            checkType(column, part.steps());
+            checkFills(column, part.steps());
             checkMissing(index, part.steps());
         } else if (content instanceof Content.Categories) {
             require(column.type() == ElementType.TEXT, column, "categories are for text");
@@ -99,6 +104,65 @@ public final class FieldChecks {
                     column,
                     "the standardizer was fitted on " + fitted + " dense features");
         }
+    }
+
+    /** Refuses a conversion that loses values and that nobody asked for. */
+    private void checkType(Column column, Steps steps) {
+        ElementType own = steps.type != null ? steps.type : column.type().isNumeric() ? column.type() : ElementType.UINT8;
+        require(
+                holds(field.type(), own),
+                column,
+                "the join is " + field.type() + ", which cannot hold every " + own + "; choose its type with as()");
+        require(
+                steps.type != null || field.type().isFloat() || (steps.scale == 1 && steps.moments == null),
+                column,
+                "arithmetic in " + field.type() + " would drop fractions; choose a type with as()");
+    }
+
+    private static boolean holds(ElementType wide, ElementType narrow) {
+        if (wide == narrow || narrow == ElementType.BOOL) {
+            return true;
+        }
+        return wide.bytes() > narrow.bytes()
+                && (wide.isFloat() || (narrow.isInteger() && wide.min() <= narrow.min()));
+    }
+
+    private void checkFills(Column column, Steps steps) {
+        if (!column.type().isFloat()) {
+            return;
+        }
+        checkFill(column, steps.lateFill);
+        Moments moments = steps.moments;
+        for (int i = 0; moments != null && i < moments.means().size(); i++) {
+            checkFill(column, (steps.earlyFill - moments.means().get(i)) * moments.factor(i) * steps.scale);
+        }
+    }
+
+    private void checkFill(Column column, double fill) {
+        double kept = field.type().isFloat() ? fill : fill - fill % 1;
+        require(
+                Double.isNaN(fill) || Elements.bitsOf(field.type(), kept).isPresent(),
+                column,
+                "its fill comes to " + fill + ", which does not fit " + field.type());
+    }
+
+    /** A join passes its length on to all of its parts, so it is enough that one of them can be padded to it. */
+    private void checkPadLengths() {
+        Map<Integer, Boolean> used = new TreeMap<>();
+        field.parts().forEach(part -> used.merge(part.steps().padLength, varies(part.content()), Boolean::logicalOr));
+        used.forEach((length, isUsed) -> {
+            if (length > 0 && !isUsed) {
+                throw field.refusal("cannot be padded to " + length + ": its first axis does not vary");
+            }
+        });
+    }
+
+    private boolean varies(Content content) {
+        if (!(content instanceof Content.OfColumn ofColumn) || content instanceof Content.Lengths) {
+            return false;
+        }
+        Column column = source.schema().column(ofColumn.column());
+        return Lengths.isSequence(column) || (content instanceof Content.Values && !column.type().isNumeric());
     }
 
     private void checkMissing(int index, Steps steps) throws IOException {

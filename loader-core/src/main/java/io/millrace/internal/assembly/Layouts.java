@@ -1,5 +1,6 @@
 package io.millrace.internal.assembly;
 
+import org.jspecify.annotations.Nullable;
 import io.millrace.internal.kernel.Arithmetic;
 import io.millrace.internal.plan.Batching;
 import io.millrace.schema.Column;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 
 /** Chooses the writers and the layout for each field. */
-record Layouts(String sourceName, Inputs inputs, Batching batching, long separator) {
+record Layouts(String sourceName, Inputs inputs, Batching batching, @Nullable Separator separator) {
     Layout of(FieldSpec field) {
         List<PartWriter> parts =
                 field.parts().stream().map(part -> writer(field, part)).toList();

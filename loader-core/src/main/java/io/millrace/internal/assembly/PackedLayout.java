@@ -1,5 +1,8 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.kernel.Elements;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Step;
@@ -17,8 +20,8 @@ final class PackedLayout implements Layout {
     private final Runs separators = new Runs();
     private final long separatorBits;
 
-    /** A column of whole numbers gets the {@code separator} after each record; any other gets its padding. */
-    PackedLayout(List<PartWriter> writers, Batching batching, long separator) {
+    /** A field that the {@code separator} does not belong in gets its padding after each record. */
+    PackedLayout(List<PartWriter> writers, Batching batching, @Nullable Separator separator) {
         writer = writers.get(0);
         row = writer.cellShape.clone();
         if (writers.size() > 1 || !writer.variesOnlyInLength()) {
@@ -29,11 +32,9 @@ final class PackedLayout implements Layout {
         axisStarts = Layout.axisStarts(writers);
         row[0] = batching.rowLength();
         cellsPerSample = (int) Layout.product(row, 1);
-        boolean tokens = batching.separated()
-                && writer instanceof NumberWriter
-                && writer.input.column().type().isInteger();
-        separatorBits =
-                part.bitsOf(tokens ? (double) separator : writer.context.steps().padValue, "hold the separator");
+        separatorBits = separator != null && separator.belongsIn(writer)
+                ? exactBits(separator.token())
+                : part.padBits;
     }
 
     @Override
@@ -55,6 +56,14 @@ final class PackedLayout implements Layout {
     public void write(int from, int to, Destination out, Step step) throws DataException {
         part.write(from, to, out, step);
         part.fill(separators, from, to, separatorBits, out);
+    }
+
+    private long exactBits(long token) {
+        UnsafeBuffer bits = new UnsafeBuffer(new byte[Long.BYTES]);
+        if (!Elements.putLong(writer.type, bits, 0, token)) {
+            throw writer.context.field().refusal("is " + writer.type + ", so it cannot hold the separator " + token);
+        }
+        return bits.getLong(0);
     }
 
     private void place(int entry, int plane, Step step, TensorData tensor) throws DataException {

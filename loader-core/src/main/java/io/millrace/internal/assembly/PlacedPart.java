@@ -14,14 +14,17 @@ final class PlacedPart {
     /** The box of the entry that was measured last. */
     final int[] box;
 
+    final long padBits;
+
     private final int maxLength;
-    private final long padBits;
 
     PlacedPart(PartWriter writer, int maxLength) {
         this.writer = writer;
         this.maxLength = writer.isSequence() ? maxLength : Integer.MAX_VALUE;
         box = writer.cellShape.clone();
-        padBits = bitsOf(writer.context.steps().padValue, "be padded with");
+        double padValue = writer.context.steps().padValue;
+        padBits = Elements.bitsOf(writer.type, padValue)
+                .orElseThrow(() -> writer.context.field().refusal("is " + writer.type + ", so it cannot be padded with " + padValue));
     }
 
     /** Sets {@link #box} to an entry's, truncated. */
@@ -46,7 +49,7 @@ final class PlacedPart {
                 throw writer.fault(
                         step,
                         entry,
-                        "has length " + length(entry) + " but is padded to " + wanted + "; truncate it or pad further");
+                        "has length " + length(entry) + " but is padded to " + wanted + (writer.isSequence() ? "; truncate it or pad further" : "; pad further, since text and bytes are never cut"));
             }
         }
         return Math.max(wanted, longest);
@@ -77,9 +80,4 @@ final class PlacedPart {
         }
     }
 
-    long bitsOf(double value, String use) {
-        return Elements.bitsOf(writer.type, value)
-                .orElseThrow(() ->
-                        writer.context.field().refusal("is " + writer.type + ", so it cannot " + use + " " + value));
-    }
 }

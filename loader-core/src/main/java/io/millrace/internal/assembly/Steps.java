@@ -1,10 +1,14 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.schema.ElementType;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What is done to one part of a field. It is changed only within {@link #with}. */
 public final class Steps {
+    /** The type that was asked for this part; null for its column's own. */
+    public @Nullable ElementType type;
+
     /** Replaces NaN before standardizing; NaN for no fill. */
     public double earlyFill = Double.NaN;
 
@@ -24,6 +28,7 @@ public final class Steps {
     /** Returns a changed copy. */
     public Steps with(Consumer<Steps> change) {
         Steps copy = new Steps();
+        copy.type = type;
         copy.earlyFill = earlyFill;
         copy.moments = moments;
         copy.scale = scale;

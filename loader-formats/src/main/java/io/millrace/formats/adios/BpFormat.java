@@ -1,5 +1,6 @@
 package io.millrace.formats.adios;
 
+import java.lang.System.Logger.Level;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
@@ -52,11 +53,19 @@ public final class BpFormat implements Format {
         BpFile file = BpFile.open(path, options.access());
         try {
             Optional<List<String>> rows = rows(options);
-            return rows.isPresent() ? file.byRows(rows.get()) : file.bySteps(file.allSteps());
+            return rows.isPresent() ? file.byRows(rows.get()) : bySteps(path, file);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
         }
+    }
+
+    private static Dataset bySteps(Path path, BpFile file) throws IOException {
+        Steps steps = file.allSteps();
+        if (!steps.leftOut().isEmpty()) {
+            System.getLogger("io.millrace").log(Level.WARNING, path + ": a record per step leaves out the variables " + steps.leftOut().keySet());
+        }
+        return file.bySteps(steps);
     }
 
     @Override

@@ -1,0 +1,51 @@
+package io.millrace;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * How many records each dataset of a {@link Mix} gives when it carries on from epoch to epoch. Totals since epoch 0 are
+ * rounded, in exact arithmetic, so remainders carry over and no total ever falls. An empty dataset has the weight 0.
+ */
+interface Quota {
+    /** Returns each dataset's draws in all epochs before this one. */
+    long[] before(long epoch);
+
+    /** Each dataset in turn takes its share of what those before it left, so every epoch has exactly so many records. */
+    static Quota ofRecords(long records, List<BigDecimal> weights) {
+        BigDecimal total = weights.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+        return epoch -> {
+            long[] draws = new long[weights.size()];
+            long left = Math.multiplyExact(epoch, records);
+            BigDecimal weightLeft = total;
+            for (int i = 0; weightLeft.signum() > 0; i++) {
+                draws[i] = share(left, weights.get(i), weightLeft);
+                left -= draws[i];
+                weightLeft = weightLeft.subtract(weights.get(i));
+            }
+            return draws;
+        };
+    }
+
+    /** The dataset that runs out first gives one pass in each epoch, and the others keep pace with it. */
+    static Quota ofFirstToRunOut(long[] sizes, List<BigDecimal> weights) {
+        int first = IntStream.range(0, sizes.length)
+                .filter(i -> sizes[i] > 0)
+                .reduce((a, b) -> times(sizes[a], weights.get(b)).compareTo(times(sizes[b], weights.get(a))) <= 0 ? a : b)
+                .orElse(-1);
+        return epoch -> weights.stream()
+                .mapToLong(weight ->
+                        first < 0 ? 0 : share(Math.multiplyExact(epoch, sizes[first]), weight, weights.get(first)))
+                .toArray();
+    }
+
+    private static long share(long count, BigDecimal weight, BigDecimal whole) {
+        return times(count, weight).divide(whole, 0, RoundingMode.HALF_UP).longValueExact();
+    }
+
+    private static BigDecimal times(long count, BigDecimal weight) {
+        return BigDecimal.valueOf(count).multiply(weight);
+    }
+}
