@@ -3,7 +3,6 @@ package io.millrace;
 import io.millrace.internal.assembly.Vocabulary;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,12 +40,12 @@ public final class Categories {
                     "categories are for text, not for " + data.schema().column(index));
         }
         Set<String> seen = new HashSet<>();
-Pass.over(data, cursor -> {
-                Value value = cursor.value(index);
-                for (int i = 0; i < value.count(); i++) {
-                    seen.add(value.getText(i));
-                }
-});
+        Pass.over(data, cursor -> {
+            Value value = cursor.value(index);
+            for (int i = 0; i < value.count(); i++) {
+                seen.add(value.getText(i));
+            }
+        });
         return of(seen.stream().sorted().toList());
     }
 

@@ -1,6 +1,5 @@
 package io.millrace;
 
-import java.nio.charset.CharacterCodingException;
 import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.kernel.Staging;
 import io.millrace.internal.mill.PendingRecord;
@@ -11,6 +10,7 @@ import io.millrace.source.Composites;
 import io.millrace.source.Spans;
 import io.millrace.source.ValueLayout;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;

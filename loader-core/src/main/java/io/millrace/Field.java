@@ -50,7 +50,8 @@ public final class Field {
         return new Field(
                 type,
                 Arrays.stream(columns)
-                        .map(column -> new Part(new Content.Values(column), new Steps().with(steps -> steps.type = type)))
+                        .map(column ->
+                                new Part(new Content.Values(column), new Steps().with(steps -> steps.type = type)))
                         .toList());
     }
 

@@ -116,8 +116,10 @@ public final class Loader implements AutoCloseable {
 
         void checkNotFailed() {
             if (failure != null) {
-                throw new IllegalStateException("this loop ended when step " + step + " of epoch " + epoch
-                        + " failed; to go on without that batch, call epoch(" + epoch + ", " + (step + 1) + ")", failure);
+                throw new IllegalStateException(
+                        "this loop ended when step " + step + " of epoch " + epoch
+                                + " failed; to go on without that batch, call epoch(" + epoch + ", " + (step + 1) + ")",
+                        failure);
             }
         }
 

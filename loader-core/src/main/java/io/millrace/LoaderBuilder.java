@@ -1,7 +1,7 @@
 package io.millrace;
 
-import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.memory.Faults;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.scan.Lengths;
@@ -225,8 +225,9 @@ public final class LoaderBuilder {
                 lengthColumn,
                 maxLength);
         if (batching.isPacked() && batching.positionsInPool() < batching.batchSize()) {
-            throw new IllegalArgumentException("a pool of " + batching.positionsInPool() + " records cannot fill batches of "
-                    + batching.batchSize() + " packed rows; make the pool size at least the batch size");
+            throw new IllegalArgumentException(
+                    "a pool of " + batching.positionsInPool() + " records cannot fill batches of "
+                            + batching.batchSize() + " packed rows; make the pool size at least the batch size");
         }
         Recipe recipe = new Recipe(
                 mix,

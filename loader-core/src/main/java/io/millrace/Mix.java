@@ -1,7 +1,5 @@
 package io.millrace;
 
-import java.util.function.IntToLongFunction;
-import java.util.function.LongFunction;
 import io.millrace.internal.order.Hash;
 import io.millrace.internal.order.MixedOrder;
 import io.millrace.internal.order.Order;
@@ -13,6 +11,8 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -126,7 +126,10 @@ public final class Mix {
             long[] draws = each(i -> sizes[i] == 0 ? 0 : Math.round(scale * weights.get(i)));
             long[] wholePasses = each(i -> sizes[i] == 0 ? 0 : (draws[i] + sizes[i] - 1) / sizes[i] * sizes[i]);
             return new Mixed(
-                    orderings, epoch -> each(i -> Math.multiplyExact(epoch, wholePasses[i])), epoch -> draws, shuffle.seed());
+                    orderings,
+                    epoch -> each(i -> Math.multiplyExact(epoch, wholePasses[i])),
+                    epoch -> draws,
+                    shuffle.seed());
         }
         List<BigDecimal> exact = IntStream.range(0, sizes.length)
                 .mapToObj(i -> sizes[i] == 0 ? BigDecimal.ZERO : decimal(weights.get(i)))

@@ -4,7 +4,6 @@ import io.millrace.internal.assembly.Assembler;
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.memory.Faults;
 import io.millrace.internal.order.Ordering;
-import io.millrace.internal.order.RecordRandom;
 import io.millrace.internal.plan.Place;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Planner;
@@ -14,16 +13,12 @@ import io.millrace.internal.prefetch.Prefetcher;
 import io.millrace.internal.prefetch.ReadAhead;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Plan, assembly and prefetching, wired together for one state of the data. */
@@ -59,7 +54,8 @@ final class Pipeline {
         recipe.fields().forEach(field -> fieldIndexes.put(field.name(), fieldIndexes.size()));
         sampleCounter = new StepResolver(plan);
         direct = new BatchMaker(recipe, plan, name);
-        prefetcher = new Prefetcher<>(recipe.threads(), recipe.prefetchBytes(), this::idleSlot, () -> new BatchMaker(recipe, plan, name));
+        prefetcher = new Prefetcher<>(
+                recipe.threads(), recipe.prefetchBytes(), this::idleSlot, () -> new BatchMaker(recipe, plan, name));
         readAhead = new ReadAhead(plan);
     }
 

@@ -33,7 +33,8 @@ interface Quota {
     static Quota ofFirstToRunOut(long[] sizes, List<BigDecimal> weights) {
         int first = IntStream.range(0, sizes.length)
                 .filter(i -> sizes[i] > 0)
-                .reduce((a, b) -> times(sizes[a], weights.get(b)).compareTo(times(sizes[b], weights.get(a))) <= 0 ? a : b)
+                .reduce((a, b) ->
+                        times(sizes[a], weights.get(b)).compareTo(times(sizes[b], weights.get(a))) <= 0 ? a : b)
                 .orElse(-1);
         return epoch -> weights.stream()
                 .mapToLong(weight ->

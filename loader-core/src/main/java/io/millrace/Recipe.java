@@ -1,7 +1,7 @@
 package io.millrace;
 
-import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.plan.Batching;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -42,7 +42,8 @@ final class SavedText {
                 .map(String::translateEscapes)
                 .toList();
         if (!all.get(all.size() - 1).equals(lastLine(lines))) {
-            throw new IllegalArgumentException("the text of the " + kind + " was cut short or changed; use another copy");
+            throw new IllegalArgumentException(
+                    "the text of the " + kind + " was cut short or changed; use another copy");
         }
         return lines;
     }

@@ -3,7 +3,6 @@ package io.millrace;
 import io.millrace.internal.assembly.Moments;
 import io.millrace.schema.Column;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -140,11 +139,11 @@ public final class Standardizer {
         Fit[] fits = Arrays.stream(names)
                 .map(name -> new Fit(data, name, perChannel))
                 .toArray(Fit[]::new);
-Pass.over(data, cursor -> {
-                for (Fit fit : fits) {
-                    fit.add(cursor.value(fit.column));
-                }
-});
+        Pass.over(data, cursor -> {
+            for (Fit fit : fits) {
+                fit.add(cursor.value(fit.column));
+            }
+        });
         Map<String, Moments> columns = new LinkedHashMap<>();
         for (int i = 0; i < names.length; i++) {
             columns.put(names[i], fits[i].finish(perChannel));

@@ -148,7 +148,8 @@ class FieldPropertyTest {
             int pool = 1 + random.nextInt(50);
             (separated ? builder.pack(row, SEPARATOR) : builder.pack(row))
                     .lengthOf("sequence")
-                    .poolSize(pool).batchSize(1 + random.nextInt(pool))
+                    .poolSize(pool)
+                    .batchSize(1 + random.nextInt(pool))
                     .field("x", part.field)
                     .field("lengths", Field.lengths("sequence"))
                     .field("segments", Field.segmentIds("sequence"))

@@ -49,9 +49,20 @@ class SafeDefaultsTest {
 
     @Test
     void aRareDatasetGetsItsShareOverEpochs() throws IOException {
-        assertThat(drawn(mix(0.996, 0.004).until(100), 200)).hasSize(20_000).filteredOn(id -> id >= 100).hasSize(80).doesNotHaveDuplicates();
-        assertThat(drawn(mix(0.985, 0.015).until(100), 200)).hasSize(20_000).filteredOn(id -> id >= 100).hasSize(300);
-        assertThat(drawn(mix(0.999, 0.001).untilFirstRunsOut(), 200)).hasSize(20_020).filteredOn(id -> id >= 100).hasSize(20).doesNotHaveDuplicates();
+        assertThat(drawn(mix(0.996, 0.004).until(100), 200))
+                .hasSize(20_000)
+                .filteredOn(id -> id >= 100)
+                .hasSize(80)
+                .doesNotHaveDuplicates();
+        assertThat(drawn(mix(0.985, 0.015).until(100), 200))
+                .hasSize(20_000)
+                .filteredOn(id -> id >= 100)
+                .hasSize(300);
+        assertThat(drawn(mix(0.999, 0.001).untilFirstRunsOut(), 200))
+                .hasSize(20_020)
+                .filteredOn(id -> id >= 100)
+                .hasSize(20)
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -67,8 +78,10 @@ class SafeDefaultsTest {
         assertThat(batch.tensor("tokens").toLongArray()).containsExactly(7, 8, 9, 50_256);
         assertThat(batch.tensor("loss").getNumber(3).intValue()).isZero();
         assertThat(batch.tensor("words").toLongArray()).containsExactly(0, 1, 0, 0);
-        assertThat(first(builder.lengthOf("words")).tensor("words").toLongArray()).containsExactly(0, 1, 0, 50_256);
-        assertThat(first(builder.lengthOf("pairs")).tensor("pairs").toLongArray()).containsExactly(1, 3, 5, 50_256, 2, 4, 6, 50_256);
+        assertThat(first(builder.lengthOf("words")).tensor("words").toLongArray())
+                .containsExactly(0, 1, 0, 50_256);
+        assertThat(first(builder.lengthOf("pairs")).tensor("pairs").toLongArray())
+                .containsExactly(1, 3, 5, 50_256, 2, 4, 6, 50_256);
         assertRefused(loader(Field.of(ElementType.FLOAT16, "tokens")).pack(4, 50_257), "separator 50257");
     }
 
@@ -81,12 +94,15 @@ class SafeDefaultsTest {
 
     @Test
     void aLossyTypeMustBeAskedFor() throws IOException {
-        Field joined = Field.join(Field.lengths("tokens"), Field.float32("price").fill(0));
+        Field joined =
+                Field.join(Field.lengths("tokens"), Field.float32("price").fill(0));
         assertRefused(loader(joined), "cannot hold every float32");
-        assertThat(first(loader(joined.as(ElementType.FLOAT32))).tensor("x").toFloatArray()).startsWith(3, 2.5f);
+        assertThat(first(loader(joined.as(ElementType.FLOAT32))).tensor("x").toFloatArray())
+                .startsWith(3, 2.5f);
         Field scaled = Field.stored("id").scale(0.5);
         assertRefused(loader(scaled), "as()");
-        assertThat(first(loader(scaled.as(ElementType.FLOAT32))).tensor("x").toFloatArray()).startsWith(0, 0.5f);
+        assertThat(first(loader(scaled.as(ElementType.FLOAT32))).tensor("x").toFloatArray())
+                .startsWith(0, 0.5f);
     }
 
     @Test
@@ -95,12 +111,14 @@ class SafeDefaultsTest {
         assertRefused(loader(Field.int64("id").padTo(4)), "does not vary");
         assertRefused(Loader.builder(data).lengthOf("id"), "has no axes");
         assertRefused(Loader.builder(data).pack(4).batchSize(8).poolSize(7), "at least the batch size");
-        assertThatThrownBy(() -> first(loader(Field.stored("words").padTo(2)).truncate(2))).hasMessageContaining("never cut");
+        assertThatThrownBy(() -> first(loader(Field.stored("words").padTo(2)).truncate(2)))
+                .hasMessageContaining("never cut");
     }
 
     @Test
     void aFailedBatchEndsItsLoopAndKeepsTheCheckpoint() throws IOException {
-        try (Loader loader = loader(Field.of(ElementType.INT8, "id")).batchSize(100).build()) {
+        try (Loader loader =
+                loader(Field.of(ElementType.INT8, "id")).batchSize(100).build()) {
             Iterator<Batch> loop = loader.epoch(0).iterator();
             loop.next();
             Throwable failure = catchThrowable(loop::next);
@@ -113,7 +131,11 @@ class SafeDefaultsTest {
 
     @Test
     void aCopiedMissingValueStaysMissing() throws IOException {
-        Path copy = Tables.write(folder, 3, (writer, id) -> writer.column("price").put(data.record(id).value("price")), Column.of("price", ElementType.FLOAT64));
+        Path copy = Tables.write(
+                folder,
+                3,
+                (writer, id) -> writer.column("price").put(data.record(id).value("price")),
+                Column.of("price", ElementType.FLOAT64));
         assertThat(Dataset.open(copy).statistics("price").missing()).isEqualTo(1);
     }
 

@@ -1,12 +1,12 @@
 package io.millrace.internal.assembly;
 
-import org.jspecify.annotations.Nullable;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Step;
 import io.millrace.source.Source;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the tensors of a step. For one thread.

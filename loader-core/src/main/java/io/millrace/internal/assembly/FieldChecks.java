@@ -1,7 +1,6 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.kernel.Elements;
-import java.util.TreeMap;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.internal.scan.Scan;
 import io.millrace.schema.Attribute;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a field against a dataset before any batch is made, and settles what depends on the data. */
@@ -108,7 +108,8 @@ public final class FieldChecks {
 
     /** Refuses a conversion that loses values and that nobody asked for. */
     private void checkType(Column column, Steps steps) {
-        ElementType own = steps.type != null ? steps.type : column.type().isNumeric() ? column.type() : ElementType.UINT8;
+        ElementType own =
+                steps.type != null ? steps.type : column.type().isNumeric() ? column.type() : ElementType.UINT8;
         require(
                 holds(field.type(), own),
                 column,
@@ -123,8 +124,7 @@ public final class FieldChecks {
         if (wide == narrow || narrow == ElementType.BOOL) {
             return true;
         }
-        return wide.bytes() > narrow.bytes()
-                && (wide.isFloat() || (narrow.isInteger() && wide.min() <= narrow.min()));
+        return wide.bytes() > narrow.bytes() && (wide.isFloat() || (narrow.isInteger() && wide.min() <= narrow.min()));
     }
 
     private void checkFills(Column column, Steps steps) {
@@ -162,7 +162,8 @@ public final class FieldChecks {
             return false;
         }
         Column column = source.schema().column(ofColumn.column());
-        return Lengths.isSequence(column) || (content instanceof Content.Values && !column.type().isNumeric());
+        return Lengths.isSequence(column)
+                || (content instanceof Content.Values && !column.type().isNumeric());
     }
 
     private void checkMissing(int index, Steps steps) throws IOException {

@@ -1,6 +1,5 @@
 package io.millrace.internal.assembly;
 
-import org.jspecify.annotations.Nullable;
 import io.millrace.internal.kernel.Arithmetic;
 import io.millrace.internal.plan.Batching;
 import io.millrace.schema.Column;
@@ -8,9 +7,14 @@ import io.millrace.source.Spans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the writers and the layout for each field. */
-record Layouts(String sourceName, Inputs inputs, Batching batching, @Nullable Separator separator) {
+record Layouts(
+        String sourceName,
+        Inputs inputs,
+        Batching batching,
+        @Nullable Separator separator) {
     Layout of(FieldSpec field) {
         List<PartWriter> parts =
                 field.parts().stream().map(part -> writer(field, part)).toList();

@@ -1,13 +1,13 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.internal.kernel.Elements;
-import org.agrona.concurrent.UnsafeBuffer;
-import org.jspecify.annotations.Nullable;
 import io.millrace.internal.kernel.Destination;
+import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.DataException;
 import java.util.List;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** One sequence column, with its records' pieces laid end to end in rows of a fixed length. */
 final class PackedLayout implements Layout {
@@ -32,9 +32,7 @@ final class PackedLayout implements Layout {
         axisStarts = Layout.axisStarts(writers);
         row[0] = batching.rowLength();
         cellsPerSample = (int) Layout.product(row, 1);
-        separatorBits = separator != null && separator.belongsIn(writer)
-                ? exactBits(separator.token())
-                : part.padBits;
+        separatorBits = separator != null && separator.belongsIn(writer) ? exactBits(separator.token()) : part.padBits;
     }
 
     @Override

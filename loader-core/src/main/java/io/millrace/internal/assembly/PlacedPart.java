@@ -24,7 +24,9 @@ final class PlacedPart {
         box = writer.cellShape.clone();
         double padValue = writer.context.steps().padValue;
         padBits = Elements.bitsOf(writer.type, padValue)
-                .orElseThrow(() -> writer.context.field().refusal("is " + writer.type + ", so it cannot be padded with " + padValue));
+                .orElseThrow(() -> writer.context
+                        .field()
+                        .refusal("is " + writer.type + ", so it cannot be padded with " + padValue));
     }
 
     /** Sets {@link #box} to an entry's, truncated. */
@@ -49,7 +51,10 @@ final class PlacedPart {
                 throw writer.fault(
                         step,
                         entry,
-                        "has length " + length(entry) + " but is padded to " + wanted + (writer.isSequence() ? "; truncate it or pad further" : "; pad further, since text and bytes are never cut"));
+                        "has length " + length(entry) + " but is padded to " + wanted
+                                + (writer.isSequence()
+                                        ? "; truncate it or pad further"
+                                        : "; pad further, since text and bytes are never cut"));
             }
         }
         return Math.max(wanted, longest);
@@ -79,5 +84,4 @@ final class PlacedPart {
             }
         }
     }
-
 }

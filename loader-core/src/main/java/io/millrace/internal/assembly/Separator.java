@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The token that follows each packed sequence, and the column whose own values it goes among. */
 public record Separator(String column, long token) {
     /** Gives the token to the length column, else to the fields' only sequence column; null if they use none. */
-    public static @Nullable Separator of(long token, @Nullable String lengthColumn, List<FieldSpec> fields, Schema schema) {
+    public static @Nullable Separator of(
+            long token, @Nullable String lengthColumn, List<FieldSpec> fields, Schema schema) {
         if (lengthColumn != null) {
             return new Separator(lengthColumn, token);
         }

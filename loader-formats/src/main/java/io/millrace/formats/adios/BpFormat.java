@@ -1,6 +1,5 @@
 package io.millrace.formats.adios;
 
-import java.lang.System.Logger.Level;
 import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
@@ -9,6 +8,7 @@ import io.millrace.WriteOptions;
 import io.millrace.source.Access;
 import io.millrace.source.DataFile;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,11 @@ public final class BpFormat implements Format {
     private static Dataset bySteps(Path path, BpFile file) throws IOException {
         Steps steps = file.allSteps();
         if (!steps.leftOut().isEmpty()) {
-            System.getLogger("io.millrace").log(Level.WARNING, path + ": a record per step leaves out the variables " + steps.leftOut().keySet());
+            System.getLogger("io.millrace")
+                    .log(
+                            Level.WARNING,
+                            path + ": a record per step leaves out the variables "
+                                    + steps.leftOut().keySet());
         }
         return file.bySteps(steps);
     }

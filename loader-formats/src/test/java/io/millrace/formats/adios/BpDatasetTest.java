@@ -3,6 +3,8 @@ package io.millrace.formats.adios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.logging.Logger;
 import io.millrace.Cursor;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
@@ -39,6 +41,19 @@ class BpDatasetTest {
                     .containsEntry("ragged", "is a local array")
                     .containsEntry("waves", "is in only 1 of the 2 steps");
         }
+    }
+
+    @Test
+    void warnsOfTheVariablesThatARecordPerStepLeavesOut() throws IOException {
+        List<String> messages = new ArrayList<>();
+        Logger logger = Logger.getLogger("io.millrace");
+        logger.setFilter(entry -> !messages.add(entry.getLevel() + " " + entry.getMessage()));
+        try {
+            Dataset.open(Samples.path("kinds.bp")).close();
+        } finally {
+            logger.setFilter(null);
+        }
+        assertThat(messages).singleElement().asString().contains("WARNING", "ragged", "waves");
     }
 
     @Test
