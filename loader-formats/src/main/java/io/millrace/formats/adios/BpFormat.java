@@ -63,7 +63,7 @@ public final class BpFormat implements Format {
     private static Dataset bySteps(Path path, BpFile file) throws IOException {
         Steps steps = file.allSteps();
         if (!steps.leftOut().isEmpty()) {
-            System.getLogger("io.millrace")
+            System.getLogger(BpFormat.class.getName())
                     .log(
                             Level.WARNING,
                             path + ": a record per step leaves out the variables "

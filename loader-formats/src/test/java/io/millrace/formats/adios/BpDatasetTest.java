@@ -3,8 +3,6 @@ package io.millrace.formats.adios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.ArrayList;
-import java.util.logging.Logger;
 import io.millrace.Cursor;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
@@ -19,8 +17,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,7 +46,7 @@ class BpDatasetTest {
     @Test
     void warnsOfTheVariablesThatARecordPerStepLeavesOut() throws IOException {
         List<String> messages = new ArrayList<>();
-        Logger logger = Logger.getLogger("io.millrace");
+        Logger logger = Logger.getLogger(BpFormat.class.getName());
         logger.setFilter(entry -> !messages.add(entry.getLevel() + " " + entry.getMessage()));
         try {
             Dataset.open(Samples.path("kinds.bp")).close();
