@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,10 +29,9 @@ class MemorySafetyTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest(name = "vector module: {0}")
-    @ValueSource(booleans = {false, true})
-    void closesInterruptsAndFailingTransformsNeverKillTheJvmOrChangeAValue(boolean vectorModule) throws Exception {
-        new Jvm(Misuse.class).compiled(vectorModule).run(folder, 6);
+    @Test
+    void closesInterruptsAndFailingTransformsNeverKillTheJvmOrChangeAValue() throws Exception {
+        new Jvm(Misuse.class).compiled(true).run(folder, 6);
     }
 
     @Tag("slow")

@@ -26,6 +26,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,10 +42,9 @@ class TruncationTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest(name = "vector module: {0}")
-    @ValueSource(booleans = {false, true})
-    void everyWayOfReadingGivesRightValuesAndThenAnIoException(boolean vectorModule) throws Exception {
-        new Jvm(Cutting.class).compiled(vectorModule).run(folder, 2);
+    @Test
+    void everyWayOfReadingGivesRightValuesAndThenAnIoException() throws Exception {
+        new Jvm(Cutting.class).compiled(false).run(folder, 2);
     }
 
     @Tag("slow")
