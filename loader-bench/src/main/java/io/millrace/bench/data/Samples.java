@@ -39,7 +39,8 @@ public final class Samples {
         if (!Files.exists(path)) {
             maker.make(path);
         }
-        if (System.nanoTime() - WARMED.getOrDefault(path, System.nanoTime() - WARM_NANOS) >= WARM_NANOS) {
+        Long warmed = WARMED.get(path);
+        if (warmed == null || System.nanoTime() - warmed > WARM_NANOS) {
             PageCache.warm(path);
             WARMED.put(path, System.nanoTime());
         }
