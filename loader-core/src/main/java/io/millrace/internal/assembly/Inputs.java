@@ -20,7 +20,7 @@ final class Inputs {
     private static final int MAX_GAP_BYTES = 128;
     private static final int FAMILIES_TRIED = 16;
     // Past this much of a value, the processor's own prefetcher has taken over.
-    private static final int TOUCHED_BYTES = 4096;
+    private static final int TOUCHED_BYTES = 8192;
     private static final int CHECKED_BYTES = 512;
 
     private final Source source;
