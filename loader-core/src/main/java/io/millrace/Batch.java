@@ -1,6 +1,5 @@
 package io.millrace;
 
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -17,8 +16,6 @@ public final class Batch {
     // Guarded by this. They are read without the lock only to catch misuse.
     private boolean lent;
     private int retained;
-    // Made on first use. They are this batch's own, so that they expire with it, but their memory is the slot's.
-    private Tensor @Nullable [] tensors;
     private @Nullable Cursor cursor;
 
     Batch(Slot slot, boolean lent) {
@@ -73,12 +70,16 @@ public final class Batch {
     }
 
     public Tensor tensor(String field) {
-        return ownTensors()[slot.pipeline.indexOf(field)];
+        checkValid();
+        return new Tensor(this, slot.buffers[slot.pipeline.indexOf(field)]);
     }
 
     /** Returns the tensors, in the order in which the fields were added. */
     public List<Tensor> tensors() {
-        return List.of(ownTensors());
+        checkValid();
+        return Arrays.stream(slot.buffers)
+                .map(buffers -> new Tensor(this, buffers))
+                .toList();
     }
 
     /** Returns the batch's own cursor, put before its first record: views of all columns, with no copy. */
@@ -140,22 +141,6 @@ public final class Batch {
             cursor.expire();
             cursor = null;
         }
-    }
-
-    private Tensor[] ownTensors() {
-        checkValid();
-        Tensor[] own = tensors;
-        return own != null ? own : makeTensors();
-    }
-
-    private Tensor[] makeTensors() {
-        Tensor[] own = new Tensor[slot.buffers.length];
-        for (int field = 0; field < own.length; field++) {
-            own[field] = new Tensor(this, slot.buffers[field]);
-        }
-        VarHandle.storeStoreFence(); // Several threads may share a retained batch.
-        tensors = own;
-        return own;
     }
 
     private Slot slot() {

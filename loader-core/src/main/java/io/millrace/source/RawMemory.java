@@ -38,7 +38,14 @@ final class RawMemory {
 
     /** Copies to an offset of an array, or with no array to an address. */
     static void copy(long address, @Nullable Object array, long offset, long length) throws Throwable {
-        COPY.invokeExact((Object) null, address, array, offset, length);
+        if (length > Integer.BYTES) {
+            // The JVM picks a routine by the alignment of both sides and the length, and would guess wrong for every
+            // other record. With an odd length it always picks the same one.
+            COPY.invokeExact((Object) null, address, array, offset, (length - 1) | 1);
+            copyInt(address + length - Integer.BYTES, array, offset + length - Integer.BYTES);
+        } else {
+            COPY.invokeExact((Object) null, address, array, offset, length);
+        }
     }
 
     /** Passes on what a handle threw, which is never a checked exception. */
