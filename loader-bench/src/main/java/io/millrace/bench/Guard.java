@@ -22,8 +22,8 @@ public final class Guard {
 
     /** For each workload, the least ratio to the copy loop: under half of what is usual. */
     private static final Map<String, Double> FLOORS = new TreeMap<>(Map.of(
-            "uint8x784:float32:256:250000", 0.6,
-            "float32x32:float32:1024:1500000", 0.6,
+            "uint8x784:float32:256:250000", 0.8,
+            "float32x32:float32:1024:1500000", 0.9,
             "uint16~204:int64:64:500000", 0.3));
 
     private Guard() {}

@@ -33,6 +33,7 @@ public final class Worker {
                 done += job.step();
             }
         }
+        job.prepare(); // again, so that this contender holds on to nothing during the others' turns
         return (double) done * 1e9 / (double) elapsed;
     }
 }

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * and then every field is written from the cache.
  */
 public final class Assembler {
-    private static final int TILE_BYTES = 64 << 10;
-    private static final int MIN_TILE_RECORDS = 8;
+    private static final int TILE_BYTES = 32 << 10;
+    private static final int MIN_TILE_RECORDS = 16;
     private static final int MAX_TILE_RECORDS = 256;
 
     private final Inputs inputs;

@@ -71,8 +71,11 @@ public final class MillWriter implements Closeable {
         if (filling.bytes() >= chunkBytes || filling.records() == MAX_CHUNK_RECORDS) {
             ChunkBuilder full = filling;
             BitSet markingMissing = record.markingMissing();
+            // Rather than wait for the other thread, this one takes over part of its next job.
+            List<Statistics> early = spare.isDone() ? null : full.summarize(markingMissing);
             filling = awaitSpare();
-            spare = CompletableFuture.supplyAsync(() -> write(full, markingMissing), background);
+            spare = CompletableFuture.supplyAsync(
+                    () -> write(full, early == null ? full.summarize(markingMissing) : early), background);
         }
     }
 
@@ -80,7 +83,7 @@ public final class MillWriter implements Closeable {
     public void commit(boolean durable) throws IOException {
         awaitSpare();
         if (filling.records() > 0) {
-            spare = spare.thenApply(unused -> write(filling, record.markingMissing()));
+            spare = spare.thenApply(unused -> write(filling, filling.summarize(record.markingMissing())));
             awaitSpare();
         }
         file.write(new Footer(schema, headerBytes, valueBytes, chunks, statistics).encode());
@@ -99,8 +102,7 @@ public final class MillWriter implements Closeable {
         file.close();
     }
 
-    private ChunkBuilder write(ChunkBuilder chunk, BitSet markingMissing) {
-        List<Statistics> own = chunk.summarize(markingMissing);
+    private ChunkBuilder write(ChunkBuilder chunk, List<Statistics> own) {
         for (int column = 0; column < own.size(); column++) {
             statistics.set(column, statistics.get(column).merge(own.get(column)));
         }
