@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * One rank's part of one step. It may be empty when there are more ranks than records.
  *
  * <p>A batch is borrowed: it, its tensors and its cursor are valid until the loader delivers the next batch or is
- * closed, and using it later is an {@link IllegalStateException}. To keep it longer, or to hand it to another thread, {@link #retain} it.
+ * closed, and using them later is an {@link IllegalStateException}. To keep it longer, or to hand it to another thread,
+ * {@link #retain} it.
  */
 public final class Batch {
     private final Slot slot;
