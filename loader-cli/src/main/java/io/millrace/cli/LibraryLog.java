@@ -1,6 +1,5 @@
 package io.millrace.cli;
 
-import io.millrace.formats.adios.BpFormat;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -28,9 +27,6 @@ final class LibraryLog extends Handler {
 
     @Override
     public void publish(LogRecord record) {
-        if (BpFormat.class.getName().equals(record.getLoggerName())) {
-            return; // It warns of variables that are no column, which inspect lists and convert refuses to lose.
-        }
         String kind = record.getLevel().intValue() >= Level.WARNING.intValue() ? "warning: " : "";
         terminal.complain(kind + new SimpleFormatter().formatMessage(record));
     }

@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
@@ -62,6 +63,11 @@ public interface Source extends Closeable {
     /** Returns a numeric column's statistics within one of the {@link #chunks}, if they are stored and exact. */
     default Optional<Statistics> statistics(int column, int chunk) throws IOException {
         return Optional.empty();
+    }
+
+    /** Names the data in the file that no column shows. A copy would lose it, so one needs its columns chosen. */
+    default Set<String> leftOut() {
+        return Set.of();
     }
 
     /** Tells whether NaNs in a column stand for missing values. */

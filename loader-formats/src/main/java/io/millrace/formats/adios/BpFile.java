@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -146,21 +147,22 @@ public final class BpFile implements Closeable {
     Dataset bySteps(Steps steps) throws IOException {
         return dataset(
                 steps.columns(),
-                RangeIndex.of(LongStream.rangeClosed(0, steps.count()).toArray()));
+                RangeIndex.of(LongStream.rangeClosed(0, steps.count()).toArray()),
+                steps.leftOut().keySet());
     }
 
     /** Returns the dataset with a record per row of some variables, which closes this file. */
     Dataset byRows(List<String> names) throws IOException {
         List<RegionColumn> columns =
                 Rows.columns(names.stream().map(this::variable).toList());
-        return dataset(columns, columns.get(0).ranges());
+        return dataset(columns, columns.get(0).ranges(), Set.of());
     }
 
-    private Dataset dataset(List<RegionColumn> columns, RangeIndex chunks) {
+    private Dataset dataset(List<RegionColumn> columns, RangeIndex chunks, Set<String> leftOut) {
         Map<String, Attribute> flattened = new LinkedHashMap<>();
         attributes.forEach((name, attribute) -> flattened.put(name, attribute.flattened()));
         Schema schema =
                 Schema.of(columns.stream().map(RegionColumn::column).toList()).withAttributes(flattened);
-        return Dataset.of(new BpSource(storage, columns, schema, chunks, this));
+        return Dataset.of(new BpSource(storage, columns, schema, chunks, leftOut, this));
     }
 }

@@ -8,7 +8,6 @@ import io.millrace.WriteOptions;
 import io.millrace.source.Access;
 import io.millrace.source.DataFile;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,23 +52,11 @@ public final class BpFormat implements Format {
         BpFile file = BpFile.open(path, options.access());
         try {
             Optional<List<String>> rows = rows(options);
-            return rows.isPresent() ? file.byRows(rows.get()) : bySteps(path, file);
+            return rows.isPresent() ? file.byRows(rows.get()) : file.bySteps(file.allSteps());
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
         }
-    }
-
-    private static Dataset bySteps(Path path, BpFile file) throws IOException {
-        Steps steps = file.allSteps();
-        if (!steps.leftOut().isEmpty()) {
-            System.getLogger(BpFormat.class.getName())
-                    .log(
-                            Level.WARNING,
-                            path + ": a record per step leaves out the variables "
-                                    + steps.leftOut().keySet());
-        }
-        return file.bySteps(steps);
     }
 
     @Override

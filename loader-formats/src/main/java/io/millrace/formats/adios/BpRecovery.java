@@ -3,6 +3,7 @@ package io.millrace.formats.adios;
 import io.millrace.Dataset;
 import io.millrace.Recovery;
 import io.millrace.WriteOptions;
+import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.source.Access;
 import io.millrace.source.AtomicFile;
@@ -135,7 +136,8 @@ final class BpRecovery {
                         data.name() + " has no variable that is whole in every intact step, so it makes no dataset"
                                 + advice + "all that is left");
             }
-            data.writeTo(output, writing);
+            data.select(data.schema().columns().stream().map(Column::name).toArray(String[]::new))
+                    .writeTo(output, writing);
         }
         IntStream.range(0, file.stepCount())
                 .filter(step -> !whole.get(step))

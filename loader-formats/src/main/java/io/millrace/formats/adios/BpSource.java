@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +24,18 @@ final class BpSource implements Source {
     private final RegionColumn[] columns;
     private final Schema schema;
     private final RangeIndex chunks;
+    private final Set<String> leftOut;
     private final @Nullable BpFile owned;
 
     /** Takes the file that it stands for and closes, or null for a view. */
-    BpSource(Storage storage, List<RegionColumn> columns, Schema schema, RangeIndex chunks, @Nullable BpFile owned) {
+    BpSource(
+            Storage storage,
+            List<RegionColumn> columns,
+            Schema schema,
+            RangeIndex chunks,
+            Set<String> leftOut,
+            @Nullable BpFile owned) {
+        this.leftOut = leftOut;
         this.storage = storage;
         this.columns = columns.toArray(RegionColumn[]::new);
         this.schema = schema;
@@ -36,7 +45,12 @@ final class BpSource implements Source {
 
     /** Returns a view with one column. */
     static BpSource of(Storage storage, RegionColumn column) {
-        return new BpSource(storage, List.of(column), Schema.of(column.column()), column.ranges(), null);
+        return new BpSource(storage, List.of(column), Schema.of(column.column()), column.ranges(), Set.of(), null);
+    }
+
+    @Override
+    public Set<String> leftOut() {
+        return leftOut;
     }
 
     Optional<BpFile> file() {

@@ -17,10 +17,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,16 +42,13 @@ class BpDatasetTest {
     }
 
     @Test
-    void warnsOfTheVariablesThatARecordPerStepLeavesOut() throws IOException {
-        List<String> messages = new ArrayList<>();
-        Logger logger = Logger.getLogger(BpFormat.class.getName());
-        logger.setFilter(entry -> !messages.add(entry.getLevel() + " " + entry.getMessage()));
-        try {
-            Dataset.open(Samples.path("kinds.bp")).close();
-        } finally {
-            logger.setFilter(null);
+    void refusesACopyThatWouldLoseVariablesUntilColumnsAreChosen(@TempDir Path out) throws IOException {
+        try (Dataset data = Dataset.open(Samples.path("kinds.bp"))) {
+            assertThatThrownBy(() -> data.writeTo(out.resolve("all.mill"))).hasMessageContainingAll("ragged", "waves");
+            assertThat(out).isEmptyDirectory();
+            data.select(data.schema().column(0).name()).writeTo(out.resolve("one.mill"));
+            assertThat(out.resolve("one.mill")).isRegularFile();
         }
-        assertThat(messages).singleElement().asString().contains("WARNING", "ragged", "waves");
     }
 
     @Test
