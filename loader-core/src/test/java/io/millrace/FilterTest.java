@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
-import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
 import io.millrace.source.RangeIndex;
 import io.millrace.source.Source;
@@ -158,33 +157,12 @@ class FilterTest {
     }
 
     /** Notes what is read from a file, and claims large records so that skipping them is worth it. */
-    private static final class Watched implements Source {
-        final Source file;
+    private static final class Watched extends ForwardingSource {
         final List<Long> readAhead = new ArrayList<>();
         long located;
 
         Watched(Source file) {
-            this.file = file;
-        }
-
-        @Override
-        public String name() {
-            return file.name();
-        }
-
-        @Override
-        public Schema schema() {
-            return file.schema();
-        }
-
-        @Override
-        public long size() {
-            return file.size();
-        }
-
-        @Override
-        public long fingerprint() throws IOException {
-            return file.fingerprint();
+            super(file);
         }
 
         @Override

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
-import io.millrace.schema.Schema;
 import io.millrace.source.Access;
 import io.millrace.source.Source;
 import io.millrace.source.Spans;
@@ -80,33 +79,22 @@ class TruncationTest {
     }
 
     /** Cuts its file at the worst moment: when values have been found, and are about to be read. */
-    private record Trap(Source file, Path path, AtomicInteger lookupsLeft) implements Source {
+    private static final class Trap extends ForwardingSource {
+        private final Path path;
+        private final AtomicInteger lookupsLeft;
+
+        Trap(Source file, Path path, AtomicInteger lookupsLeft) {
+            super(file);
+            this.path = path;
+            this.lookupsLeft = lookupsLeft;
+        }
+
         @Override
         public void locate(int column, Spans spans, int from, int to) throws IOException {
             file.locate(column, spans, from, to);
             if (lookupsLeft.decrementAndGet() == 0) {
                 cut(path, 0);
             }
-        }
-
-        @Override
-        public String name() {
-            return file.name();
-        }
-
-        @Override
-        public Schema schema() {
-            return file.schema();
-        }
-
-        @Override
-        public long size() {
-            return file.size();
-        }
-
-        @Override
-        public long fingerprint() throws IOException {
-            return file.fingerprint();
         }
 
         @Override
