@@ -89,7 +89,7 @@ public final class ColumnValues {
         return new ColumnValues(new Given(given.content(), given.sizes(), counts, indices, given.missing()));
     }
 
-    /** Says which elements of a float column are missing. They become counted NaNs, whatever stands in their place. */
+    /** Says which numbers are missing, whatever stands in their place. A bool column cannot have any. */
     public ColumnValues withMissing(BitSet elements) {
         return new ColumnValues(new Given(given.content(), given.sizes(), given.counts(), given.indices(), elements));
     }

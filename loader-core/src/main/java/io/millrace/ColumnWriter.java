@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -45,6 +46,7 @@ public final class ColumnWriter {
     private final UnsafeBuffer borrowed = new UnsafeBuffer(new byte[0]);
     private Staging staging = Staging.of(0);
     private boolean set;
+    private int missingIntegers;
     // The column, with the classes and unit of the values that were put in it.
     private Column meaning;
     private @Nullable Column accepted;
@@ -225,7 +227,7 @@ public final class ColumnWriter {
         Spans spans = value.spans();
         int entry = value.entry();
         if (stored == null || stored.spans() != spans) {
-            stored = new StoredColumn(column, index, spans);
+            stored = new StoredColumn(column, index, spans, value.marksMissing());
         }
         try {
             stored.check(entry, entry + 1, writer.size());
@@ -238,15 +240,24 @@ public final class ColumnWriter {
         }
         if (type.isFloat() && value.marksMissing()) {
             markMissing();
+        } else if (value.marksMissing()) {
+            missingIntegers = (int)
+                    IntStream.range(0, value.count()).filter(value::isMissing).count();
         }
         set = true;
     }
 
-    /** Sets a scalar float column to NaN, which is counted as a missing value; or scalar text to the empty string. */
+    /** Sets a scalar number to a missing value, or scalar text to the empty string. A bool cannot be missing. */
     public void putMissing() {
-        if (type.isNumeric()) {
+        if (type.isFloat()) {
             markMissing();
             put(Double.NaN);
+        } else if (type.isNumeric()) {
+            MutableDirectBuffer room = scalarRoom();
+            check(type.canBeMissing() ? null : Refusals.NO_MISSING_VALUES);
+            Elements.putMissing(type, room, 0);
+            missingIntegers = 1;
+            set = true;
         } else {
             put(new byte[0]);
         }
@@ -255,7 +266,10 @@ public final class ColumnWriter {
     /** Says that the NaNs put in this float column stand for missing values. A loader must then fill or allow them. */
     public void markMissing() {
         boolean betweenRecords = writer.claim();
-        check(type.isFloat() ? null : Refusals.NO_MISSING_VALUES);
+        check(
+                type.isFloat()
+                        ? null
+                        : "has no NaNs that could stand for missing values; use a float type or putMissing()");
         file.markMissing(index);
         if (betweenRecords) {
             writer.release();
@@ -264,6 +278,13 @@ public final class ColumnWriter {
 
     boolean isSet() {
         return set;
+    }
+
+    /** Tells the file of the missing integers in the record that is about to be added. */
+    void countMissing() {
+        if (missingIntegers > 0) {
+            file.expectMissing(index, missingIntegers);
+        }
     }
 
     void unset() {
@@ -317,6 +338,7 @@ public final class ColumnWriter {
     }
 
     private UnsafeBuffer room() {
+        missingIntegers = 0;
         set = false;
         long bytes = layout.byteLength(sizes, 0);
         if (bytes > Limits.RECORD_BYTES) {

@@ -20,7 +20,8 @@ import java.util.Optional;
  *
  * Integers are compared exactly. Against a float column, a number means the nearest value of the column's type. NaN,
  * and so a missing value, meets no comparison, not even {@code !=}. A column with a {@code classes} attribute also
- * takes a class's name, and a bool column {@code true} and {@code false}.
+ * takes a class's name, a bool column {@code true} and {@code false},
+ * and a column of dates or timestamps an ISO 8601 time such as {@code 2024-03-01} or {@code 2024-03-01T12:30Z}.
  */
 public final class Condition {
     private final Expression expression;

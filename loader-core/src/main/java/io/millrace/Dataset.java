@@ -200,7 +200,10 @@ public final class Dataset implements Closeable {
         return view(Filled.of(source(), column, value));
     }
 
-    /** Returns a view in which a column's missing values are plain NaNs, which every field and format takes. */
+    /**
+     * Returns a view in which a column's missing values are plain NaNs, which every field and format takes. An integer
+     * column that has any becomes float64.
+     */
     public Dataset allowMissing(String column) {
         return fillMissing(column, Double.NaN);
     }

@@ -141,6 +141,9 @@ public final class DatasetWriter implements Closeable {
             throw Refusals.tooLarge(size());
         }
         try {
+            for (ColumnWriter column : columns) {
+                column.countMissing();
+            }
             file.endRecord();
         } catch (IOException | RuntimeException | Error e) {
             fail(e);

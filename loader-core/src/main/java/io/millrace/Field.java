@@ -192,7 +192,10 @@ public final class Field {
                 "fill", (column, steps) -> steps.lateFill = Double.isNaN(steps.lateFill) ? value : steps.lateFill);
     }
 
-    /** Delivers missing values as NaN. Without this or a fill, a column that has any is refused. */
+    /**
+     * Delivers missing values as NaN. Those of an integer column reach an integer tensor as its type's {@linkplain
+     * ElementType#reserved reserved value}. Without this or a fill, a column that has any is refused.
+     */
     public Field allowMissing() {
         return onValues("allow missing values in", (column, steps) -> steps.allowsMissing = true);
     }

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -39,6 +40,11 @@ public interface Format {
 
     /** Returns a short name for messages, such as {@code CBF}. */
     String name();
+
+    /** Returns the word by which {@link ReadOptions#withFormat} names it, such as {@code cbf}. */
+    default String key() {
+        return name().toLowerCase(Locale.ROOT).replace(".", "").replace(' ', '-');
+    }
 
     /**
      * Tells, cheaply, whether a file or folder is in this format.

@@ -160,6 +160,9 @@ final class Formats {
     static Format toRead(Path path, ReadOptions options) throws IOException {
         Platform.check();
         ByteBuffer head = head(path);
+        if (options.format().isPresent()) {
+            return checked(named(options.format().get()), path, head, options);
+        }
         Format best = null;
         Format.Match bestMatch = Format.Match.NO;
         for (Format format : (Iterable<Format>) all()::iterator) {
@@ -183,6 +186,13 @@ final class Formats {
             writer.commit();
             return new Recovery(writer.size(), file.losses());
         }
+    }
+
+    private static Format named(String key) {
+        return all().filter(format -> format.key().equalsIgnoreCase(key))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("no format \"" + key + "\"; the formats are "
+                        + all().map(Format::key).collect(Collectors.joining(", "))));
     }
 
     private static Format toWrite(Path path) {

@@ -1,22 +1,33 @@
 package io.millrace;
 
+import io.millrace.internal.view.Columns;
 import io.millrace.internal.view.Retyping;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import io.millrace.source.Access;
+import io.millrace.source.BadRecords;
 import io.millrace.source.Source;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a path is opened. Immutable. */
 public final class ReadOptions {
     private Access access = Access.MAPPED;
     private Map<String, ElementType> types = Map.of();
+    private Set<String> timestamps = Set.of();
+    private List<String> columns = List.of();
+    private @Nullable String format;
+    private @Nullable Consumer<String> skipping;
     private @Nullable Schema like;
     private Map<String, String> settings = Map.of();
     private Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
@@ -42,6 +53,37 @@ public final class ReadOptions {
     public ReadOptions withType(String column, ElementType type) {
         ReadOptions copy = copy();
         copy.types = with(types, column, type);
+        return copy;
+    }
+
+    /**
+     * Reads a table's column of ISO 8601 text as int64 microseconds since 1970: in UTC if the times have offsets, and
+     * in nanoseconds if some need them. A column that has times already stays as it is.
+     */
+    public ReadOptions withTimestamp(String column) {
+        ReadOptions copy = copy();
+        copy.timestamps = Stream.concat(timestamps.stream(), Stream.of(column)).collect(Collectors.toUnmodifiableSet());
+        return copy;
+    }
+
+    /** Keeps only these columns, in this order. An importer does not read the others, so no fault of theirs counts. */
+    public ReadOptions withColumns(String... names) {
+        ReadOptions copy = copy();
+        copy.columns = List.of(names);
+        return copy;
+    }
+
+    /** Reads the input as the format with this {@linkplain Format#key key}, such as {@code text}, whatever it holds. */
+    public ReadOptions withFormat(String key) {
+        ReadOptions copy = copy();
+        copy.format = key;
+        return copy;
+    }
+
+    /** Leaves out the records that an importer cannot read, and tells the listener where each is and what is wrong. */
+    public ReadOptions withSkipBad(Consumer<String> listener) {
+        ReadOptions copy = copy();
+        copy.skipping = listener;
         return copy;
     }
 
@@ -75,9 +117,11 @@ public final class ReadOptions {
         return copy;
     }
 
-    /** Returns a dataset, or a view of it, with the types, classes and units that these options ask for. */
+    /** Returns a dataset, or a view of it, with the columns, types, classes and units that these options ask for. */
     public Dataset applyTo(Dataset data) throws DataException {
-        Source typed = Retyping.apply(data.source(), types, like);
+        Source chosen = columns.isEmpty() ? data.source() : Columns.select(data.source(), columns);
+        Retyping.checkTimes(chosen, timestamps);
+        Source typed = Retyping.apply(chosen, types, like);
         return typed.equals(data.source()) ? data : data.view(typed);
     }
 
@@ -87,6 +131,24 @@ public final class ReadOptions {
 
     public Map<String, ElementType> types() {
         return types;
+    }
+
+    public Set<String> timestamps() {
+        return timestamps;
+    }
+
+    /** Returns the columns that were chosen; none stands for all. */
+    public List<String> columns() {
+        return columns;
+    }
+
+    public Optional<String> format() {
+        return Optional.ofNullable(format);
+    }
+
+    /** For formats: returns what takes the bad records of an input, and skips or refuses them. */
+    public BadRecords badRecords(String input) {
+        return new BadRecords(input, skipping);
     }
 
     public Optional<Schema> schemaLike() {
@@ -113,6 +175,10 @@ public final class ReadOptions {
         ReadOptions copy = new ReadOptions();
         copy.access = access;
         copy.types = types;
+        copy.timestamps = timestamps;
+        copy.columns = columns;
+        copy.format = format;
+        copy.skipping = skipping;
         copy.like = like;
         copy.settings = settings;
         copy.temporaryFolder = temporaryFolder;

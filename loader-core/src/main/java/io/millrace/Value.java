@@ -72,7 +72,7 @@ public final class Value {
         DirectBuffer buffer = entry.buffer;
         double value = Elements.getDouble(entry.type, buffer, offsetOf(index));
         confirm(buffer);
-        return value;
+        return entry.reserves && isMissing(index) ? Double.NaN : value;
     }
 
     public float getFloat(int index) {
@@ -82,7 +82,7 @@ public final class Value {
         if (Float.isInfinite(value) && Double.isFinite(getDouble(index))) {
             throw misfit(index, ElementType.FLOAT32);
         }
-        return value;
+        return entry.reserves && isMissing(index) ? Float.NaN : value;
     }
 
     public long getLong(int index) {
@@ -96,7 +96,7 @@ public final class Value {
         DirectBuffer buffer = entry.buffer;
         long value = Elements.getLong(entry.type, buffer, offsetOf(index));
         confirm(buffer);
-        if (value < 0 && entry.type == ElementType.UINT64) {
+        if ((value < 0 && entry.type == ElementType.UINT64) || (entry.reserves && isMissing(index))) {
             throw misfit(index, ElementType.INT64);
         }
         return value;
@@ -115,7 +115,16 @@ public final class Value {
         DirectBuffer buffer = entry.buffer;
         Number value = Elements.getNumber(entry.type, buffer, offsetOf(index));
         confirm(buffer);
-        return value;
+        return entry.reserves && isMissing(index) ? (Number) Double.NaN : value;
+    }
+
+    /** Tells whether a number is missing. One that is reads as NaN, even in an integer column. */
+    public boolean isMissing(int index) {
+        DirectBuffer buffer = entry.buffer;
+        int offset = offsetOf(index);
+        boolean missing = marksMissing() && Elements.isMissing(entry.type, buffer, offset);
+        confirm(buffer);
+        return missing;
     }
 
     /** Returns a copy of an element of a text column. */
@@ -262,10 +271,28 @@ public final class Value {
         int start = entry.offset;
         int count = count();
         Objects.checkFromIndexSize(offset, count, length);
+        if (entry.reserves) {
+            copyEach(array, offset, count);
+            return;
+        }
         int misfit = Copier.own().copyNumbers(column(), buffer, start, count, to, array, offset);
         confirm(buffer);
         if (misfit != Converter.ALL_FIT) {
             throw misfit(misfit, to);
+        }
+    }
+
+    private void copyEach(Object array, int offset, int count) {
+        for (int i = 0; i < count; i++) {
+            if (array instanceof float[] floats) {
+                floats[offset + i] = getFloat(i);
+            } else if (array instanceof double[] doubles) {
+                doubles[offset + i] = getDouble(i);
+            } else if (array instanceof int[] ints) {
+                ints[offset + i] = getInt(i);
+            } else {
+                ((long[]) array)[offset + i] = getLong(i);
+            }
         }
     }
 
@@ -278,6 +305,6 @@ public final class Value {
 
     private ArithmeticException misfit(int index, ElementType to) {
         return new ArithmeticException("column \"" + column().name() + "\" of record " + record + " holds "
-                + getNumber(index) + ", which does not fit " + to);
+                + (isMissing(index) ? "a missing value" : getNumber(index)) + ", which does not fit " + to);
     }
 }

@@ -152,7 +152,6 @@ class RecordBlockTest {
                 Arguments.of("n", ColumnValues.of(new float[] {0.5f, 1}), 2, "cannot hold 0.5"),
                 Arguments.of("n", ColumnValues.of(new int[1]), 3, "which needs 2"),
                 Arguments.of("n", ColumnValues.of(new int[3]), 3, "which needs 2"),
-                Arguments.of("n", ColumnValues.of(ones).withMissing(BitSet.valueOf(new byte[] {2})), 3, "float type"),
                 Arguments.of("n", ColumnValues.of(List.of("a", "b")), 2, "cannot take strings"),
                 Arguments.of("list", three.withSizes(2, 1), 3, "cannot hold 1.0E300"),
                 Arguments.of("list", three, 2, "0 sizes"),

@@ -8,13 +8,18 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /** What the user is told about an exception, and the exit status that goes with it. */
-record Failure(int status, String sentence) {
+record Failure(int status, List<String> lines) {
     static final int BAD_DATA = 1;
     static final int BAD_USAGE = 2;
+
+    Failure(int status, String sentence) {
+        this(status, List.of(sentence));
+    }
 
     static Failure of(Throwable thrown) {
         String message = Objects.requireNonNullElse(thrown.getMessage(), thrown.toString());
@@ -29,6 +34,9 @@ record Failure(int status, String sentence) {
         }
         if (thrown instanceof FileSystemException refusal) {
             return new Failure(BAD_DATA, describe(refusal));
+        }
+        if (Remedy.of(thrown).contains(Remedy.SKIP_BAD)) { // It has a line for each fault.
+            return new Failure(BAD_DATA, message.lines().toList());
         }
         if (thrown instanceof IOException) {
             return new Failure(BAD_DATA, message);
@@ -77,6 +85,9 @@ record Failure(int status, String sentence) {
                 instead.apply("write both with one unit, or if one has none, give it the other's with --like");
             case MATCH_TYPES -> instead.apply("give them one type with --type COLUMN=TYPE");
             case MATCH_COLUMNS -> message;
+            case MAKE_ROOM_FOR_MISSING -> instead.apply("give it a wider type with --type COLUMN=TYPE");
+            case SKIP_BAD -> instead.apply("leave bad records out with --skip-bad");
+            case GIVE_FORMAT -> instead.apply("--format");
             case GIVE_TYPE -> message + " (a type is given as --type COLUMN=TYPE)";
             case GIVE_SETTING -> message + " (a setting is given as --set NAME=VALUE)";
         };

@@ -145,9 +145,8 @@ final class JsonLines implements Closeable {
             case TEXT -> json.writeString(value.getText(index));
             case BYTES -> json.writeBinary(value.getBytes(index));
             case BOOL -> json.writeBoolean(value.getLong(index) != 0);
-            case UINT64 -> number(value.getNumber(index));
             case FLOAT16, BFLOAT16, FLOAT32, FLOAT64 -> json.writeNumber(value.getDouble(index));
-            default -> json.writeNumber(value.getLong(index));
+            default -> number(value.getNumber(index));
         }
     }
 

@@ -81,7 +81,7 @@ public final class Main {
                 return 0; // After a signal, the JVM ends with that signal's status.
             }
             Failure failure = Failure.of(e);
-            terminal.complain(failure.sentence());
+            failure.lines().forEach(terminal::complain);
             if (main.debug) {
                 terminal.trace(e);
             }

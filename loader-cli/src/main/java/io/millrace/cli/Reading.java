@@ -26,8 +26,19 @@ final class Reading {
             names = "--type",
             paramLabel = "COLUMN=TYPE",
             order = ORDER,
-            description = "Fixes a column's type, such as uint8, float32 or text.")
+            description = "Fixes a column's type, such as uint8, float32, text or timestamp.")
     List<String> types = new ArrayList<>();
+
+    @Option(
+            names = "--format",
+            paramLabel = "NAME",
+            order = ORDER - 2,
+            description = "Reads the input as this format. A wrong name lists them.")
+    @Nullable
+    String format;
+
+    @Option(names = "--skip-bad", order = ORDER - 1, description = "Leaves out and names records that cannot be read.")
+    boolean skipBad;
 
     @Option(
             names = "--like",
@@ -75,6 +86,22 @@ final class Reading {
         return terminal.interruption().guarded(() -> Dataset.open(path, typed(options(terminal))));
     }
 
+    /** Opens inputs as one dataset. */
+    Dataset open(List<String> inputs, Terminal terminal) throws IOException {
+        List<Dataset> parts = new ArrayList<>();
+        for (String input : inputs) {
+            parts.add(open(Path.of(input), terminal));
+        }
+        return parts.size() == 1 ? parts.get(0) : Dataset.concat(parts).owning(parts);
+    }
+
+    /** Refuses an output that is one of the inputs, or a part of one. */
+    void checkApart(List<String> inputs, Path output, Terminal terminal) throws IOException {
+        for (String input : inputs) {
+            checkApart(Path.of(input), output, terminal);
+        }
+    }
+
     /** Refuses an output that is an input, or a part of one. */
     void checkApart(Path input, Path output, Terminal terminal) throws IOException {
         if (Files.exists(output) && Files.isSameFile(input, output)) {
@@ -97,6 +124,8 @@ final class Reading {
         ReadOptions options = ReadOptions.defaults()
                 .withProgress(terminal.progress())
                 .withAccess(positionalReads ? Access.POSITIONAL : keepInMemory ? Access.IN_MEMORY : Access.MAPPED);
+        options = format == null ? options : options.withFormat(format);
+        options = skipBad ? options.withSkipBad(fault -> terminal.complain("skipped " + fault)) : options;
         for (Map.Entry<String, String> setting : settings.entrySet()) {
             options = options.withSetting(setting.getKey(), setting.getValue());
         }
@@ -111,7 +140,11 @@ final class Reading {
             if (split < 0) {
                 throw new IllegalArgumentException("--type takes COLUMN=TYPE, as in label=uint8, not " + type);
             }
-            options = options.withType(type.substring(0, split), ElementType.parse(type.substring(split + 1)));
+            String column = type.substring(0, split);
+            String name = type.substring(split + 1);
+            options = name.equalsIgnoreCase("timestamp")
+                    ? options.withTimestamp(column)
+                    : options.withType(column, ElementType.parse(name));
         }
         if (like == null) {
             return options;

@@ -139,11 +139,13 @@ class ReadingCommandsTest extends CommandTest {
 
     @Test
     void wordsTheJvmsOwnFailures() {
-        assertThat(Failure.of(new AccessDeniedException("a.mill")).sentence()).startsWith("a.mill: permission");
-        assertThat(Failure.of(new OutOfMemoryError("Java heap space")).sentence())
+        assertThat(Failure.of(new AccessDeniedException("a.mill")).lines().get(0))
+                .startsWith("a.mill: permission");
+        assertThat(Failure.of(new OutOfMemoryError("Java heap space")).lines().get(0))
                 .contains("-Xmx");
         assertThat(Failure.of(new InternalError("a fault occurred in an unsafe memory access operation"))
-                        .sentence())
+                        .lines()
+                        .get(0))
                 .contains("cut short", "--positional-reads");
     }
 

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one rule for combining columns. What a column's numbers mean, its {@linkplain Column#classes classes} and its
- * {@linkplain Column#unit unit}, is part of its type, so it must be the same on both sides. Missing values never stand
- * in the way: the result has them if any part has.
+ * {@linkplain Column#unit unit}, is part of its type, so it must be the same on both sides. The result has missing
+ * values if any part has.
  *
  * <p>Each method describes the first difference that it finds, with its first argument's side first.
  */
@@ -63,6 +63,28 @@ public final class Agreement {
             }
         }
         return found;
+    }
+
+    /**
+     * Tells why records cannot join others that have missing values: in an integer column, they hold the {@linkplain
+     * ElementType#reserved reserved value} as a plain number.
+     */
+    public static Optional<Difference> refusalOfMissing(Column column, Statistics records) {
+        ElementType type = column.type();
+        Number extreme = type.min() < 0 ? records.min() : records.max();
+        return type.isInteger() && extreme != null && extreme.longValue() == type.reserved()
+                ? Optional.of(reservedInUse(column))
+                : Optional.empty();
+    }
+
+    /** Describes an integer column that has both missing values and the number that would stand for them. */
+    public static Difference reservedInUse(Column column) {
+        ElementType type = column.type();
+        return new Difference(
+                "column \"" + column.name() + "\" has missing values, and also the number "
+                        + (type.min() < 0 ? Long.toString(type.reserved()) : Long.toUnsignedString(type.reserved()))
+                        + ", which stands for them in " + type,
+                Remedy.MAKE_ROOM_FOR_MISSING);
     }
 
     private static Optional<Difference> difference(Schema one, Schema other, List<String> keys) {

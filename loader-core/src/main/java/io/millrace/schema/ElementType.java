@@ -71,6 +71,19 @@ public enum ElementType {
         };
     }
 
+    /** Tells whether a column of this type can know which of its values are missing. */
+    public boolean canBeMissing() {
+        return isNumeric() && this != BOOL;
+    }
+
+    /**
+     * Returns the integer that stands for a missing value, as NaN does among floats: the least of a signed type, and
+     * the greatest of an unsigned one (for uint64, its bits). In a column without missing values it is just a number.
+     */
+    public long reserved() {
+        return this == UINT64 ? -1 : min() < 0 ? min() : max();
+    }
+
     /** Tells whether every value of another type is also one of this type. */
     public boolean holds(ElementType other) {
         if (this == other || !isNumeric() || !other.isNumeric()) {

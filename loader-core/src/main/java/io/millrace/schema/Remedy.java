@@ -19,6 +19,10 @@ public enum Remedy {
     MATCH_UNITS("make their columns alike first"),
     MATCH_TYPES("make their columns alike first"),
     MATCH_COLUMNS("make their columns alike first"),
+    MAKE_ROOM_FOR_MISSING("fill them, or give the column a wider type"),
+    SKIP_BAD("leave bad records out with ReadOptions.withSkipBad"),
+    /** Read the input in another format. The message says which. */
+    GIVE_FORMAT("the format"),
     /** Read a column as another type. The message says which. */
     GIVE_TYPE("type"),
     /** Give one of the format's settings. The message says which. */

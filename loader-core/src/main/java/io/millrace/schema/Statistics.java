@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param max the greatest, or null if there are none
  * @param sum their sum
  * @param sumOfSquares the sum of their squares
- * @param nonFinite the NaNs and infinities
- * @param missing those NaNs that stand for missing values
+ * @param nonFinite the NaNs, infinities and missing values
+ * @param missing the missing values: NaNs, or an integer type's {@linkplain ElementType#reserved reserved value}
  * @param histogram for n {@linkplain Column#histogramBreaks() breaks}, n + 1 counts: count i is of the elements from
  *     break i - 1 up to but excluding break i. Empty if the column has no breaks
  */

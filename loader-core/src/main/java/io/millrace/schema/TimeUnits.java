@@ -1,10 +1,86 @@
 package io.millrace.schema;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The {@linkplain Column#unit units} of times. Columns can be combined only if theirs are worded alike. */
 public final class TimeUnits {
+    private static final Pattern SINCE_EPOCH = Pattern.compile("(\\w+) since 1970-01-01( UTC)?");
+    private static final int DATE_LENGTH = 10;
+    private static final DateTimeFormatter ISO_8601 = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .parseLenient()
+            .optionalStart()
+            .appendOffset("+HH", "Z")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    /** What a date or a timestamp counts since the start of 1970: on a local clock, or in UTC if it is {@code zoned}. */
+    public record Clock(TimeUnit unit, boolean zoned) {
+        /** Returns the clock of a column of dates or timestamps. */
+        public static Optional<Clock> of(Column column) {
+            Matcher words = SINCE_EPOCH.matcher(column.unit().orElse(""));
+            return Arrays.stream(TimeUnit.values())
+                    .filter(unit -> words.matches() && duration(unit).equals(words.group(1)))
+                    .findFirst()
+                    .map(unit -> new Clock(unit, words.group(2) != null));
+        }
+
+        /** Returns the words for a column's unit. */
+        @Override
+        public String toString() {
+            return zoned ? instant(unit) : local(unit);
+        }
+    }
+
+    /** A time since the start of 1970, which is in UTC if its text was {@code zoned}. */
+    public record Time(Instant instant, boolean zoned) {
+        /** Reads an ISO 8601 date, or a date and a time with or without an offset. A space may stand for the T. */
+        public static Optional<Time> parse(String text) {
+            boolean spaced = text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
+            try {
+                TemporalAccessor parts = ISO_8601.parse(
+                        spaced ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text);
+                LocalTime time = Objects.requireNonNullElse(parts.query(TemporalQueries.localTime()), LocalTime.MIN);
+                ZoneOffset offset = parts.query(TemporalQueries.offset());
+                Instant instant =
+                        LocalDate.from(parts).atTime(time).toInstant(offset == null ? ZoneOffset.UTC : offset);
+                return Optional.of(new Time(instant, offset != null));
+            } catch (DateTimeException e) {
+                return Optional.empty();
+            }
+        }
+
+        /** Counts it in a unit. The count has a fraction if the time lies between two of them. */
+        public BigDecimal in(TimeUnit unit) {
+            return BigDecimal.valueOf(instant.getEpochSecond())
+                    .movePointRight(9)
+                    .add(BigDecimal.valueOf(instant.getNano()))
+                    .divide(BigDecimal.valueOf(unit.toNanos(1)), MathContext.DECIMAL128);
+        }
+    }
+
     private TimeUnits() {}
 
     public static String duration(TimeUnit unit) {

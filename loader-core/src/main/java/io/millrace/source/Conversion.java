@@ -51,6 +51,24 @@ public record Conversion(ElementType from, ElementType to) {
         return ALL_FIT;
     }
 
+    /** Like {@link #run}, for a column that has missing values. They stay missing, and no number becomes one. */
+    public int runWithMissing(DirectBuffer source, int at, int count, MutableDirectBuffer target, int offset) {
+        if (isCopy() || (from.isFloat() && to.isFloat())) {
+            return run(source, at, count, target, offset);
+        }
+        for (int i = 0; i < count; i++) {
+            int read = at + i * from.bytes();
+            int written = offset + i * to.bytes();
+            if (to.canBeMissing() && Elements.isMissing(from, source, read)) {
+                Elements.putMissing(to, target, written);
+            } else if (!Elements.convert(from, source, read, to, target, written)
+                    || (to.canBeMissing() && Elements.isMissing(to, target, written))) {
+                return i;
+            }
+        }
+        return ALL_FIT;
+    }
+
     /** The kernels would truncate a float, and round an integer that is too wide for a float type. */
     private boolean kernelsAgree() {
         return from.isFloat() ? to.isFloat() : to.isInteger() || to.holds(from);

@@ -56,8 +56,15 @@ public final class FieldChecks {
         if (content instanceof Content.Values) {
             checkValues(column, part.steps());
             checkType(column, part.steps());
-            checkFills(column, part.steps());
             checkMissing(index, part.steps());
+            if (column.type().isFloat() || source.marksMissing(index)) {
+                checkFills(column, part.steps());
+                return new Part(
+                        content,
+                        part.steps()
+                                .with(steps ->
+                                        steps.missingIntegers = column.type().isInteger()));
+            }
         } else if (content instanceof Content.Categories) {
             require(column.type() == ElementType.TEXT, column, "categories are for text");
         } else if (content instanceof Content.Lengths || content instanceof Content.Marks) {
@@ -131,9 +138,7 @@ public final class FieldChecks {
     }
 
     private void checkFills(Column column, PartOptions steps) {
-        if (!column.type().isFloat()) {
-            return;
-        }
+
         checkFill(column, steps.lateFill);
         Moments moments = steps.moments;
         for (int i = 0; moments != null && i < moments.means().size(); i++) {

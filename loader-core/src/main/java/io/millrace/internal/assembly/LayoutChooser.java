@@ -126,6 +126,7 @@ record LayoutChooser(
                 steps.earlyFill,
                 steps.lateFill,
                 steps.scale,
+                steps.missingIntegers,
                 steps.moments == null);
     }
 
@@ -159,12 +160,14 @@ record LayoutChooser(
             }
         }
         PartOptions steps = parts.get(0).steps();
-        boolean hasNaNs = parts.get(0).input().column().type().isFloat();
-        return new Arithmetic(
+        boolean hasNaNs =
+                steps.missingIntegers || parts.get(0).input().column().type().isFloat();
+        Arithmetic arithmetic = new Arithmetic(
                 hasNaNs ? steps.earlyFill : Double.NaN,
                 centers.build().toArray(),
                 factors.build().toArray(),
                 steps.scale,
                 hasNaNs ? steps.lateFill : Double.NaN);
+        return steps.missingIntegers ? arithmetic.withMissingIntegers() : arithmetic;
     }
 }

@@ -44,7 +44,11 @@ final class NumberWriter extends PartWriter {
 
     @Override
     void write(CellRuns runs, int from, int to, Destination out, Step step) throws DataException {
-        if (stored == type && stored != ElementType.BOOL && arithmetic.isNone() && !out.isArray()) {
+        if (stored == type
+                && stored != ElementType.BOOL
+                && arithmetic.isNone()
+                && !arithmetic.hasMissingIntegers()
+                && !out.isArray()) {
             copy(runs, from, to, out.bytes());
             return;
         }

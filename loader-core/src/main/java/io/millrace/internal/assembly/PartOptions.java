@@ -18,6 +18,10 @@ public final class PartOptions {
     public double lateFill = Double.NaN;
 
     public boolean allowsMissing;
+
+    /** Whether the column is of integers and has missing values. The field's check settles it. */
+    boolean missingIntegers;
+
     public boolean channelsFirst;
     public boolean dense;
     public boolean padded;
@@ -35,6 +39,7 @@ public final class PartOptions {
         copy.scale = scale;
         copy.lateFill = lateFill;
         copy.allowsMissing = allowsMissing;
+        copy.missingIntegers = missingIntegers;
         copy.channelsFirst = channelsFirst;
         copy.dense = dense;
         copy.padded = padded;

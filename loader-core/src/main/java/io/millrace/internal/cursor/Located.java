@@ -35,6 +35,9 @@ public final class Located {
 
         public final ElementType type = spans.column().type();
 
+        /** Whether the type's reserved integer stands for a missing value. */
+        public final boolean reserves = marksMissing && type.isInteger();
+
         public long id;
         public DirectBuffer buffer = NOWHERE;
         public int offset;
@@ -53,7 +56,8 @@ public final class Located {
         this.source = source;
         this.column = column;
         spans = Spans.of(source.schema(), column);
-        marksMissing = spans.column().type().isFloat() && source.marksMissing(column);
+        marksMissing =
+                spans.column().type().canBeMissing() && column != Source.NOMINAL_LENGTH && source.marksMissing(column);
     }
 
     /** Returns the column's position in the schema. */
@@ -65,7 +69,7 @@ public final class Located {
         return spans;
     }
 
-    /** Tells whether the column's NaNs stand for missing values. */
+    /** Tells whether the column has missing values. */
     public boolean marksMissing() {
         return marksMissing;
     }

@@ -15,6 +15,7 @@ public final class Arithmetic {
     private final double[] factors;
     private final double scale;
     private final double lateFill;
+    private boolean missingIntegers;
     private final Scale floatScale;
     private final Scale unit = new Scale(1);
     // The per-feature numbers, scaled, and repeated so that a tile can start at any feature. For floats a centre is
@@ -55,13 +56,34 @@ public final class Arithmetic {
         return new Arithmetic(Double.NaN, new double[0], new double[0], 1, Double.NaN);
     }
 
+    /** Returns the same for integers whose reserved value is missing. That is filled as a NaN is. */
+    public Arithmetic withMissingIntegers() {
+        Arithmetic same = new Arithmetic(earlyFill, centers, factors, scale, lateFill);
+        same.missingIntegers = true;
+        return same;
+    }
+
+    public boolean hasMissingIntegers() {
+        return missingIntegers;
+    }
+
+    /** Returns what a missing element becomes: NaN if nothing fills it. */
+    double ofMissing(long element) {
+        if (onlyScales() || Double.isNaN(earlyFill)) {
+            return lateFill;
+        }
+        int feature = (int) (element % centers.length);
+        return (earlyFill - doubleCenters[feature]) * doubleFactors[feature];
+    }
+
+    /** Tells whether it leaves the numbers as they are. Missing integers are none of them. */
     public boolean isNone() {
         return isProduct() && scale == 1;
     }
 
     /** Tells whether it does no more than multiply. */
     boolean isProduct() {
-        return onlyScales() && Double.isNaN(lateFill);
+        return onlyScales() && (missingIntegers || Double.isNaN(lateFill));
     }
 
     /** Returns the part for one of some interleaved channels. The features must be a multiple of the channels. */
@@ -72,7 +94,9 @@ public final class Arithmetic {
             ownCenters[i] = centers[i * channels + channel];
             ownFactors[i] = factors[i * channels + channel];
         }
-        return centers.length == 0 ? this : new Arithmetic(earlyFill, ownCenters, ownFactors, scale, lateFill);
+        Arithmetic own = new Arithmetic(earlyFill, ownCenters, ownFactors, scale, lateFill);
+        own.missingIntegers = missingIntegers;
+        return centers.length == 0 ? this : own;
     }
 
     /** Tells whether the result can be larger than a limit, given inputs up to {@code magnitude}. */

@@ -2,6 +2,7 @@ package io.millrace.internal.kernel;
 
 import io.millrace.schema.ElementType;
 import java.math.BigInteger;
+import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.IntSupplier;
 import org.agrona.DirectBuffer;
@@ -48,6 +49,7 @@ public final class Converter {
     // Results of the types that have no Java array of their own.
     private final byte[] narrow;
     private final UnsafeBuffer narrowOutput;
+    private final BitSet missing = new BitSet(0);
     private byte[] interleaved = {};
 
     // The steps that use vectors, each compiled apart from its callers, and what they are to work on.
@@ -74,7 +76,10 @@ public final class Converter {
                 from == ElementType.FLOAT64 ? Double.MAX_VALUE : from.isFloat() ? Float.MAX_VALUE : 0x1p64,
                 to == ElementType.FLOAT64 ? Double.MAX_VALUE : Float.MAX_VALUE);
         int room = TILE + Kernels.SLACK;
-        widens = arithmetic.isProduct() && !mayOverflow && Kernels.BEST.widens(from, to, !arithmetic.isNone());
+        widens = arithmetic.isProduct()
+                && !arithmetic.hasMissingIntegers()
+                && !mayOverflow
+                && Kernels.BEST.widens(from, to, !arithmetic.isNone());
         in = new byte[Math.max(room * from.bytes(), widens ? WIDENED_BYTES + Kernels.SLACK : 0)];
         input = new UnsafeBuffer(in);
         ints = new int[lane == Lane.INTS || (to.isInteger() && to.bytes() == Integer.BYTES) ? room : 0];
@@ -123,11 +128,15 @@ public final class Converter {
     public int convert(int elements, Arithmetic steps, long first) {
         prepare(elements, steps);
         firstElement = first;
+        if (steps.hasMissingIntegers()) {
+            takeOutMissing();
+        }
         OutOfLine.call(reading);
         if (!steps.isProduct() || (lane == Lane.DOUBLES && !steps.isNone())) {
             OutOfLine.call(computing);
         }
-        return OutOfLine.call(finishing);
+        int misfit = OutOfLine.call(finishing);
+        return steps.hasMissingIntegers() && misfit == ALL_FIT ? fillMissing() : misfit;
     }
 
     /** Stores {@code count} converted elements, from the tile's element {@code at} on. */
@@ -224,6 +233,38 @@ public final class Converter {
         if (arithmetic != steps) { // Storing a reference pays the collector's barrier.
             arithmetic = steps;
         }
+    }
+
+    /** Notes where the missing integers are, and puts 0 there, which every type holds. */
+    private void takeOutMissing() {
+        missing.clear();
+        for (int i = 0; i < count; i++) {
+            if (Elements.isMissing(from, input, i * from.bytes())) {
+                missing.set(i);
+                Elements.putBits(from.bytes(), input, i * from.bytes(), 0);
+            }
+        }
+    }
+
+    /** Gives the missing integers their fill, or else what stands for a missing value in the result's type. */
+    private int fillMissing() {
+        for (int i = missing.nextSetBit(0); i >= 0; i = missing.nextSetBit(i + 1)) {
+            double fill = arithmetic.ofMissing(firstElement + i);
+            if (Double.isNaN(fill) && !to.canBeMissing()) {
+                Elements.putMissing(from, input, i * from.bytes());
+                return i;
+            }
+            long whole = Double.isNaN(fill) ? to.reserved() : Elements.truncate(fill);
+            switch (to) {
+                case FLOAT32 -> floats[i] = (float) fill;
+                case FLOAT64 -> doubles[i] = fill;
+                case FLOAT16, BFLOAT16 -> Elements.putDouble(to, narrowOutput, i * Short.BYTES, fill);
+                case INT64, UINT64 -> longs[i] = whole;
+                case INT32, UINT32 -> ints[i] = (int) whole;
+                default -> Elements.putBits(to.bytes(), narrowOutput, i * to.bytes(), whole);
+            }
+        }
+        return ALL_FIT;
     }
 
     private int read() {

@@ -65,6 +65,22 @@ public final class Elements {
         return bits;
     }
 
+    /** Tells whether an element is missing, if its column has missing values. */
+    public static boolean isMissing(ElementType type, DirectBuffer buffer, int offset) {
+        return type.isFloat()
+                ? Double.isNaN(getDouble(type, buffer, offset))
+                : getLong(type, buffer, offset) == type.reserved();
+    }
+
+    /** Writes what stands for a missing value. */
+    public static void putMissing(ElementType type, MutableDirectBuffer buffer, int offset) {
+        if (type.isFloat()) {
+            putDouble(type, buffer, offset, Double.NaN);
+        } else {
+            putBits(type.bytes(), buffer, offset, type.reserved());
+        }
+    }
+
     /** Writes a whole number, and tells whether the type holds it exactly. */
     public static boolean putLong(ElementType type, MutableDirectBuffer buffer, int offset, long value) {
         if (type.isFloat()) {

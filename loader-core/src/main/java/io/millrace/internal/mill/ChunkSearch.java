@@ -65,9 +65,8 @@ final class ChunkSearch {
 
     private boolean startsFile(long magicPosition) throws IOException {
         return magicPosition + Frames.SCHEMA_OFFSET <= file.size()
-                && file.read(magicPosition + Frames.VERSION_OFFSET, Integer.BYTES)
-                                .getInt()
-                        == Frames.VERSION;
+                && Frames.isKnown(file.read(magicPosition + Frames.VERSION_OFFSET, Integer.BYTES)
+                        .getInt());
     }
 
     private @Nullable Head headAt(long position) throws IOException {

@@ -41,12 +41,12 @@ final class ChunkSummary {
         final ValueLayout valueLayout;
         final int[] sizes;
 
-        Member(int index) {
+        Member(int index, boolean marksMissing) {
             this.index = index;
             column = schema.column(index);
             Summary used = spareOf(column).poll();
             summary = used == null ? new Summary(column.type()) : used;
-            summary.start(column);
+            summary.start(column, marksMissing);
             fixedElements = column.fixedElements();
             valueLayout = new ValueLayout(column);
             sizes = new int[valueLayout.sizeCount()];
@@ -82,7 +82,7 @@ final class ChunkSummary {
             band.clear();
             while (all.size() < columns && band.size() < BAND_COLUMNS) {
                 if (schema.column(all.size()).type().isNumeric()) {
-                    band.add(new Member(all.size()));
+                    band.add(new Member(all.size(), markingMissing.get(all.size())));
                 }
                 all.add(Statistics.EMPTY);
             }
@@ -95,7 +95,7 @@ final class ChunkSummary {
                 }
             }
             for (Member member : band) {
-                all.set(member.index, member.summary.finish(markingMissing.get(member.index)));
+                all.set(member.index, member.summary.finish());
                 spareOf(member.column).push(member.summary);
             }
         }

@@ -23,6 +23,11 @@ interface ColumnInput {
         }
     }
 
+    /** Returns how many elements the caller has said are missing. */
+    default int missingCount() {
+        return 0;
+    }
+
     /** Tells whether a value is missing in some record before {@code end}. */
     default boolean hasMissingBefore(int end) {
         return false;

@@ -21,7 +21,11 @@ import java.util.zip.CRC32C;
 final class Frames {
     static final long FILE_MAGIC = 0x1a0a0d4c4c494d89L; // \x89 M I L L \r \n \x1a
     static final long CHUNK_MAGIC = 0x4b4e48434c4c494dL; // MILLCHNK
-    static final int VERSION = 1;
+    static final int FIRST_VERSION = 1;
+
+    /** The version of a file that has missing integers, which a reader of the first would take for numbers. */
+    static final int NEWEST_VERSION = 2;
+
     static final int ALIGNMENT = 64;
 
     static final int VERSION_OFFSET = 8;
@@ -42,6 +46,10 @@ final class Frames {
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(PAGE_BYTES));
 
     private Frames() {}
+
+    static boolean isKnown(int version) {
+        return version >= FIRST_VERSION && version <= NEWEST_VERSION;
+    }
 
     static long align(long bytes) {
         return (bytes + ALIGNMENT - 1) & -ALIGNMENT;

@@ -29,6 +29,11 @@ final class GivenDense extends GivenColumn {
     }
 
     @Override
+    public int missingCount() {
+        return numbers.missingCount();
+    }
+
+    @Override
     public boolean hasMissingBefore(int end) {
         return numbers.hasMissingBefore(start(end));
     }

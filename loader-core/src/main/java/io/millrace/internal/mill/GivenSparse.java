@@ -52,6 +52,11 @@ final class GivenSparse extends GivenColumn {
     }
 
     @Override
+    public int missingCount() {
+        return numbers.missingCount();
+    }
+
+    @Override
     public boolean hasMissingBefore(int end) {
         return numbers.hasMissingBefore(firstEntry(end));
     }

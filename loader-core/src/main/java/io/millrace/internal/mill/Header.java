@@ -10,11 +10,11 @@ import java.nio.ByteBuffer;
 final class Header {
     private Header() {}
 
-    static ByteBuffer encode(Schema schema) {
+    static ByteBuffer encode(Schema schema, boolean hasMissingIntegers) {
         byte[] schemaBytes = SchemaCodec.encode(schema);
         return Frames.seal(Frames.allocate(Frames.headerBytes(schemaBytes.length))
                 .putLong(Frames.FILE_MAGIC)
-                .putInt(Frames.VERSION)
+                .putInt(hasMissingIntegers ? Frames.NEWEST_VERSION : Frames.FIRST_VERSION)
                 .putInt(schemaBytes.length)
                 .put(schemaBytes));
     }
@@ -53,9 +53,9 @@ final class Header {
 
     private static void checkVersion(DataFile file) throws IOException {
         int version = file.read(Frames.VERSION_OFFSET, Integer.BYTES).getInt();
-        if (version != Frames.VERSION) {
-            throw new DataException(file.path() + " has format version " + version + " but this release reads version "
-                    + Frames.VERSION + "; upgrade Millrace");
+        if (!Frames.isKnown(version)) {
+            throw new DataException(file.path() + " has format version " + version
+                    + " but this release reads up to version " + Frames.NEWEST_VERSION + "; upgrade Millrace");
         }
     }
 }

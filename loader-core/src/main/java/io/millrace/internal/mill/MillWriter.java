@@ -1,6 +1,8 @@
 package io.millrace.internal.mill;
 
+import io.millrace.schema.Agreement;
 import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
@@ -43,6 +45,7 @@ public final class MillWriter implements Closeable {
     private final ChunkSummary[] summaries;
     private final Deque<ChunkBuilder> spare = new ArrayDeque<>();
     private final BitSet markingMissing = new BitSet();
+    private final long[] expectedMissing;
     private final List<ChunkEntry> chunks = new ArrayList<>();
     private final List<Statistics> statistics;
 
@@ -63,7 +66,8 @@ public final class MillWriter implements Closeable {
         record = new PendingRecord(schema, layout);
         filling = new ChunkBuilder(layout, chunkBytes);
         statistics = new ArrayList<>(Collections.nCopies(schema.columns().size(), Statistics.EMPTY));
-        file.write(Header.encode(schema));
+        expectedMissing = new long[schema.columns().size()];
+        file.write(Header.encode(schema, false));
         headerBytes = file.position();
         maxPending = (int) Math.min(2L * Runtime.getRuntime().availableProcessors(), MAX_PENDING_BYTES / chunkBytes);
         tasks = new OrderedTasks<>(name, maxPending, MAX_PENDING_BYTES, this::write);
@@ -93,6 +97,12 @@ public final class MillWriter implements Closeable {
         markingMissing.set(column);
     }
 
+    /** Takes the number of missing values that are about to be added to an integer column. */
+    public void expectMissing(int column, long count) {
+        expectedMissing[column] += count;
+        markingMissing.set(column, expectedMissing[column] > 0);
+    }
+
     /** Checks a block that has each of the schema's columns, in order, and returns it ready to be added next. */
     public Rows check(int count, List<Given> columns, int[] nominalLengths) {
         List<ColumnInput> inputs = new ArrayList<>();
@@ -107,6 +117,7 @@ public final class MillWriter implements Closeable {
 
     /** Adds a block. If it is {@code shared}, other threads may read it until this returns. */
     public void add(Rows rows, boolean shared) throws IOException {
+        rows.countMissing(expectedMissing);
         long borrowedUntil = 0;
         for (int next = 0; next < rows.count(); ) {
             int from = next;
@@ -138,6 +149,9 @@ public final class MillWriter implements Closeable {
             submit();
         }
         finishTasks();
+        if (checkMissingIntegers()) {
+            file.overwrite(0, Header.encode(schema, true));
+        }
         file.write(new Footer(schema, headerBytes, valueBytes, chunks, statistics).encode());
         if (durable) {
             file.commit();
@@ -168,6 +182,23 @@ public final class MillWriter implements Closeable {
             }
         }
         return input;
+    }
+
+    /** Tells whether an integer column has missing values, and refuses one in which a number could be taken for one. */
+    private boolean checkMissingIntegers() throws DataException {
+        boolean any = false;
+        for (int index = 0; index < expectedMissing.length; index++) {
+            Column column = schema.column(index);
+            if (column.type().isInteger() && expectedMissing[index] > 0) {
+                any = true;
+                if (statistics.get(index).missing() != expectedMissing[index]
+                        || Agreement.refusalOfMissing(column, statistics.get(index))
+                                .isPresent()) {
+                    throw Agreement.reservedInUse(column).error(name + " cannot be written");
+                }
+            }
+        }
+        return any;
     }
 
     private void submit() throws IOException {

@@ -16,7 +16,7 @@ import java.util.BitSet;
 import java.util.function.BiFunction;
 import org.agrona.concurrent.UnsafeBuffer;
 
-/** Reads a caller's numbers as a column's type, with NaN for the missing. Targets wrap whole arrays. For any threads. */
+/** Reads a caller's numbers as a column's type, with the missing ones marked. Targets wrap whole arrays. For any threads. */
 final class NumberReader {
     private static final int TILE = 2048;
     private static final int TILE_BYTES = TILE * Long.BYTES;
@@ -57,13 +57,17 @@ final class NumberReader {
         return count;
     }
 
+    int missingCount() {
+        return firstMissing == count ? 0 : missing.get(0, count).cardinality();
+    }
+
     boolean hasMissingBefore(int end) {
         return firstMissing < end;
     }
 
     /** Throws the refusal of the first element that the column cannot hold, if there is one. */
     void check(BiFunction<Integer, String, IllegalArgumentException> refusal) {
-        if (hasMissingBefore(count) && !conversion.to().isFloat()) {
+        if (hasMissingBefore(count) && !conversion.to().canBeMissing()) {
             throw refusal.apply(firstMissing, Refusals.NO_MISSING_VALUES);
         }
         for (int first = 0; !conversion.isCopy() && first < count; first += Math.min(TILE, count - first)) {
@@ -122,7 +126,7 @@ final class NumberReader {
         }
         int misfit = conversion.run(tile, 0, length, target, offset);
         for (int i = gaps.nextSetBit(0); i >= 0; i = gaps.nextSetBit(i + 1)) {
-            Elements.putDouble(conversion.to(), target, offset + i * storedBytes, Double.NaN);
+            Elements.putMissing(conversion.to(), target, offset + i * storedBytes);
         }
         return misfit;
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What a writer refuses, in the same words for a record, a block and a dataset. */
 public final class Refusals {
     public static final String TOO_LARGE = "was given more than the limit of 1 GiB";
-    public static final String NO_MISSING_VALUES = "cannot take missing values, which need a float type";
+    public static final String NO_MISSING_VALUES = "cannot take missing values";
 
     private Refusals() {}
 

@@ -65,6 +65,17 @@ public final class Rows {
         return low;
     }
 
+    /** Adds each column's number of missing values to its count. */
+    void countMissing(long[] counts) {
+        for (ColumnInput[] inputs : List.of(fixed, variable)) {
+            for (ColumnInput input : inputs) {
+                if (input.index() != Source.NOMINAL_LENGTH) {
+                    counts[input.index()] += input.missingCount();
+                }
+            }
+        }
+    }
+
     /** Adds the columns that have a missing value before a record. */
     void markMissing(int end, BitSet columns) {
         for (ColumnInput[] inputs : List.of(fixed, variable)) {

@@ -1,7 +1,9 @@
 package io.millrace.internal.mill;
 
 import io.millrace.internal.scan.Lengths;
+import io.millrace.internal.scan.Scan;
 import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import io.millrace.source.Composites;
 import io.millrace.source.Conversion;
@@ -47,15 +49,18 @@ public final class SourceCopy {
             }
             Column other = source.schema().column(theirs[first]);
             Spans spans = next - first > 1 ? Spans.reaching(other, bytes) : Spans.of(other);
-            columns.add(new StoredColumn(schema.column(first), first, spans));
+            columns.add(new StoredColumn(schema.column(first), first, spans, source.marksMissing(theirs[first])));
         }
     }
 
     /** Copies every record, and now and then reports how many are done. */
     public void run(LongConsumer progress) throws IOException {
         for (int index = 0; index < theirs.length; index++) {
-            if (schema.column(index).type().isFloat() && source.marksMissing(theirs[index])) {
+            ElementType type = schema.column(index).type();
+            if (type.isFloat() && source.marksMissing(theirs[index])) {
                 file.markMissing(index);
+            } else if (type.canBeMissing() && source.marksMissing(theirs[index])) {
+                file.expectMissing(index, Scan.statistics(source, theirs[index]).missing());
             }
         }
         long size = source.size();

@@ -18,13 +18,15 @@ public final class StoredColumn implements ColumnInput {
     private final Spans spans;
     private final Column other;
     private final Conversion conversion;
+    private final boolean hasMissing;
     private final boolean alike;
     private final boolean sameShape;
     private final int[] variableAxes;
     private final int lastSize;
     private long firstRecord;
 
-    public StoredColumn(Column column, int index, Spans spans) {
+    public StoredColumn(Column column, int index, Spans spans, boolean hasMissing) {
+        this.hasMissing = hasMissing;
         this.column = column;
         this.index = index;
         this.spans = spans;
@@ -85,8 +87,11 @@ public final class StoredColumn implements ColumnInput {
     public void copyValue(int entry, UnsafeBuffer target, int offset) {
         int numbers = conversion.isCopy() ? 0 : spans.elements(entry);
         int at = spans.offset(entry);
-        int misfit =
-                numbers == 0 ? Conversion.ALL_FIT : conversion.run(spans.buffer(entry), at, numbers, target, offset);
+        int misfit = numbers == 0
+                ? Conversion.ALL_FIT
+                : hasMissing
+                        ? conversion.runWithMissing(spans.buffer(entry), at, numbers, target, offset)
+                        : conversion.run(spans.buffer(entry), at, numbers, target, offset);
         if (misfit != Conversion.ALL_FIT) {
             int place = at + misfit * other.type().bytes();
             throw refusal(entry, Refusals.misfit(Elements.getNumber(other.type(), spans.buffer(entry), place)));

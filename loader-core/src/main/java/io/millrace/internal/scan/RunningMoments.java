@@ -21,13 +21,15 @@ public final class RunningMoments {
     private static final Arithmetic NONE = Arithmetic.none();
 
     private final ElementType type;
+    private final Arithmetic reading;
     private final double[] counts;
     private final double[] means;
     private final double[] squaredDeviations;
     private int nextFeature;
 
-    private RunningMoments(ElementType type, int features) {
-        this.type = type;
+    private RunningMoments(Source source, int column, int features) {
+        type = source.schema().column(column).type();
+        reading = type.isInteger() && source.marksMissing(column) ? NONE.withMissingIntegers() : NONE;
         counts = new double[features];
         means = new double[features];
         squaredDeviations = new double[features];
@@ -36,8 +38,7 @@ public final class RunningMoments {
     /** Returns the moments of some dense numeric columns, which have so many features each, in one pass. */
     public static RunningMoments[] of(Source source, int[] columns, int[] features) throws IOException {
         Supplier<RunningMoments[]> empty = () -> IntStream.range(0, columns.length)
-                .mapToObj(i ->
-                        new RunningMoments(source.schema().column(columns[i]).type(), features[i]))
+                .mapToObj(i -> new RunningMoments(source, columns[i], features[i]))
                 .toArray(RunningMoments[]::new);
         RunningMoments[] total = empty.get();
         Scan.columns(source, columns, tiles -> fitting(tiles, empty), parts -> {
@@ -96,7 +97,7 @@ public final class RunningMoments {
         for (int done = 0; done < elements; done += Converter.TILE) {
             int length = Math.min(Converter.TILE, elements - done);
             converter.load(0, buffer, offset + done * type.bytes(), length);
-            converter.convert(length, NONE, 0);
+            converter.convert(length, reading, 0);
             add(converter.doubles(), length);
         }
     }

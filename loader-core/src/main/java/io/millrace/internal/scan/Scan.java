@@ -50,9 +50,9 @@ public final class Scan {
             Summary summary = new Summary(column.type());
             Tiles.Numbers numbers = summary::add;
             return (from, to) -> {
-                summary.start(column);
+                summary.start(column, marksMissing);
                 tiles.visit(from, to, (firstId, count) -> tiles.numbers(0, count, numbers));
-                return summary.finish(marksMissing);
+                return summary.finish();
             };
         };
         Statistics[] total = {Statistics.EMPTY};

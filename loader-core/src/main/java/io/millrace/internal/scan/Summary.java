@@ -34,6 +34,7 @@ public final class Summary {
     private final Totals totals = Totals.create();
     private double[] breaks = {};
     private long[] histogram = {};
+    private boolean marksMissing;
     private int buffered;
     private long count;
     private long nans;
@@ -57,7 +58,8 @@ public final class Summary {
                 new Converter(type, type.isInteger() && type.bytes() <= Short.BYTES ? ElementType.INT32 : wide, none);
     }
 
-    public void start(Column column) {
+    public void start(Column column, boolean hasMissing) {
+        marksMissing = hasMissing;
         breaks = column.histogramBreaks().stream().mapToDouble(x -> x).toArray();
         histogram = new long[breaks.length == 0 ? 0 : breaks.length + 1];
         buffered = 0;
@@ -111,10 +113,10 @@ public final class Summary {
         }
     }
 
-    public Statistics finish(boolean nanIsMissing) {
+    public Statistics finish() {
         flush();
         List<Long> bins = Arrays.stream(histogram).boxed().toList();
-        long missing = nanIsMissing ? nans : 0;
+        long missing = marksMissing ? nans : 0;
         if (count == 0) {
             return new Statistics(0, null, null, 0, 0, nans + infinities, missing, bins);
         }
@@ -128,6 +130,9 @@ public final class Summary {
     }
 
     private void flush() {
+        if (marksMissing && type.isInteger()) {
+            dropMissing();
+        }
         converter.convert(buffered, none, 0);
         if (type.isFloat()) {
             addFloats(converter.doubles(), buffered);
@@ -137,6 +142,19 @@ public final class Summary {
             addIntegers(converter.longs(), buffered);
         }
         buffered = 0;
+    }
+
+    /** Takes the missing integers out of the tile, and counts them as NaNs. */
+    private void dropMissing() {
+        UnsafeBuffer tile = converter.input();
+        int kept = 0;
+        for (int i = 0; i < buffered; i++) {
+            long value = Elements.getLong(type, tile, i * type.bytes());
+            Elements.putBits(type.bytes(), tile, kept * type.bytes(), value);
+            kept += value == type.reserved() ? 0 : 1;
+        }
+        nans += buffered - kept;
+        buffered = kept;
     }
 
     private void addFloats(double[] values, int length) {

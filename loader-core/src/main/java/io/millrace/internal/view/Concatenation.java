@@ -1,6 +1,7 @@
 package io.millrace.internal.view;
 
 import io.millrace.internal.order.Renumbering;
+import io.millrace.internal.scan.Scan;
 import io.millrace.schema.Agreement;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -33,6 +35,7 @@ public final class Concatenation extends Combination {
 
     private final List<Source> given;
     private final long size;
+    private final BitSet markingMissing = new BitSet();
     private volatile @Nullable Flat flat;
 
     private static final class Flat {
@@ -51,6 +54,10 @@ public final class Concatenation extends Combination {
     private Concatenation(List<Source> parts) {
         super(parts, parts.get(0).schema());
         given = parts;
+        for (int column = 0; column < schema().columns().size(); column++) {
+            int index = column;
+            markingMissing.set(column, parts.stream().anyMatch(part -> part.marksMissing(index)));
+        }
         size = Parts.ranges(parts.stream().mapToLong(Source::size).toArray()).start(parts.size());
     }
 
@@ -71,7 +78,29 @@ public final class Concatenation extends Combination {
             }
             aligned.add(same);
         }
-        return new Concatenation(aligned);
+        Concatenation all = new Concatenation(aligned);
+        for (Source part : aligned) {
+            all.checkReservedIsFree(part);
+        }
+        return all;
+    }
+
+    /** Refuses a part whose plain numbers would turn into missing values, since another part has some. */
+    private void checkReservedIsFree(Source part) throws DataException {
+        for (int index : markingMissing.stream().toArray()) {
+            Column column = schema().column(index);
+            if (column.type().isInteger() && !part.marksMissing(index)) {
+                Optional<Agreement.Difference> difference;
+                try {
+                    difference = Agreement.refusalOfMissing(column, Scan.statistics(part, index));
+                } catch (IOException e) {
+                    throw new DataException(part.name() + " cannot be concatenated: " + e.getMessage(), e);
+                }
+                if (difference.isPresent()) {
+                    throw difference.get().error(part.name() + " cannot be concatenated with the others");
+                }
+            }
+        }
     }
 
     @Override
@@ -179,7 +208,7 @@ public final class Concatenation extends Combination {
 
     @Override
     public boolean marksMissing(int column) {
-        return parents().stream().anyMatch(part -> part.marksMissing(column));
+        return column != NOMINAL_LENGTH && markingMissing.get(column);
     }
 
     @Override

@@ -1,42 +1,28 @@
 package io.millrace.internal.view;
 
 import io.millrace.internal.kernel.Elements;
-import io.millrace.internal.scan.Scan;
-import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Remedy;
 import io.millrace.schema.Schema;
 import io.millrace.source.Conversion;
 import io.millrace.source.Source;
-import io.millrace.source.Spans;
 import java.io.IOException;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 
 /** A source with one numeric column in another type. Floats round to a float type; all else must fit exactly. */
 public final class Converted extends Rewritten {
-    private static final int MAX_TILE = 256;
-
     private final Schema schema;
     private final ElementType type;
-
-    /** The stored values of a tile of entries. */
-    private static final class Reading {
-        final Spans values;
-        final Conversion conversion;
-        final long[] ids = new long[MAX_TILE];
-        int tile = 1;
-
-        Reading(Column stored, ElementType type) {
-            values = Spans.of(stored);
-            conversion = new Conversion(stored.type(), type);
-        }
-    }
+    private final Conversion conversion;
+    private final boolean hasMissing;
 
     private Converted(Source parent, int index, ElementType type) {
         super(parent, index);
         this.type = type;
+        conversion = new Conversion(stored.type(), type);
+        hasMissing = parent.marksMissing(index);
         schema = Columns.replacing(parent.schema(), index, stored.withType(type));
     }
 
@@ -75,29 +61,6 @@ public final class Converted extends Rewritten {
     }
 
     @Override
-    public void locate(int column, Spans spans, int from, int to) throws IOException {
-        if (column != index || !spans.wantsBytes()) { // Sizes count elements, so they hold for any type.
-            parent.locate(column, spans, from, to);
-            return;
-        }
-        Reading reading =
-                spans.state(this) instanceof Reading kept ? kept : spans.keep(this, new Reading(stored, type));
-        for (int first = from; first < to; ) {
-            int count = Math.min(reading.tile, to - first);
-            for (int i = 0; i < count; i++) {
-                reading.ids[i] = spans.id(first + i);
-            }
-            reading.values.load(parent, index, reading.ids, 0, count);
-            reading.values.touch(0, count, 1);
-            for (int i = 0; i < count; i++) {
-                convert(reading, i, spans, first + i);
-            }
-            reading.tile = Scan.nextTile(reading.values, count, MAX_TILE);
-            first += count;
-        }
-    }
-
-    @Override
     public double meanRecordBytes() throws IOException {
         return stored.isFixed() && size() > 0
                 ? parent.meanRecordBytes()
@@ -108,30 +71,24 @@ public final class Converted extends Rewritten {
 
     @Override
     public boolean marksMissing(int column) {
-        return super.marksMissing(column) && schema.column(column).type().isFloat();
+        return super.marksMissing(column) && schema.column(column).type().canBeMissing();
     }
 
-    private void convert(Reading reading, int read, Spans spans, int entry) throws DataException {
-        Spans values = reading.values;
-        int offset = allocateLike(values, read, spans, entry);
-        MutableDirectBuffer room = (MutableDirectBuffer) spans.buffer(entry);
-        DirectBuffer source = values.buffer(read);
-        ElementType from = stored.type();
-        int elements = values.elements(read);
-        int at = values.offset(read);
-        int misfit = reading.conversion.run(source, at, elements, room, offset);
+    @Override
+    void rewrite(long id, DirectBuffer source, int at, int elements, MutableDirectBuffer room, int offset)
+            throws DataException {
+        int misfit = hasMissing
+                ? conversion.runWithMissing(source, at, elements, room, offset)
+                : conversion.run(source, at, elements, room, offset);
         if (misfit != Conversion.ALL_FIT) {
-            throw new DataException(name() + ": column \"" + stored.name() + "\" of record " + spans.id(entry)
-                            + " holds " + Elements.getNumber(from, source, at + misfit * from.bytes())
-                            + ", which does not fit "
-                            + type
+            throw new DataException(name() + ": column \"" + stored.name() + "\" of record " + id + " holds "
+                            + Elements.getNumber(
+                                    stored.type(),
+                                    source,
+                                    at + misfit * stored.type().bytes())
+                            + ", which does not fit " + type + (hasMissing ? " beside missing values" : "")
                             + "; use a wider type")
                     .proposing(Remedy.GIVE_TYPE);
-        }
-        if (stored.isSparse()) {
-            int numberBytes = elements * from.bytes();
-            room.putBytes(
-                    offset + elements * type.bytes(), source, at + numberBytes, values.byteLength(read) - numberBytes);
         }
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 
 /** One column's lying inside, or outside, a set of values. It has been checked against a schema. */
 interface Criterion {
@@ -44,14 +45,16 @@ interface Criterion {
     long fingerprint();
 
     /** Returns the comparison of a scalar column with a value, which is read in the way that the column calls for. */
-    static Criterion comparing(Schema schema, String sourceName, String name, Relation relation, String value) {
+    static Criterion comparing(
+            Schema schema, String sourceName, Expression.Comparison comparison, IntPredicate marksMissing) {
+        String name = comparison.column();
         int index = schema.indexOf(name, sourceName);
         Column column = schema.column(index);
         if (column.isFixed() && column.fixedElements() == 1) {
-            return NumberSet.of(index, column, relation, value);
+            return NumberSet.of(index, column, marksMissing.test(index), comparison.relation(), comparison.value());
         }
         if (column.type() == ElementType.TEXT && column.rank() == 0) {
-            return TextSet.of(index, column, relation, value);
+            return TextSet.of(index, column, comparison.relation(), comparison.value());
         }
         throw new IllegalArgumentException("column \"" + name + "\" of " + sourceName + " is " + column.signature()
                 + "; a condition needs a column with one number or text in each record");

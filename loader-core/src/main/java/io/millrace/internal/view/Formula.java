@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,15 +49,19 @@ public final class Formula {
     }
 
     public Formula(Expression expression, Source source) {
-        this(expression, source.schema(), source.name());
+        this(expression, source.schema(), source.name(), source::marksMissing);
     }
 
+    /** Makes one that can only tell what {@linkplain #isPossible is possible}. */
     public Formula(Expression expression, Schema schema, String sourceName) {
+        this(expression, schema, sourceName, column -> false);
+    }
+
+    private Formula(Expression expression, Schema schema, String sourceName, IntPredicate marksMissing) {
         Deque<Long> hashes = new ArrayDeque<>();
         for (Expression next : expression.postfix()) {
             if (next instanceof Comparison comparison) {
-                Criterion criterion = Criterion.comparing(
-                        schema, sourceName, comparison.column(), comparison.relation(), comparison.value());
+                Criterion criterion = Criterion.comparing(schema, sourceName, comparison, marksMissing);
                 criteria.put(comparison, criterion);
                 hashes.push(criterion.fingerprint());
             } else {

@@ -5,6 +5,7 @@ import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Statistics;
+import io.millrace.schema.TimeUnits;
 import io.millrace.source.Fingerprint;
 import io.millrace.source.Spans;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -34,6 +36,7 @@ final class NumberSet implements Criterion {
 
     private final int column;
     private final ElementType type;
+    private final boolean hasMissing;
     private final boolean inside;
     // NaN was asked for. It matches nothing, but records that may have one are not ruled out unread.
     private final boolean nan;
@@ -43,11 +46,9 @@ final class NumberSet implements Criterion {
 
     private record Range(long low, long high) {}
 
-    private NumberSet(int column, ElementType type, long low, long high, boolean inside) {
-        this(column, type, List.of(new Range(low, high)), inside, false);
-    }
-
-    private NumberSet(int column, ElementType type, List<Range> ranges, boolean inside, boolean nan) {
+    private NumberSet(
+            int column, ElementType type, boolean hasMissing, List<Range> ranges, boolean inside, boolean nan) {
+        this.hasMissing = hasMissing;
         this.nan = nan;
         this.column = column;
         this.type = type;
@@ -56,11 +57,11 @@ final class NumberSet implements Criterion {
         highs = ranges.stream().mapToLong(Range::high).toArray();
     }
 
-    static NumberSet of(int index, Column column, Relation relation, String value) {
+    static NumberSet of(int index, Column column, boolean hasMissing, Relation relation, String value) {
         ElementType type = column.type();
         String literal = literal(column, value);
         if (literal.equals("NaN")) {
-            return new NumberSet(index, type, List.of(new Range(1, 0)), true, true);
+            return new NumberSet(index, type, hasMissing, List.of(new Range(1, 0)), true, true);
         }
         BigInteger floor = bound(type, literal, RoundingMode.FLOOR);
         BigInteger ceiling = bound(type, literal, RoundingMode.CEILING);
@@ -78,10 +79,8 @@ final class NumberSet implements Criterion {
                     case LESS -> ceiling.subtract(BigInteger.ONE);
                     default -> floor;
                 });
-        boolean inside = relation != Relation.UNEQUAL;
-        return low.compareTo(high) > 0
-                ? new NumberSet(index, type, 1, 0, inside)
-                : new NumberSet(index, type, low.longValue(), high.longValue(), inside);
+        Range range = low.compareTo(high) > 0 ? new Range(1, 0) : new Range(low.longValue(), high.longValue());
+        return new NumberSet(index, type, hasMissing, List.of(range), relation != Relation.UNEQUAL, false);
     }
 
     @Override
@@ -110,7 +109,8 @@ final class NumberSet implements Criterion {
                     }
                 });
         boolean anyNan = nan || others.stream().anyMatch(other -> ((NumberSet) other).nan);
-        return new NumberSet(column, type, merged.isEmpty() ? List.of(new Range(1, 0)) : merged, inside, anyNan);
+        return new NumberSet(
+                column, type, hasMissing, merged.isEmpty() ? List.of(new Range(1, 0)) : merged, inside, anyNan);
     }
 
     @Override
@@ -149,7 +149,8 @@ final class NumberSet implements Criterion {
 
     private boolean passes(Spans spans, int entry) {
         if (!type.isFloat()) {
-            return matches(Elements.getLong(type, spans.buffer(entry), spans.offset(entry)) + bias(type));
+            long whole = Elements.getLong(type, spans.buffer(entry), spans.offset(entry));
+            return !(hasMissing && whole == type.reserved()) && matches(whole + bias(type));
         }
         double value = Elements.getDouble(type, spans.buffer(entry), spans.offset(entry));
         return !Double.isNaN(value) && matches(key(value));
@@ -194,6 +195,10 @@ final class NumberSet implements Criterion {
         try {
             return new BigDecimal(value).toString();
         } catch (NumberFormatException e) {
+            Optional<TimeUnits.Clock> clock = TimeUnits.Clock.of(column);
+            if (clock.isPresent()) {
+                return time(column, clock.get(), value).toString();
+            }
             Attribute classes = column.attributes().get(Column.CLASSES);
             List<?> names = classes != null
                     ? classes.elements()
@@ -206,6 +211,18 @@ final class NumberSet implements Criterion {
             }
             return Integer.toString(names.indexOf(value));
         }
+    }
+
+    /** A time without an offset is read on the column's own clock. */
+    private static BigDecimal time(Column column, TimeUnits.Clock clock, String value) {
+        String counts = "column \"" + column.name() + "\" counts " + clock;
+        TimeUnits.Time time = TimeUnits.Time.parse(value)
+                .orElseThrow(() -> new IllegalArgumentException(counts + ", but \"" + value
+                        + "\" is neither a number nor a time such as 2024-03-01 or 2024-03-01T12:30:00"));
+        if (time.zoned() && !clock.zoned()) {
+            throw new IllegalArgumentException(counts + " in no time zone, so give \"" + value + "\" without one");
+        }
+        return time.in(clock.unit());
     }
 
     /** Returns the key at or next to a number, which may lie past the range of a long. */

@@ -5,9 +5,11 @@ import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
+import io.millrace.schema.TimeUnits;
 import io.millrace.source.Source;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a source in any format the types, classes and units that a reader asked for. */
@@ -28,6 +30,17 @@ public final class Retyping {
             }
         }
         return typed;
+    }
+
+    /** Refuses columns that were to be timestamps and are not, since only a table's importer reads them from text. */
+    public static void checkTimes(Source source, Set<String> names) {
+        for (String name : names) {
+            Column column = source.schema().column(source.schema().indexOf(name, source.name()));
+            if (TimeUnits.Clock.of(column).isEmpty()) {
+                throw new IllegalArgumentException("column \"" + name + "\" of " + source.name() + " is "
+                        + column.signature() + "; timestamps are read from ISO 8601 text, while a table is imported");
+            }
+        }
     }
 
     /** Plain numbers take the model's classes and units. What the model leaves unsaid stays as it is. */
