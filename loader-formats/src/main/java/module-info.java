@@ -3,6 +3,7 @@
 module io.millrace.formats {
     requires transitive io.millrace;
     requires com.fasterxml.jackson.core;
+    requires com.github.luben.zstd_jni;
     requires com.twelvemonkeys.imageio.metadata;
     requires de.siegmar.fastcsv;
     requires java.desktop;
@@ -10,6 +11,7 @@ module io.millrace.formats {
     requires org.apache.commons.compress;
     requires org.apache.commons.io;
     requires org.lz4.java;
+    requires org.tukaani.xz;
 
     // Parquet's jars share packages, so they cannot be modules. ParquetFormat reads them from the class path.
 

@@ -36,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A list of records with ids from 0, in any readable format. It never changes, and many threads may read it at once.
@@ -55,6 +56,7 @@ public final class Dataset implements Closeable {
     private final Shuffle shuffle;
     private final Map<Integer, Statistics> statistics = new ConcurrentHashMap<>();
     private final Set<Dataset> views = Collections.newSetFromMap(new WeakHashMap<>());
+    private @Nullable StagedImport staged;
     private volatile boolean closed;
 
     @SuppressWarnings("unused") // Keeps the views in between reachable, since they pass a close on to this one.
@@ -78,13 +80,21 @@ public final class Dataset implements Closeable {
         this.shuffle = shuffle;
     }
 
-    /** Opens a file or folder, telling its format by its content. */
+    /** Opens a file, a folder or a glob such as {@code logs/*.csv}, telling the format by the content. */
     public static Dataset open(Path path) throws IOException {
         return open(path, ReadOptions.defaults());
     }
 
     public static Dataset open(Path path, ReadOptions options) throws IOException {
-        return Formats.open(path, options);
+        return open(List.of(path), options);
+    }
+
+    /**
+     * Opens several files, folders or globs as one dataset, in the order given. Tables give what their rows would give
+     * in one file, and partition folders such as {@code label=0} become columns. Other files are concatenated.
+     */
+    public static Dataset open(List<Path> paths, ReadOptions options) throws IOException {
+        return Formats.open(paths, options);
     }
 
     /** For formats: returns the dataset of a source, which it closes when it is closed. */
@@ -262,7 +272,10 @@ public final class Dataset implements Closeable {
     }
 
     public void writeTo(Path path, WriteOptions options) throws IOException {
-        Formats.write(this, path, options);
+        checkOpen();
+        if (staged == null || !staged.publish(path, options)) {
+            Formats.write(this, path, options);
+        }
     }
 
     /** Checks every stored checksum and then every value, and describes each damaged place. None means intact. */
@@ -285,12 +298,24 @@ public final class Dataset implements Closeable {
     @Override
     public void close() throws IOException {
         end();
-        source.close();
+        try {
+            source.close();
+        } finally {
+            if (staged != null) {
+                staged.close();
+            }
+        }
     }
 
     @Override
     public String toString() {
         return name() + ": " + size() + " records of " + schema();
+    }
+
+    static Dataset staged(Source file, StagedImport staged) {
+        Dataset data = of(file);
+        data.staged = staged;
+        return data;
     }
 
     void checkOpen() {

@@ -239,11 +239,24 @@ public final class DatasetWriter implements Closeable {
         claimBetweenRecords("commit");
         finished = true;
         try (file) {
-            file.commit(durable);
+            file.finish();
+            file.publish(durable);
         } finally {
             release();
         }
         sequel.run();
+    }
+
+    /** Finishes the file but leaves it hidden, and returns where it can be read until it is published or aborted. */
+    Path finishHidden() throws IOException {
+        claimBetweenRecords("commit");
+        finished = true;
+        release();
+        return file.finish();
+    }
+
+    void publishHidden() throws IOException {
+        file.publish(true);
     }
 
     void afterCommit(Sequel step) {

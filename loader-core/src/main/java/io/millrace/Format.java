@@ -11,8 +11,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -38,6 +40,9 @@ public interface Format {
         void writeTo(DatasetWriter writer) throws IOException;
     }
 
+    /** A file that is read with others, and what its folders say of its records, as {@code label=0} does. */
+    record Input(Path path, Format format, Map<String, String> partition) {}
+
     /** Returns a short name for messages, such as {@code CBF}. */
     String name();
 
@@ -55,6 +60,19 @@ public interface Format {
 
     /** Opens a path. The options' types may guide an import; {@link Dataset#open} converts the columns left over. */
     Dataset open(Path path, ReadOptions options) throws IOException;
+
+    /**
+     * Opens files as one dataset, which messages call {@code name}. The first is in this format. Unless a format knows
+     * better, each is opened by itself and they are concatenated.
+     */
+    default Dataset open(List<Input> inputs, String name, ReadOptions options) throws IOException {
+        return inputs.size() == 1 ? open(inputs.get(0).path(), options) : InputFiles.concatenate(inputs, options);
+    }
+
+    /** Tells whether a folder of such files is one dataset. */
+    default boolean comesInParts() {
+        return false;
+    }
 
     /** Returns the other files that the dataset at a path is made of, such as a folder's shards. */
     default List<Path> parts(Path path, ReadOptions options) throws IOException {
@@ -86,18 +104,29 @@ public interface Format {
      * ReadOptions#applyTo} does the rest.
      */
     static Dataset openAsStored(Path path, ReadOptions options) throws IOException {
-        return Formats.openAsStored(path, options);
+        return Formats.openAsStored(List.of(path), options);
     }
 
     /** Refuses an output that is one of an input's {@link #parts}, since replacing it would break the input. */
     static void checkNotPartOf(Path input, ReadOptions options, Path output) throws IOException {
         if (Files.exists(output)) {
-            Replacing.checkNotAmong(Formats.toRead(input, options).parts(input, options), output, input);
+            List<Path> parts = new ArrayList<>();
+            for (Input file : InputFiles.of(List.of(input), options)) {
+                parts.addAll(file.format().parts(file.path(), options));
+                if (!file.path().equals(input)) {
+                    parts.add(file.path());
+                }
+            }
+            Replacing.checkNotAmong(parts, output, input);
         }
     }
 
     /** Imports {@code input} into a temporary {@code .mill} file, which goes away when the dataset is closed. */
     static Dataset imported(Path input, Schema schema, ReadOptions options, Records records) throws IOException {
+        StagedImport.Output output = options.output();
+        if (output != null) {
+            return StagedImport.run(input, schema, options, records, output);
+        }
         try (TemporaryFile file = new TemporaryFile(options.temporaryFolder())) {
             WriteOptions replacing = WriteOptions.defaults().withReplace(true);
             try (DatasetWriter writer = DatasetWriter.create(file.path(), schema, replacing, false)) {

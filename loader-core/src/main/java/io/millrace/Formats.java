@@ -11,6 +11,7 @@ import io.millrace.internal.mill.MillSource;
 import io.millrace.internal.recovery.DamagedFolder;
 import io.millrace.internal.recovery.RecoveredFile;
 import io.millrace.schema.DataException;
+import io.millrace.schema.Remedy;
 import io.millrace.schema.Schema;
 import io.millrace.source.DataFile;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -120,16 +122,16 @@ final class Formats {
 
     private Formats() {}
 
-    /** Opens a path, and converts the columns to which its format did not give the types asked for. */
-    static Dataset open(Path path, ReadOptions options) throws IOException {
-        Dataset stored = openAsStored(path, options);
+    /** Opens paths, and converts the columns to which their format did not give the types asked for. */
+    static Dataset open(List<Path> paths, ReadOptions options) throws IOException {
+        Dataset stored = openAsStored(paths, options);
         try {
             Schema own = stored.schema();
             if (options.schemaLike()
                     .filter(like -> like.columns().stream().noneMatch(column -> own.has(column.name())))
                     .isPresent()) {
-                throw new DataException(path + " has none of the columns of the dataset that it is to be like; its"
-                        + " columns are " + own);
+                throw new DataException(stored.name()
+                        + " has none of the columns of the dataset that it is to be like; its" + " columns are " + own);
             }
             Dataset typed = options.applyTo(stored);
             return typed.equals(stored) ? stored : typed.owning(List.of(stored));
@@ -139,16 +141,22 @@ final class Formats {
         }
     }
 
-    static Dataset openAsStored(Path path, ReadOptions options) throws IOException {
+    static Dataset openAsStored(List<Path> paths, ReadOptions options) throws IOException {
         // A pending interrupt would close the first channel that a format or a library of its own reads from.
         boolean interrupted = Thread.interrupted();
         try {
-            return Faults.guard(path.toString(), () -> toRead(path, options).open(path, options));
+            List<Format.Input> inputs = InputFiles.of(paths, options);
+            String name = InputFiles.name(paths);
+            return Faults.guard(name, () -> inputs.get(0).format().open(inputs, name, options));
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    static boolean isMill(Path output) {
+        return output.toString().toLowerCase(Locale.ROOT).endsWith(MillFormat.EXTENSION);
     }
 
     static void write(Dataset data, Path path, WriteOptions options) throws IOException {
@@ -160,9 +168,26 @@ final class Formats {
     static Format toRead(Path path, ReadOptions options) throws IOException {
         Platform.check();
         ByteBuffer head = head(path);
-        if (options.format().isPresent()) {
-            return checked(named(options.format().get()), path, head, options);
-        }
+        Format format = options.format().map(Formats::named).orElse(null);
+        format = format == null ? recognize(path, head) : format;
+        return checked(format == null && head.hasRemaining() ? takingSettings(options) : format, path, head, options);
+    }
+
+    /** Tells whether a folder is in a format of its own, rather than just holding files. */
+    static boolean readsFolder(Path folder, ReadOptions options) throws IOException {
+        Optional<Format> named = options.format().map(Formats::named);
+        return named.isPresent() ? !named.get().comesInParts() : recognize(folder, head(folder)) != null;
+    }
+
+    /** Returns the format that the settings point to, if there is just one. */
+    private static @Nullable Format takingSettings(ReadOptions options) {
+        Set<String> given = options.settings().keySet();
+        List<Format> taking =
+                all().filter(format -> format.settings().containsAll(given)).toList();
+        return taking.size() == 1 && !given.isEmpty() ? taking.get(0) : null;
+    }
+
+    private static @Nullable Format recognize(Path path, ByteBuffer head) throws IOException {
         Format best = null;
         Format.Match bestMatch = Format.Match.NO;
         for (Format format : (Iterable<Format>) all()::iterator) {
@@ -175,7 +200,7 @@ final class Formats {
                 break;
             }
         }
-        return checked(best, path, head, options);
+        return best;
     }
 
     private static Recovery recovered(
@@ -221,8 +246,12 @@ final class Formats {
                 throw new DataException(path + " is empty, so it holds no dataset");
             }
             throw new DataException(path + " is in none of the formats that can be read here: "
-                    + all().map(Format::name).collect(Collectors.joining(", "))
-                    + (all().count() == BUILT_IN.size() ? "; add loader-formats to the class path for more" : ""));
+                            + all().map(Format::name).collect(Collectors.joining(", "))
+                            + (all().count() == BUILT_IN.size()
+                                    ? "; add loader-formats to the class path for more"
+                                    : "; if it is plain text or a headerless array, give " + Remedy.GIVE_FORMAT
+                                            + " text or raw"))
+                    .proposing(Remedy.GIVE_FORMAT);
         }
         for (String setting : options.settings().keySet()) {
             if (!format.settings().contains(setting)) {

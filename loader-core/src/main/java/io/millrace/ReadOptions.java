@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.internal.view.Columns;
 import io.millrace.internal.view.Retyping;
+import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
@@ -31,6 +32,7 @@ public final class ReadOptions {
     private @Nullable Schema like;
     private Map<String, String> settings = Map.of();
     private Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
+    private StagedImport.@Nullable Output output;
     private Progress progress = Progress.NONE;
 
     private ReadOptions() {}
@@ -111,6 +113,16 @@ public final class ReadOptions {
         return copy;
     }
 
+    /**
+     * Says that the data will be {@linkplain Dataset#writeTo(Path, WriteOptions) written to} a file. An import is then
+     * made as that {@code .mill} file at once, and stays hidden until it is written, which spares a copy.
+     */
+    public ReadOptions withOutput(Path file, WriteOptions writing) {
+        ReadOptions copy = copy();
+        copy.output = Formats.isMill(file) ? new StagedImport.Output(file, writing) : null;
+        return copy;
+    }
+
     public ReadOptions withProgress(Progress listener) {
         ReadOptions copy = copy();
         copy.progress = listener;
@@ -119,7 +131,10 @@ public final class ReadOptions {
 
     /** Returns a dataset, or a view of it, with the columns, types, classes and units that these options ask for. */
     public Dataset applyTo(Dataset data) throws DataException {
-        Source chosen = columns.isEmpty() ? data.source() : Columns.select(data.source(), columns);
+        boolean hasJustThose = data.source().leftOut().isEmpty()
+                && columns.equals(
+                        data.schema().columns().stream().map(Column::name).toList());
+        Source chosen = columns.isEmpty() || hasJustThose ? data.source() : Columns.select(data.source(), columns);
         Retyping.checkTimes(chosen, timestamps);
         Source typed = Retyping.apply(chosen, types, like);
         return typed.equals(data.source()) ? data : data.view(typed);
@@ -171,6 +186,10 @@ public final class ReadOptions {
         return progress;
     }
 
+    StagedImport.@Nullable Output output() {
+        return output;
+    }
+
     private ReadOptions copy() {
         ReadOptions copy = new ReadOptions();
         copy.access = access;
@@ -182,6 +201,7 @@ public final class ReadOptions {
         copy.like = like;
         copy.settings = settings;
         copy.temporaryFolder = temporaryFolder;
+        copy.output = output;
         copy.progress = progress;
         return copy;
     }

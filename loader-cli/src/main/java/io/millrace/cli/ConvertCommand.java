@@ -45,7 +45,7 @@ final class ConvertCommand implements Subcommand {
     @Parameters(
             paramLabel = "INPUT",
             arity = "1..*",
-            description = "Paths, which are concatenated, or NAME=FILE arrays, which become columns.")
+            description = "Files, folders or globs, which are read as one, or NAME=FILE arrays, which become columns.")
     List<String> arguments;
 
     @Mixin
@@ -90,11 +90,11 @@ final class ConvertCommand implements Subcommand {
 
     /** Returns the lines to print. */
     private List<String> convert(Path output, WriteOptions options, Terminal terminal) throws IOException {
-        try (ConvertInputs inputs = new ConvertInputs(arguments, output, chosen.isEmpty() && !reading.isByRows())) {
-            ReadOptions typed = reading.typed(reading.options(terminal));
-            Dataset all = inputs.combine(importing(output, terminal), typed);
-            Dataset data = filled(chosen.isEmpty() ? all : all.select(chosen.toArray(String[]::new)));
-            typed.schemaLike()
+        try (ConvertInputs inputs = new ConvertInputs(arguments, output)) {
+            ReadOptions importing = importing(output, terminal);
+            Dataset data =
+                    filled(inputs.combine(append ? importing : importing.withOutput(output, options), reading, chosen));
+            reading.model(terminal.progress())
                     .flatMap(like -> Agreement.difference(data.schema(), like))
                     .ifPresent(difference -> terminal.complain(
                             "warning: " + output + " and " + reading.like + " are not alike: " + difference));

@@ -6,43 +6,38 @@ import io.millrace.ReadOptions;
 import io.millrace.formats.adios.BpFile;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
-import io.millrace.schema.ElementType;
-import io.millrace.schema.Schema;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes one dataset of {@code convert}'s inputs, and keeps their files open until it is closed. */
 final class ConvertInputs implements Closeable {
     private static final int LISTED_VARIABLES = 12;
 
     private final Path output;
-    private final boolean wantsEverything;
     private final List<Path> plain = new ArrayList<>();
     private final Map<String, List<Path>> named = new LinkedHashMap<>();
     private final List<Dataset> opened = new ArrayList<>();
 
     /**
-     * Takes paths and {@code NAME=FILE} pairs. A path that exists, such as {@code year=2020/a.csv}, is no pair.
+     * Takes paths and {@code NAME=FILE} pairs. A path such as {@code year=2020/a.csv} is no pair if its folder exists.
      *
      * @param output what will be written, which must be no part of an input
-     * @param wantsEverything false if the user has chosen which columns or variables to keep
      */
-    ConvertInputs(List<String> arguments, Path output, boolean wantsEverything) {
+    ConvertInputs(List<String> arguments, Path output) {
         this.output = output;
-        this.wantsEverything = wantsEverything;
         for (String argument : arguments) {
             int split = argument.indexOf('=');
-            if (split < 1 || Files.exists(Path.of(argument))) {
-                plain.add(Path.of(argument));
+            Path path = Path.of(argument);
+            if (split < 1 || argument.lastIndexOf('/', split) >= 0 || Files.exists(path.getName(0))) {
+                plain.add(path);
             } else {
                 named.computeIfAbsent(argument.substring(0, split), name -> new ArrayList<>())
                         .add(Path.of(argument.substring(split + 1)));
@@ -51,28 +46,38 @@ final class ConvertInputs implements Closeable {
     }
 
     /**
-     * Concatenates the plain inputs, and those of each name, and puts the results side by side.
+     * Opens the plain inputs as one, and those of each name, and puts the results side by side.
      *
      * @param untyped how the inputs are read
-     * @param typed the types that the result is to have
+     * @param typing adds the types that were given for the columns that pass a test
+     * @param chosen the columns to keep; none stands for all
      */
-    Dataset combine(ReadOptions untyped, ReadOptions typed) throws IOException {
+    Dataset combine(ReadOptions untyped, Reading typing, List<String> chosen) throws IOException {
         List<Dataset> sides = new ArrayList<>();
         if (!plain.isEmpty()) {
-            List<String> columns = typed.types().keySet().stream()
-                    .filter(column -> !named.containsKey(column))
-                    .toList();
-            sides.add(concatenate(narrowed(untyped, typed, columns), narrowed(ReadOptions.defaults(), typed, columns)));
+            String[] own =
+                    chosen.stream().filter(column -> !named.containsKey(column)).toArray(String[]::new);
+            Dataset data = open(
+                    plain,
+                    typing.typed(untyped, column -> !named.containsKey(column)).withColumns(own));
+            if (chosen.isEmpty() && !typing.isByRows()) {
+                checkNothingIsLeftOut(data);
+            }
+            sides.add(data);
         }
         for (Map.Entry<String, List<Path>> column : named.entrySet()) {
-            ReadOptions wanted = narrowed(ReadOptions.defaults(), typed, List.of(column.getKey()));
+            ReadOptions wanted = typing.typed(ReadOptions.defaults(), column.getKey()::equals);
             List<Dataset> parts = new ArrayList<>();
             for (Path file : column.getValue()) {
-                parts.add(wanted.applyTo(asColumn(column.getKey(), open(file, untyped))));
+                parts.add(wanted.applyTo(asColumn(column.getKey(), open(List.of(file), untyped))));
             }
             sides.add(Dataset.concat(parts));
         }
-        return typed.applyTo(sides.size() == 1 ? sides.get(0) : Dataset.join(sides));
+        Dataset all = sides.size() == 1 ? sides.get(0) : Dataset.join(sides);
+        ReadOptions asked = typing.typed(ReadOptions.defaults(), column -> true);
+        Stream.concat(asked.types().keySet().stream(), asked.timestamps().stream())
+                .forEach(column -> all.schema().indexOf(column, all.name()));
+        return ReadOptions.defaults().withColumns(chosen.toArray(String[]::new)).applyTo(all);
     }
 
     @Override
@@ -82,42 +87,17 @@ final class ConvertInputs implements Closeable {
         }
     }
 
-    /** An import whose inferred types differ from the others' is made again, so that its text is parsed afresh. */
-    private Dataset concatenate(ReadOptions options, ReadOptions wanted) throws IOException {
-        List<Dataset> parts = new ArrayList<>();
-        for (Path file : plain) {
-            parts.add(open(file, options));
+    private Dataset open(List<Path> paths, ReadOptions options) throws IOException {
+        for (Path path : paths) {
+            Format.checkNotPartOf(path, options, output);
         }
-        Schema common = parts.stream()
-                .filter(part -> part.size() > 0)
-                .map(Dataset::schema)
-                .reduce(ConvertInputs::widened)
-                .orElse(parts.get(0).schema());
-        for (int index = 0; index < parts.size(); index++) {
-            Dataset part = parts.get(index);
-            ReadOptions alike = alike(options, part.schema(), common);
-            if (!alike.equals(options)) {
-                part.close();
-                part = open(plain.get(index), alike);
-            }
-            parts.set(index, wanted.applyTo(part));
-        }
-        return parts.size() == 1 ? parts.get(0) : Dataset.concat(parts);
-    }
-
-    private Dataset open(Path file, ReadOptions options) throws IOException {
-        Format.checkNotPartOf(file, options, output);
-        // Files that store their types must agree, so only the types that the user gave may convert them.
-        Dataset data = Format.openAsStored(file, options);
+        Dataset data = Dataset.open(paths, options);
         opened.add(data);
-        Optional<BpFile> bp = BpFile.behind(data);
-        if (bp.isPresent() && wantsEverything) {
-            checkNothingIsLeftOut(data, bp.get().leftOut());
-        }
         return data;
     }
 
-    private static void checkNothingIsLeftOut(Dataset data, Map<String, String> leftOut) throws DataException {
+    private static void checkNothingIsLeftOut(Dataset data) throws DataException {
+        Map<String, String> leftOut = BpFile.behind(data).map(BpFile::leftOut).orElse(Map.of());
         if (leftOut.isEmpty()) {
             return;
         }
@@ -137,55 +117,5 @@ final class ConvertInputs implements Closeable {
                     + columns.size() + " columns; give it without a name");
         }
         return data.rename(columns.get(0).name(), name);
-    }
-
-    /** Adds to {@code base} the model dataset of {@code typed}, and its types for some columns. */
-    private static ReadOptions narrowed(ReadOptions base, ReadOptions typed, List<String> columns) {
-        ReadOptions options = typed.schemaLike().map(base::withSchemaLike).orElse(base);
-        for (Map.Entry<String, ElementType> type : typed.types().entrySet()) {
-            options = columns.contains(type.getKey()) ? options.withType(type.getKey(), type.getValue()) : options;
-        }
-        return options;
-    }
-
-    /** Returns options that make an importer give {@code common}: the same object if {@code own} is that already. */
-    private static ReadOptions alike(ReadOptions options, Schema own, Schema common) {
-        ReadOptions alike = options;
-        for (Column column : own.columns()) {
-            Column wanted = common.has(column.name()) ? common.column(column.name()) : column;
-            alike = wanted.type() == column.type() ? alike : alike.withType(column.name(), wanted.type());
-            alike = Arrays.equals(wanted.shape(), column.shape()) ? alike : alike.withSchemaLike(common);
-        }
-        return alike;
-    }
-
-    private static Schema widened(Schema one, Schema other) {
-        return one.withColumns(one.columns().stream()
-                .map(column -> other.has(column.name()) ? widened(column, other.column(column.name())) : column)
-                .toList());
-    }
-
-    private static Column widened(Column one, Column other) {
-        if (one.rank() != other.rank() || one.isSparse() || other.isSparse()) {
-            return one;
-        }
-        int[] shape = one.shape();
-        Arrays.setAll(shape, axis -> one.size(axis) == other.size(axis) ? one.size(axis) : Column.VARIABLE);
-        return Column.of(one.name(), widened(one.type(), other.type()), shape).withAttributes(one.attributes());
-    }
-
-    /** Returns the type that an importer would have inferred, had it seen both. It refuses values that do not fit. */
-    private static ElementType widened(ElementType one, ElementType other) {
-        List<ElementType> both = List.of(one, other);
-        if (one == other) {
-            return one;
-        }
-        if (!one.isNumeric() || !other.isNumeric() || both.contains(ElementType.BOOL)) {
-            return both.contains(ElementType.BYTES) ? ElementType.BYTES : ElementType.TEXT;
-        }
-        if (one.isFloat() || other.isFloat()) {
-            return ElementType.FLOAT64;
-        }
-        return both.contains(ElementType.UINT64) ? ElementType.UINT64 : ElementType.INT64;
     }
 }

@@ -8,7 +8,6 @@ import io.millrace.formats.adios.BpFile;
 import io.millrace.formats.adios.BpVariable;
 import io.millrace.schema.Column;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,8 +32,8 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class DumpCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", description = Reading.PATH)
-    Path path;
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    List<String> paths;
 
     @Option(names = "--records", paramLabel = "A:B", description = "Prints only these records.")
     Range records = Range.ALL;
@@ -69,21 +68,21 @@ final class DumpCommand implements Subcommand {
             throw new IllegalArgumentException(
                     "--variable takes --steps and --box, and not --records, --columns or --type");
         }
-        try (Dataset data = reading.open(path, terminal);
+        try (Dataset data = reading.open(paths, terminal);
                 JsonLines out = terminal.json()) {
             if (variable == null) {
                 printRecords(columns.isEmpty() ? data : data.select(columns.toArray(String[]::new)), out);
             } else {
                 BpFile file = BpFile.behind(data)
                         .orElseThrow(() -> new IllegalArgumentException(
-                                path + " is no BP file, so it has no variables; choose columns with --columns"));
+                                data.name() + " is no BP file, so it has no variables; choose columns with --columns"));
                 printSteps(file.variable(variable), out);
             }
         }
     }
 
     private void printRecords(Dataset data, JsonLines out) throws IOException {
-        Range range = records.within(data.size(), "records", path);
+        Range range = records.within(data.size(), "records", data.name());
         List<Column> shown = data.schema().columns();
         Map<String, Value> record = new LinkedHashMap<>();
         Cursor cursor = data.cursor().seek(range.from());

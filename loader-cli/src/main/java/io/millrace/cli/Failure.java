@@ -1,5 +1,6 @@
 package io.millrace.cli;
 
+import io.millrace.schema.DataException;
 import io.millrace.schema.Remedy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,7 +36,7 @@ record Failure(int status, List<String> lines) {
         if (thrown instanceof FileSystemException refusal) {
             return new Failure(BAD_DATA, describe(refusal));
         }
-        if (Remedy.of(thrown).contains(Remedy.SKIP_BAD)) { // It has a line for each fault.
+        if (thrown instanceof DataException && thrown.getSuppressed().length > 1) { // It has a line for each fault.
             return new Failure(BAD_DATA, message.lines().toList());
         }
         if (thrown instanceof IOException) {

@@ -2,7 +2,7 @@ package io.millrace.cli;
 
 import io.millrace.Dataset;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,8 +16,8 @@ import picocli.CommandLine.Parameters;
         footer = {"%nExamples:", "  millrace inspect train.mill", "  millrace inspect run.bp --json"})
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class InspectCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", description = Reading.PATH)
-    Path path;
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    List<String> paths;
 
     @Option(names = "--json", description = "Prints one JSON object.")
     boolean json;
@@ -33,7 +33,7 @@ final class InspectCommand implements Subcommand {
 
     @Override
     public void run(Terminal terminal) throws IOException {
-        try (Dataset data = reading.open(path, terminal)) {
+        try (Dataset data = reading.open(paths, terminal)) {
             Inspection found = Inspection.of(data, !noStatistics, terminal.progress());
             if (json) {
                 try (JsonLines out = terminal.json()) {

@@ -2,9 +2,11 @@ package io.millrace.cli;
 
 import io.millrace.Dataset;
 import io.millrace.Format;
+import io.millrace.Progress;
 import io.millrace.ReadOptions;
 import io.millrace.formats.adios.BpFormat;
 import io.millrace.schema.ElementType;
+import io.millrace.schema.Schema;
 import io.millrace.source.Access;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,12 +15,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of every command that opens a path. */
 final class Reading {
-    static final String PATH = "A file in any readable format, a dataset folder or a CNTK reader configuration.";
+    static final String PATH = "A file in any readable format, a folder or a glob. Several are read as one dataset.";
 
     private static final int ORDER = 100;
 
@@ -67,7 +71,7 @@ final class Reading {
             names = "--separator",
             paramLabel = "CHAR",
             order = ORDER + 4,
-            description = "CSV: the character between cells, or tab or space.")
+            description = "CSV: what stands between cells, or tab or space.")
     @Nullable
     String separator;
 
@@ -81,18 +85,17 @@ final class Reading {
     @Option(names = "--keep-in-memory", order = ORDER + 7, description = "Copies the data into memory on opening.")
     boolean keepInMemory;
 
+    private @Nullable Schema model;
+
     /** Opens a path, with the types that were asked for. */
     Dataset open(Path path, Terminal terminal) throws IOException {
-        return terminal.interruption().guarded(() -> Dataset.open(path, typed(options(terminal))));
+        return open(List.of(path.toString()), terminal);
     }
 
     /** Opens inputs as one dataset. */
     Dataset open(List<String> inputs, Terminal terminal) throws IOException {
-        List<Dataset> parts = new ArrayList<>();
-        for (String input : inputs) {
-            parts.add(open(Path.of(input), terminal));
-        }
-        return parts.size() == 1 ? parts.get(0) : Dataset.concat(parts).owning(parts);
+        List<Path> paths = inputs.stream().map(Path::of).toList();
+        return terminal.interruption().guarded(() -> Dataset.open(paths, typed(options(terminal), column -> true)));
     }
 
     /** Refuses an output that is one of the inputs, or a part of one. */
@@ -104,7 +107,7 @@ final class Reading {
 
     /** Refuses an output that is an input, or a part of one. */
     void checkApart(Path input, Path output, Terminal terminal) throws IOException {
-        if (Files.exists(output) && Files.isSameFile(input, output)) {
+        if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
             throw new IllegalArgumentException(
                     "the output would replace the data; write to another file than " + input);
         }
@@ -132,8 +135,8 @@ final class Reading {
         return with(with(with(options, BpFormat.ROWS, rows), "separator", separator), "size", size);
     }
 
-    /** Adds {@code --type} and {@code --like}. */
-    ReadOptions typed(ReadOptions untyped) throws IOException {
+    /** Adds {@code --like}, and {@code --type} for the columns that are {@code wanted}. */
+    ReadOptions typed(ReadOptions untyped, Predicate<String> wanted) throws IOException {
         ReadOptions options = untyped;
         for (String type : types) {
             int split = type.lastIndexOf('=');
@@ -142,16 +145,23 @@ final class Reading {
             }
             String column = type.substring(0, split);
             String name = type.substring(split + 1);
-            options = name.equalsIgnoreCase("timestamp")
-                    ? options.withTimestamp(column)
-                    : options.withType(column, ElementType.parse(name));
+            if (wanted.test(column)) {
+                options = name.equalsIgnoreCase("timestamp")
+                        ? options.withTimestamp(column)
+                        : options.withType(column, ElementType.parse(name));
+            }
         }
-        if (like == null) {
-            return options;
+        return model(options.progress()).map(options::withSchemaLike).orElse(options);
+    }
+
+    /** Returns the schema of {@code --like}, which is opened once. */
+    Optional<Schema> model(Progress progress) throws IOException {
+        if (like != null && model == null) {
+            try (Dataset data = Dataset.open(like, ReadOptions.defaults().withProgress(progress))) {
+                model = data.schema();
+            }
         }
-        try (Dataset model = Dataset.open(like, ReadOptions.defaults().withProgress(options.progress()))) {
-            return options.withSchemaLike(model.schema());
-        }
+        return Optional.ofNullable(model);
     }
 
     private static ReadOptions with(ReadOptions options, String setting, @Nullable String value) {

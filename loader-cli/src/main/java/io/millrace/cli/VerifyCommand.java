@@ -5,7 +5,6 @@ import static io.millrace.cli.TextTable.count;
 import io.millrace.Dataset;
 import io.millrace.schema.DataException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,15 +18,16 @@ import picocli.CommandLine.Parameters;
         footer = {"%nExample:", "  millrace verify train.mill || millrace recover train.mill -o saved.mill"})
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class VerifyCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", description = Reading.PATH)
-    Path path;
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    List<String> paths;
 
     @Mixin
     Reading reading = new Reading();
 
     @Override
     public void run(Terminal terminal) throws IOException {
-        try (Dataset data = reading.open(path, terminal)) {
+        try (Dataset data = reading.open(paths, terminal)) {
+            String path = data.name();
             List<String> damage = data.verify();
             if (damage.isEmpty()) {
                 terminal.print(path + ": no damage found in " + count(data.size(), "record") + " and "

@@ -92,6 +92,17 @@ public enum ElementType {
         return other == BOOL || (bytes > other.bytes && (isFloat() || (other.isInteger() && min() <= other.min())));
     }
 
+    /** Returns the type for values of this type and of another: one that holds both, or else the likeliest to. */
+    public ElementType widenedFor(ElementType other) {
+        if (!isNumeric() || !other.isNumeric()) {
+            return this == BYTES || other == BYTES ? BYTES : TEXT;
+        }
+        if (holds(other) || other.holds(this)) {
+            return holds(other) ? this : other;
+        }
+        return isFloat() || other.isFloat() ? FLOAT64 : this == UINT64 || other == UINT64 ? UINT64 : INT64;
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

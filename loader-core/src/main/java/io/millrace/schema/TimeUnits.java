@@ -3,6 +3,7 @@ package io.millrace.schema;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -70,6 +72,17 @@ public final class TimeUnits {
             } catch (DateTimeException e) {
                 return Optional.empty();
             }
+        }
+
+        /** Counts it in a unit, if it is a whole number of them that int64 holds. */
+        public OptionalLong exactlyIn(TimeUnit unit) {
+            long seconds = instant.getEpochSecond();
+            long perSecond = unit.convert(1, TimeUnit.SECONDS);
+            if (instant.getNano() % unit.toNanos(1) != 0 || (perSecond == 0 && seconds % unit.toSeconds(1) != 0)) {
+                return OptionalLong.empty();
+            }
+            long count = unit.convert(Duration.ofSeconds(seconds, instant.getNano()));
+            return count == Long.MIN_VALUE || count == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(count);
         }
 
         /** Counts it in a unit. The count has a fraction if the time lies between two of them. */

@@ -129,6 +129,12 @@ public final class AtomicFile extends OutputStream {
         writeAt(position, bytes);
     }
 
+    /** Returns where the bytes so far can be read, until the file is put in place or discarded. */
+    public Path hiddenPath() throws IOException {
+        drain();
+        return partial;
+    }
+
     /** Makes the file durable and puts it in place. */
     public void commit() throws IOException {
         drain();

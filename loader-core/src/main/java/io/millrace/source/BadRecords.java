@@ -57,16 +57,27 @@ public final class BadRecords {
         }
     }
 
+    /** Returns one error for several faults of an input, which leaving records out would not mend. */
+    public static DataException refusal(String input, List<DataException> faults) {
+        List<DataException> listed = faults.subList(0, Math.min(LISTED, faults.size()));
+        return faults.size() == 1 ? faults.get(0) : listing(input + " has " + faults.size() + " faults:", listed);
+    }
+
     private DataException refusal(String count) {
-        String list = faults.stream()
-                .map(fault -> String.valueOf(fault.getMessage()).replace('\n', ' '))
-                .collect(Collectors.joining("\n  "));
-        DataException refusal = new DataException(
-                faults.size() == 1
-                        ? list + "; or " + Remedy.SKIP_BAD
-                        : input + " has " + count + " faults; mend them, or " + Remedy.SKIP_BAD + ":\n  " + list,
-                faults.get(0));
-        faults.forEach(fault -> Remedy.of(fault).forEach(refusal::proposing));
+        DataException refusal = faults.size() == 1
+                ? new DataException(faults.get(0).getMessage() + "; or " + Remedy.SKIP_BAD, faults.get(0))
+                : listing(input + " has " + count + " faults; mend them, or " + Remedy.SKIP_BAD + ":", faults);
         return refusal.proposing(Remedy.SKIP_BAD);
+    }
+
+    private static DataException listing(String head, List<DataException> faults) {
+        DataException all = new DataException(head
+                + faults.stream()
+                        .map(fault ->
+                                "\n  " + String.valueOf(fault.getMessage()).replace('\n', ' '))
+                        .collect(Collectors.joining()));
+        faults.forEach(fault -> Remedy.of(fault).forEach(all::proposing));
+        faults.forEach(all::addSuppressed);
+        return all;
     }
 }

@@ -12,6 +12,7 @@ import io.millrace.source.Source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.IntBuffer;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -143,8 +144,8 @@ public final class MillWriter implements Closeable {
         }
     }
 
-    /** Writes the last chunk and the footer, and puts the file in place; if {@code durable}, after a sync. */
-    public synchronized void commit(boolean durable) throws IOException {
+    /** Writes the last chunk and the footer, and returns the file's hidden path. */
+    public synchronized Path finish() throws IOException {
         if (filling.records() > 0) {
             submit();
         }
@@ -153,6 +154,11 @@ public final class MillWriter implements Closeable {
             file.overwrite(0, Header.encode(schema, true));
         }
         file.write(new Footer(schema, headerBytes, valueBytes, chunks, statistics).encode());
+        return file.hiddenPath();
+    }
+
+    /** Puts the finished file in place; if {@code durable}, after a sync. */
+    public synchronized void publish(boolean durable) throws IOException {
         if (durable) {
             file.commit();
         } else {

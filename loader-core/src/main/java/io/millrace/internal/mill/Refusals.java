@@ -1,15 +1,16 @@
 package io.millrace.internal.mill;
 
 import io.millrace.schema.Column;
+import io.millrace.source.Utf8;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** What a writer refuses, in the same words for a record, a block and a dataset. */
 public final class Refusals {
     public static final String TOO_LARGE = "was given more than the limit of 1 GiB";
     public static final String NO_MISSING_VALUES = "cannot take missing values";
+
+    private static final ThreadLocal<Utf8> UTF_8 = ThreadLocal.withInitial(Utf8::new);
 
     private Refusals() {}
 
@@ -38,27 +39,9 @@ public final class Refusals {
 
     /** Says why some bytes of a buffer are not UTF-8, or returns null. */
     public static @Nullable String ofUtf8(ByteBuffer bytes, int offset, int length) {
-        if (isAscii(bytes, offset, length)) {
-            return null;
-        }
-        ByteBuffer string = bytes.slice(offset, length);
-        try {
-            StandardCharsets.UTF_8.newDecoder().decode(string);
-            return null;
-        } catch (CharacterCodingException e) {
-            return "was given invalid UTF-8 at byte " + string.position() + "; use a bytes column";
-        }
-    }
-
-    private static boolean isAscii(ByteBuffer bytes, int offset, int length) {
-        long bits = 0;
-        int done = 0;
-        for (; done <= length - Long.BYTES; done += Long.BYTES) {
-            bits |= bytes.getLong(offset + done);
-        }
-        for (; done < length; done++) {
-            bits |= bytes.get(offset + done);
-        }
-        return (bits & 0x8080808080808080L) == 0;
+        int invalid = UTF_8.get().firstInvalid(bytes, offset, offset + length);
+        return invalid == Utf8.VALID
+                ? null
+                : "was given invalid UTF-8 at byte " + (invalid - offset) + "; use a bytes column";
     }
 }

@@ -23,8 +23,10 @@ public final class Retyping {
         Schema like = model == null ? Schema.of() : model;
         Source typed = model == null ? source : withMeanings(source, like);
         for (Column column : source.schema().columns()) {
-            ElementType type =
-                    types.getOrDefault(column.name(), model(column, like).type());
+            ElementType alike = model(column, like).type();
+            boolean fits = alike != ElementType.BOOL
+                    || !source.marksMissing(source.schema().indexOf(column.name()));
+            ElementType type = types.getOrDefault(column.name(), fits ? alike : column.type());
             if (type != column.type()) {
                 typed = Converted.of(typed, column.name(), type);
             }

@@ -1,20 +1,19 @@
 package io.millrace.formats.csv;
 
-import io.millrace.Dataset;
-import io.millrace.Format;
-import io.millrace.ReadOptions;
 import io.millrace.formats.internal.table.Request;
-import io.millrace.formats.internal.table.TableImport;
+import io.millrace.formats.internal.table.Table;
+import io.millrace.formats.internal.table.TableFormat;
 import io.millrace.formats.internal.table.TextFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Text whose cells are separated by commas, tabs, semicolons, bars or spaces, plain or gzipped. */
-public final class CsvFormat implements Format {
-    private static final Set<String> EXTENSIONS = Set.of("csv", "tsv", "tab", "psv");
+/** Text whose cells are separated by commas, tabs, semicolons, bars or spaces, plain or compressed. */
+public final class CsvFormat implements TableFormat {
+    static final Set<String> EXTENSIONS = Set.of("csv", "tsv", "tab", "psv");
     /** The first line of CNTK's text format (a comment, or a stream with or without numbers), or of JSON. */
     private static final Pattern OTHER_DATA =
             Pattern.compile("\\d*\\s*\\|(#|[^\\s|]++\\s[-+.:\\deE\\s]*+(\\||$))|(\\d+\\s+)?\\|[^\\s|]+$|\\[?\\s*\\{");
@@ -26,6 +25,11 @@ public final class CsvFormat implements Format {
     @Override
     public String name() {
         return "CSV";
+    }
+
+    @Override
+    public String rowWord() {
+        return "line";
     }
 
     @Override
@@ -48,6 +52,7 @@ public final class CsvFormat implements Format {
                 "names",
                 "skip",
                 "blanks",
+                "totals",
                 "encoding",
                 "missing",
                 "integers",
@@ -55,9 +60,8 @@ public final class CsvFormat implements Format {
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) throws IOException {
-        Request request = new Request(path, options, "line");
-        return TableImport.run(CsvTable.open(request), request);
+    public Table table(Request request, @Nullable Table first) throws IOException {
+        return new CsvTable(Layout.of(request, first instanceof CsvTable csv ? csv.layout() : null));
     }
 
     private static Match match(String text, boolean named) {

@@ -13,13 +13,34 @@ record CsvSettings(Request request) {
     private static final Map<String, String> CHARACTERS =
             Map.of("tab", "\t", "\\t", "\t", "space", " ", "comma", ",", "semicolon", ";", "point", ".");
 
-    Optional<Character> separator() {
-        return character("separator", "");
+    Optional<String> separator() {
+        return request.setting("separator").map(value -> {
+            if (!value.matches("[^\r\n]{1,9}") || value.indexOf(quote()) >= 0) {
+                throw request.badSetting("separator", "tab, space, or a few characters other than the quote");
+            }
+            return CHARACTERS.getOrDefault(value, value);
+        });
     }
 
     char quote() {
-        boolean none = request.setting("quote").filter("none"::equals).isPresent();
-        return none ? TextFile.LONE_SURROGATE : character("quote", "").orElse('"');
+        return request.setting("quote")
+                .map(value -> {
+                    if (!value.matches("none|\\p{Graph}")) {
+                        throw request.badSetting("quote", "one ASCII character or none");
+                    }
+                    return value.equals("none") ? Dialect.NO_QUOTE : value.charAt(0);
+                })
+                .orElse('"');
+    }
+
+    /** Tells whether the file's name or the user says that it is a table. */
+    boolean isKnownTable() {
+        return request.namesFormat() || CsvFormat.EXTENSIONS.contains(TextFile.extension(request.path()));
+    }
+
+    /** Tells whether a last row that adds up the others is no record. */
+    boolean mayHaveTotals() {
+        return flag("totals").orElse(true);
     }
 
     Optional<Boolean> trim() {
@@ -48,7 +69,7 @@ record CsvSettings(Request request) {
         });
     }
 
-    Notation notation(char separator) {
+    Notation notation(String separator) {
         Optional<Character> thousands = character("thousands", ".,' \u2019");
         Optional<Character> decimal = character("decimal", ".,");
         if (decimal.isPresent() && decimal.equals(thousands)) {
@@ -56,17 +77,16 @@ record CsvSettings(Request request) {
         }
         Mark mark = decimal.map(c -> c == '.' ? Mark.POINT : Mark.COMMA)
                 .or(() -> thousands.filter(c -> c == '.' || c == ',').map(c -> c == '.' ? Mark.COMMA : Mark.POINT))
-                .orElse(separator == ';' || thousands.isPresent() ? Mark.EITHER_UNGROUPED : Mark.EITHER);
+                .orElse(separator.equals(";") || thousands.isPresent() ? Mark.EITHER_UNGROUPED : Mark.EITHER);
         return new Notation(request, mark, thousands.map(String::valueOf).orElse(""));
     }
 
-    /** Parses one of the {@code allowed} characters, or any if there are none. */
+    /** Parses one of the {@code allowed} characters. */
     private Optional<Character> character(String name, String allowed) {
         return request.setting(name).map(value -> {
             String c = CHARACTERS.getOrDefault(value, value);
-            if (c.length() != 1 || !(allowed.isEmpty() || allowed.contains(c))) {
-                throw request.badSetting(
-                        name, allowed.isEmpty() ? "one character, tab or space" : "a character of \"" + allowed + '"');
+            if (c.length() != 1 || !allowed.contains(c)) {
+                throw request.badSetting(name, "a character of \"" + allowed + '"');
             }
             return c.charAt(0);
         });

@@ -1,100 +1,119 @@
 package io.millrace.formats.csv;
 
-import io.millrace.formats.csv.Sample.Row;
-import io.millrace.formats.internal.table.Heading;
+import io.millrace.formats.internal.table.CellBlock;
+import io.millrace.formats.internal.table.Fault;
 import io.millrace.formats.internal.table.Notation;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.Table;
-import io.millrace.schema.DataException;
+import io.millrace.formats.internal.table.TextFile;
+import io.millrace.formats.internal.table.TextPieces;
+import io.millrace.formats.internal.table.Totals;
 import io.millrace.schema.Remedy;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.LongAccumulator;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A CSV file whose layout is known.
- *
- * @param request the file and the options
- * @param dialect how its lines are split
- * @param notation how its numbers are written
- * @param firstLine the line of the first row, from 1
- * @param hasHeader whether that row holds names
- * @param headings all columns, taken or not
- * @param warned whether a pass has told of rows that are left out
- */
-record CsvTable(
-        Request request,
-        Dialect dialect,
-        Notation notation,
-        int firstLine,
-        boolean hasHeader,
-        List<Heading> headings,
-        AtomicBoolean warned)
-        implements Table {
+/** One pass over a CSV file, which is cut between its rows. */
+final class CsvTable implements Table {
+    private static final int MAX_ROW_BYTES = 2 * Dialect.CELL_BYTES;
 
-    static CsvTable open(Request request) throws IOException {
-        CsvSettings settings = new CsvSettings(request);
-        Sample sample = Sample.read(settings);
-        HeaderFinder header = new HeaderFinder(sample, settings);
-        boolean hasHeader = header.holdsNames();
-        CsvTable table = new CsvTable(
-                request,
-                sample.dialect(),
-                settings.notation(sample.dialect().separator()),
-                Math.toIntExact(header.row().line()),
-                hasHeader,
-                headings(header.row(), hasHeader, settings),
-                new AtomicBoolean());
-        request.checkNames(table.names());
-        return table;
+    private final Layout layout;
+    private final Request request;
+    private final CsvSettings settings;
+    private final TextPieces pieces;
+    private final @Nullable Totals totals;
+    private final LongAccumulator firstEmptyLine = new LongAccumulator(Math::min, Long.MAX_VALUE);
+    private long lastLine;
+
+    CsvTable(Layout layout) throws IOException {
+        this.layout = layout;
+        request = layout.request();
+        settings = new CsvSettings(request);
+        totals = settings.mayHaveTotals() ? new Totals() : null;
+        TextFile file = TextFile.open(request);
+        pieces = new TextPieces(
+                file,
+                layout.firstLine(),
+                (bytes, length, last) -> last ? length : layout.dialect().cut(bytes, length),
+                MAX_ROW_BYTES,
+                line -> RowReader.tooLong(request, line));
+        try {
+            file.readNBytes(layout.offset());
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    Layout layout() {
+        return layout;
     }
 
     @Override
-    public Reader read() throws IOException {
-        return new RowReader(this);
+    public List<Work> next(CellBlock block) throws IOException {
+        TextPieces.Piece piece = pieces.next();
+        if (piece == null) {
+            return List.of();
+        }
+        return List.of(() -> {
+            try (piece) {
+                new RowReader(layout, block, firstEmptyLine::accumulate).read(piece);
+            }
+        });
     }
 
     @Override
-    public long length() throws IOException {
-        return Files.size(request.path());
+    public double share() throws IOException {
+        return pieces.share();
     }
 
     @Override
     public List<String> names() {
-        return headings.stream().map(Heading::name).toList();
+        return layout.names();
     }
 
-    private static List<Heading> headings(Row first, boolean hasHeader, CsvSettings settings) throws DataException {
-        Request request = settings.request();
-        int filled = first.filled();
-        List<String> given = settings.names().orElse(List.of());
-        if (!given.isEmpty()
-                && (given.size() < filled || given.size() > first.cells().size())) {
-            throw request.badSetting("names", filled + " names, one for each cell of line " + first.line());
+    @Override
+    public Notation notation(Request own) {
+        return settings.notation(layout.dialect().separator());
+    }
+
+    @Override
+    public void accept(CellBlock block) {
+        lastLine = block.rows() > 0 ? block.number(block.rows() - 1) : lastLine;
+        if (totals != null) {
+            totals.add(block);
         }
-        List<Heading> headings = new ArrayList<>();
-        Set<String> seen = new HashSet<>();
-        for (int index = 0; index < first.cells().size(); index++) {
-            String own = hasHeader ? first.cell(index) : "";
-            // NumPy writes its header as a comment.
-            String name = index < given.size() ? given.get(index) : index == 0 ? own.replaceFirst("^# ", "") : own;
-            Heading heading = new Heading(name.isEmpty() ? "c" + index : name, null, name.isEmpty() && index >= filled);
-            request.checkLimits(index + 1, name);
-            if (!seen.add(heading.name())) {
-                throw request.fault(
-                                first.line(),
-                                "two columns are named " + Request.quote(heading.name())
-                                        + "; rename them with the setting"
-                                        + " names, or if this line is a record, give the setting header=false")
-                        .proposing(Remedy.GIVE_SETTING);
-            }
-            headings.add(heading);
-        }
-        return headings;
+    }
+
+    @Override
+    public Optional<Fault> lastFault() {
+        return (totals == null ? OptionalLong.empty() : totals.row())
+                .stream()
+                        .mapToObj(line -> new Fault(
+                                line,
+                                request.fault(
+                                                line,
+                                                "its numbers are the totals of the rows above, so it"
+                                                        + " seems to be no record; remove it, or keep it with the setting totals=false")
+                                        .proposing(Remedy.GIVE_SETTING),
+                                true))
+                        .findFirst();
+    }
+
+    /** Empty rows at the end shift no other, so they go without a word. */
+    @Override
+    public Optional<String> warning() {
+        return Optional.of(firstEmptyLine.get())
+                .filter(line -> line < lastLine)
+                .map(line -> request.path() + ", line " + line + ": rows without a value are left out;"
+                        + " give the setting blanks=true to keep them as records, or blanks=false if they are none");
+    }
+
+    @Override
+    public void close() throws IOException {
+        pieces.close();
     }
 }

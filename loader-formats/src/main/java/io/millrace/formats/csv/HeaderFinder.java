@@ -1,6 +1,5 @@
 package io.millrace.formats.csv;
 
-import io.millrace.formats.csv.Sample.Row;
 import io.millrace.formats.internal.table.Kind;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.schema.DataException;
@@ -27,7 +26,13 @@ final class HeaderFinder {
         this.settings = settings;
         this.sample = sample;
         request = settings.request();
-        rows = sample.rows();
+        List<Row> all = sample.rows();
+        // A header that comes again, as where files were joined, says nothing of the values.
+        rows = all.stream()
+                .filter(row -> row.equals(all.get(0))
+                        || row.indexes().anyMatch(row::isNumeric)
+                        || !row.cells().equals(all.get(0).cells()))
+                .toList();
         if (rows.isEmpty()) {
             throw request.fault("it has no rows" + (settings.skip().isPresent() ? " after the setting skip" : "")
                             + ", or its first has stray quotes, which the setting quote=none makes plain text")
@@ -51,6 +56,7 @@ final class HeaderFinder {
             boolean names = row.indexes().anyMatch(row::isText);
             if (names) {
                 checkNoSecondHeader();
+                checkNamesAreNoValues();
             }
             return names;
         }
@@ -61,14 +67,31 @@ final class HeaderFinder {
             return true;
         }
         if (named || (counts && standApart(row, numbers))) {
-            throw request.fault(
-                            row.line(),
-                            quote(row)
-                                    + " may be the columns' names or the first record; say which with the setting header"
-                                    + " (true or false)")
-                    .proposing(Remedy.GIVE_SETTING);
+            throw unclearHeader();
         }
         return false;
+    }
+
+    /** In a table of nothing but text, a first row whose cells come again below it may well be a record. */
+    private void checkNamesAreNoValues() throws DataException {
+        Row row = row();
+        boolean recurs = rows.stream()
+                .skip(first + 1L)
+                .anyMatch(other -> row.indexes()
+                        .anyMatch(
+                                column -> row.isText(column) && row.cell(column).equals(other.cell(column))));
+        if (recurs && namedNumericColumns(first) == 0) {
+            throw unclearHeader();
+        }
+    }
+
+    private DataException unclearHeader() {
+        return request.fault(
+                        row().line(),
+                        quote(row())
+                                + " may be the columns' names or the first record; say which with the setting header"
+                                + " (true or false)")
+                .proposing(Remedy.GIVE_SETTING);
     }
 
     private int skipComments() {
@@ -192,6 +215,6 @@ final class HeaderFinder {
     }
 
     private String quote(Row row) {
-        return Request.quote(String.join(String.valueOf(sample.dialect().separator()), row.cells()));
+        return Request.quote(String.join(sample.dialect().separator(), row.cells()));
     }
 }

@@ -2,93 +2,119 @@ package io.millrace.formats.csv;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
+import io.millrace.formats.internal.table.Bytes;
 import io.millrace.formats.internal.table.CellBlock;
 import io.millrace.formats.internal.table.Cells;
 import io.millrace.formats.internal.table.Heading;
-import io.millrace.formats.internal.table.Kind;
 import io.millrace.formats.internal.table.Request;
-import io.millrace.formats.internal.table.Table;
 import io.millrace.formats.internal.table.TextFile;
+import io.millrace.formats.internal.table.TextPieces;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Remedy;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.System.Logger.Level;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over a CSV file, which copies each cell from the parser's buffer to its column. */
-final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> implements Table.Reader {
-    private static final System.Logger LOG = System.getLogger("io.millrace");
+/** Parses one piece of a CSV file, and hands each cell from the parser's buffer to its column. */
+final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
+    private static final String PLAIN_QUOTES = "if quotes are plain text in this file, give the setting quote=none";
+    private static final char[] NOTHING = {};
 
-    private final CsvTable table;
-    private final Dialect dialect;
+    private final Layout layout;
     private final Request request;
-    private final List<Heading> taken;
+    private final CellBlock block;
+    private final LongConsumer emptyLines;
+    private final boolean spaced;
+    private final boolean trims;
+    private final boolean doubtsQuotes;
     private final long requiredCells;
     private final Optional<Boolean> keepsEmptyRows;
-    private long firstEmptyLine;
-    private final TextFile file;
-    private @Nullable Iterator<Boolean> rows;
+
     /** Where each cell of a row goes, if it is taken. */
     private final @Nullable Cells[] targets;
+
+    /** The header's names, as the parser would give them, if a row that repeats them is no record. */
+    private final List<String> header;
+
+    private boolean inHeader;
 
     // Of the current row.
     private int cells;
     private boolean blank;
     private boolean overflows;
+    private boolean swallowsRows;
+    private boolean repeatsHeader;
+
     /** Its blank cells so far, which are held back until it is known not to be blank as a whole. */
     private final List<String> heldBack = new ArrayList<>();
 
-    RowReader(CsvTable table) throws IOException {
-        this.table = table;
-        dialect = table.dialect();
-        request = table.request();
-        taken = table.headings().stream()
-                .filter(heading -> request.takes(heading.name()))
-                .toList();
-        requiredCells = table.headings().stream()
-                .filter(heading -> !(table.hasHeader() && heading.padding()))
+    /** Tells {@code emptyLines} of the rows without a value that are left out unasked. */
+    RowReader(Layout layout, CellBlock block, LongConsumer emptyLines) {
+        this.layout = layout;
+        this.block = block;
+        this.emptyLines = emptyLines;
+        request = layout.request();
+        spaced = layout.dialect().isSpaced();
+        trims = layout.dialect().trim();
+        // Text seldom holds a tab or a bar, and the programs that write such files seldom quote.
+        doubtsQuotes = request.setting("quote").isEmpty()
+                && List.of("\t", "|").contains(layout.dialect().separator());
+        requiredCells = layout.headings().stream()
+                .filter(heading -> !(layout.hasHeader() && heading.padding()))
                 .count();
-        targets = new Cells[table.headings().size()];
         keepsEmptyRows = new CsvSettings(request).blanks();
-        file = TextFile.open(request);
-    }
-
-    @Override
-    public void fill(CellBlock block) throws IOException {
-        try {
-            if (rows == null) {
-                rows = start();
-            }
-            aimAt(block);
-            while (block.room() > 0 && rows.hasNext()) {
-                if (rows.next()) {
-                    warnOfEmptyRow();
-                    endRow(block);
-                } else if (targets.length == 1 || heldBack.size() >= requiredCells) {
-                    endEmptyRow(block);
-                }
-            }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        } catch (CsvParseException e) {
-            throw request.fault(getStartingLineNumber(), explain(e)).proposing(Remedy.GIVE_SETTING);
+        boolean guessed = layout.hasHeader()
+                && requiredCells > 1
+                && request.setting("header").isEmpty();
+        header = guessed ? layout.names().stream().map(TextFile::encode).toList() : List.of();
+        targets = new Cells[layout.headings().size()];
+        for (int index = 0; index < targets.length; index++) {
+            Heading heading = layout.headings().get(index);
+            targets[index] = request.takes(heading.name()) ? block.column(heading) : null;
         }
     }
 
-    @Override
-    public long position() throws IOException {
-        return file.position();
+    static DataException tooLong(Request request, long line) {
+        return request.fault(
+                        line,
+                        "a quote is not closed, or a cell has more than the limit of " + Dialect.CELL_BYTES
+                                + " bytes; mend the line, or " + PLAIN_QUOTES)
+                .proposing(Remedy.GIVE_SETTING);
     }
 
-    @Override
-    public void close() throws IOException {
-        file.close();
+    /** After a row that the parser cannot read, it starts afresh on the next line. */
+    void read(TextPieces.Piece piece) throws IOException {
+        layout.dialect().prepare(piece.bytes, piece.length);
+        inHeader = layout.hasHeader() && piece.firstLine == layout.firstLine();
+        long linesBefore = piece.firstLine - 1;
+        for (int from = 0; from < piece.length; ) {
+            InputStream bytes = new ByteArrayInputStream(piece.bytes, from, piece.length - from);
+            try {
+                for (boolean filled : layout.dialect()
+                        .parser()
+                        .build(this, new InputStreamReader(bytes, StandardCharsets.ISO_8859_1))) {
+                    endRow(filled, linesBefore + getStartingLineNumber());
+                }
+                return;
+            } catch (CsvParseException e) {
+                long line = linesBefore + getStartingLineNumber();
+                if ((e.getMessage() + e.getCause()).contains("buffer size")) {
+                    throw tooLong(request, line);
+                }
+                endBadRow(line, "a quoted cell does not end with its quote; mend the line, or " + PLAIN_QUOTES);
+                for (; linesBefore < line; linesBefore++) {
+                    from = Bytes.nextLine(piece.bytes, from, piece.length);
+                }
+            }
+        }
     }
 
     @Override
@@ -96,34 +122,29 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> implements
         cells = 0;
         blank = true;
         overflows = false;
+        swallowsRows = false;
+        repeatsHeader = !header.isEmpty();
         heldBack.clear();
     }
 
     @Override
     protected void handleField(int index, char[] chars, int offset, int length, boolean quoted) {
-        if (!quoted && dialect.isGap(length)) {
+        if (inHeader || (spaced && length == 0 && !quoted)) {
             return;
         }
         int from = offset;
         int to = offset + length;
-        if (dialect.trim() && !quoted) {
+        if (trims && !quoted) {
             from = skipSpaces(chars, from, to);
             while (to > from && chars[to - 1] == ' ') {
                 to--;
             }
         }
-        if (blank) {
-            // A lone "" is how a table of one column writes a missing value.
-            if (skipSpaces(chars, from, to) == to && !(quoted && targets.length == 1)) {
-                if (heldBack.size() <= targets.length) {
-                    heldBack.add(from == to ? "" : new String(chars, from, to - from));
-                }
-                return;
-            }
-            blank = false;
-            for (int i = 0; i < heldBack.size(); i++) {
-                add(heldBack.get(i).toCharArray(), 0, heldBack.get(i).length());
-            }
+        if (blank && holdBack(chars, from, to, quoted)) {
+            return;
+        }
+        if (quoted && doubtsQuotes) {
+            swallowsRows |= splitsIntoRows(new String(chars, from, to - from));
         }
         add(chars, from, to);
     }
@@ -134,31 +155,25 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> implements
         return !blank;
     }
 
-    /** Moves to the first record. No cell has a target yet, so those of the header go nowhere. */
-    private Iterator<Boolean> start() {
-        CsvReader<Boolean> parser = dialect.parser().build(this, file);
-        parser.skipLines(table.firstLine() - 1);
-        Iterator<Boolean> all = parser.iterator();
-        if (table.hasHeader() && all.hasNext()) {
-            all.next();
+    /** Tells whether a cell of a row that is blank so far is blank too. If it is not, those before it are added. */
+    private boolean holdBack(char[] chars, int from, int to, boolean quoted) {
+        // A lone "" is how a table of one column writes a missing value.
+        blank = skipSpaces(chars, from, to) == to && !(quoted && targets.length == 1);
+        if (blank && heldBack.size() <= targets.length) {
+            heldBack.add(from == to ? "" : new String(chars, from, to - from));
         }
-        return all;
-    }
-
-    private void aimAt(CellBlock block) {
-        block.widen(taken);
-        for (int cell = 0, column = 0; column < taken.size(); cell++) {
-            if (table.headings().get(cell).equals(taken.get(column))) {
-                targets[cell] = block.column(column++);
-            }
+        for (int i = 0; !blank && i < heldBack.size(); i++) {
+            add(heldBack.get(i).toCharArray(), 0, heldBack.get(i).length());
         }
+        return blank;
     }
 
     private void add(char[] chars, int from, int to) {
         if (cells < targets.length) {
+            repeatsHeader = repeatsHeader && (from == to ? cells == 0 : isName(header.get(cells), chars, from, to));
             Cells target = targets[cells];
             if (target != null) {
-                target.add(Kind.LITERAL, chars, from, to - from);
+                target.addLiteral(chars, from, to);
             }
         } else {
             overflows |= skipSpaces(chars, from, to) < to;
@@ -166,50 +181,75 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> implements
         cells++;
     }
 
-    private void endRow(CellBlock block) throws DataException {
-        if (overflows || cells < requiredCells) {
-            throw request.fault(
-                            getStartingLineNumber(),
-                            "it has " + cells + (cells == 1 ? " cell" : " cells") + " but line " + table.firstLine()
-                                    + " has "
-                                    + requiredCells + " when split at " + dialect.describe()
-                                    + "; mend the line, or give the setting separator, quote or skip")
-                    .proposing(Remedy.GIVE_SETTING);
+    /** Tells whether the lines of the current cell would make whole rows, were its quotes plain text. */
+    private boolean splitsIntoRows(String cell) {
+        List<String> lines = (cell + " ").lines().toList();
+        char separator = layout.dialect().separator().charAt(0);
+        int last = lines.size() - 1;
+        return last > 0
+                && targets.length > 1
+                && IntStream.rangeClosed(0, last)
+                        .allMatch(line -> lines.get(line)
+                                        .chars()
+                                        .filter(c -> c == separator)
+                                        .count()
+                                == (line == 0
+                                        ? targets.length - 1 - cells
+                                        : line == last ? cells : targets.length - 1));
+    }
+
+    private void endRow(boolean filled, long line) {
+        if (inHeader) {
+            inHeader = false;
+        } else if (!filled) {
+            endEmptyRow(line);
+        } else if (swallowsRows) {
+            endBadRow(
+                    line,
+                    "a quote here joins several lines that look like rows into one cell; " + PLAIN_QUOTES
+                            + ", and otherwise quote=" + layout.dialect().quote());
+        } else if (repeatsHeader && cells == requiredCells) {
+            endBadRow(line, "it repeats the header; remove it, or keep it as a record with the setting header=true");
+        } else if (overflows || cells < requiredCells) {
+            endBadRow(
+                    line,
+                    "it has " + cells + (cells == 1 ? " cell" : " cells") + " but line " + layout.firstLine() + " has "
+                            + requiredCells + " when split at "
+                            + layout.dialect().describe()
+                            + "; mend the line, or give the setting separator, quote or skip");
+        } else {
+            pad(line);
         }
+    }
+
+    /** A row of empty cells may be a spacer, or a record whose values are all missing. A blank line among others is neither. */
+    private void endEmptyRow(long line) {
+        if (targets.length > 1 && heldBack.size() < requiredCells) {
+            return;
+        }
+        if (keepsEmptyRows.isEmpty()) {
+            emptyLines.accept(line);
+        } else if (keepsEmptyRows.get()) {
+            pad(line);
+        }
+    }
+
+    private void pad(long line) {
         while (cells < targets.length) {
-            add(new char[0], 0, 0);
+            add(NOTHING, 0, 0);
         }
-        block.endRow(getStartingLineNumber());
+        block.endRow(line);
     }
 
-    /** A row of empty cells may be a spacer, or a record whose values are all missing. */
-    private void endEmptyRow(CellBlock block) throws DataException {
-        if (keepsEmptyRows.orElse(false)) {
-            while (cells < targets.length) {
-                add(new char[0], 0, 0);
-            }
-            endRow(block);
-        } else if (keepsEmptyRows.isEmpty() && firstEmptyLine == 0) {
-            firstEmptyLine = getStartingLineNumber();
-        }
+    private void endBadRow(long line, String what) {
+        inHeader = false;
+        block.endBadRow(line, request.fault(line, what).proposing(Remedy.GIVE_SETTING));
     }
 
-    /** Called when a record follows, since empty rows at the end shift no other. */
-    private void warnOfEmptyRow() {
-        if (firstEmptyLine > 0 && !table.warned().getAndSet(true)) {
-            LOG.log(
-                    Level.WARNING,
-                    request.path() + ", line " + firstEmptyLine + ": rows without a value are left out;"
-                            + " give the setting blanks=true to keep them as records, or blanks=false if they are none");
-        }
-    }
-
-    private static String explain(CsvParseException failure) {
-        String reason = String.valueOf(failure.getMessage()) + failure.getCause();
-        String fault = reason.contains("buffer size")
-                ? "a quote is not closed, or a cell has more than the limit of " + Dialect.CELL_CHARS + " characters"
-                : "a quoted cell does not end with its quote";
-        return fault + "; mend the line, or if quotes are plain text in this file, give the setting quote=none";
+    private static boolean isName(String name, char[] chars, int from, int to) {
+        return name.length() == to - from
+                && name.charAt(0) == chars[from]
+                && name.equals(new String(chars, from, to - from));
     }
 
     private static int skipSpaces(char[] chars, int from, int to) {

@@ -30,6 +30,18 @@ public final class DataChannel implements SeekableByteChannel {
         return file.read(from, length);
     }
 
+    /** Fills what remains of a buffer from a place in the file, and leaves the position as it is. */
+    public void read(long from, ByteBuffer target) throws IOException {
+        file.read(from, target);
+    }
+
+    /** Returns a channel with a position of its own, for another thread. Only this one is to be closed. */
+    public DataChannel viewFrom(long from) {
+        DataChannel view = new DataChannel(file);
+        view.position = from;
+        return view;
+    }
+
     @Override
     public int read(ByteBuffer target) throws IOException {
         long from = position;

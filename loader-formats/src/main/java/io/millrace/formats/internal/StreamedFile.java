@@ -2,21 +2,32 @@ package io.millrace.formats.internal;
 
 import io.millrace.schema.DataException;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /**
- * A file that is read from front to back, and so may be gzipped. Its first bytes tell that, never its name. All members
+ * A file that is read from front to back, and so may be compressed by gzip, bzip2, xz or Zstandard. Its first bytes tell that, never its name. All members
  * are unpacked, and a failed checksum, a cut or anything after the last member is a {@link DataException}.
  */
 public final class StreamedFile extends ProxyInputStream {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int HEAD_BYTES = 4096;
+
+    private static final int MAGIC_BYTES = 12;
+    private static final Set<String> COMPRESSIONS = Set.of(
+            CompressorStreamFactory.GZIP,
+            CompressorStreamFactory.BZIP2,
+            CompressorStreamFactory.XZ,
+            CompressorStreamFactory.ZSTANDARD);
 
     private final Path path;
     private final DataChannel channel;
@@ -38,7 +49,7 @@ public final class StreamedFile extends ProxyInputStream {
     }
 
     public static boolean isGzipped(ByteBuffer head) {
-        return head.limit() >= 2 && head.get(0) == 0x1f && head.get(1) == (byte) 0x8b;
+        return compression(head).isPresent();
     }
 
     /** Turns the first bytes of a file into those of its content: none, if they cannot be unpacked. */
@@ -53,6 +64,11 @@ public final class StreamedFile extends ProxyInputStream {
         }
     }
 
+    /** Returns how much of the file has been read, from 0 to 1. */
+    public double share() throws IOException {
+        return (double) channel.position() / (double) Math.max(1, channel.size());
+    }
+
     /** Returns how many of the file's own bytes have been read. */
     public long position() throws IOException {
         return channel.position();
@@ -64,15 +80,22 @@ public final class StreamedFile extends ProxyInputStream {
     }
 
     private static InputStream content(DataChannel channel) throws IOException {
-        ByteBuffer magic = channel.read(0, Math.min(2, channel.size()));
+        Optional<String> compression = compression(channel.read(0, Math.min(MAGIC_BYTES, channel.size())));
         InputStream bytes = new BufferedInputStream(Channels.newInputStream(channel), BUFFER_BYTES);
-        if (!isGzipped(magic)) {
-            return bytes;
+        return compression.isEmpty()
+                ? bytes
+                : new CompressorStreamFactory(true).createCompressorInputStream(compression.get(), bytes);
+    }
+
+    private static Optional<String> compression(ByteBuffer head) {
+        byte[] magic = new byte[Math.min(MAGIC_BYTES, head.limit())];
+        head.get(0, magic);
+        try {
+            return Optional.of(CompressorStreamFactory.detect(new ByteArrayInputStream(magic)))
+                    .filter(COMPRESSIONS::contains);
+        } catch (CompressorException none) {
+            return Optional.empty();
         }
-        return GzipCompressorInputStream.builder()
-                .setInputStream(bytes)
-                .setDecompressConcatenated(true)
-                .get();
     }
 
     private static DataException unreadable(Path path, IOException cause) {

@@ -1,25 +1,34 @@
 package io.millrace.formats.jsonl;
 
-import io.millrace.Dataset;
-import io.millrace.Format;
-import io.millrace.ReadOptions;
 import io.millrace.formats.internal.table.Request;
-import io.millrace.formats.internal.table.TableImport;
+import io.millrace.formats.internal.table.Table;
+import io.millrace.formats.internal.table.TableFormat;
 import io.millrace.formats.internal.table.TextFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** JSON objects, one per line or in one array, plain or gzipped. */
-public final class JsonLinesFormat implements Format {
+/** JSON objects, one per line or in one array, plain or compressed. */
+public final class JsonLinesFormat implements TableFormat {
     private static final Set<String> EXTENSIONS = Set.of("jsonl", "ndjson", "json");
     private static final Pattern FIRST_OBJECT = Pattern.compile("\\s*+\\[?\\s*+\\{\\s*+[\"}]");
 
     @Override
     public String name() {
         return "JSON Lines";
+    }
+
+    @Override
+    public String key() {
+        return "jsonl";
+    }
+
+    @Override
+    public String rowWord() {
+        return "line";
     }
 
     @Override
@@ -34,12 +43,11 @@ public final class JsonLinesFormat implements Format {
 
     @Override
     public Set<String> settings() {
-        return Request.settings("encoding", "missing", "integers", "floats");
+        return Request.settings("field", "orient", "encoding", "missing", "integers", "floats");
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) throws IOException {
-        Request request = new Request(path, options, "line");
-        return TableImport.run(new JsonTable(request), request);
+    public Table table(Request request, @Nullable Table first) throws IOException {
+        return new JsonTable(request);
     }
 }

@@ -1,101 +1,68 @@
 package io.millrace.formats.jsonl;
 
-import io.millrace.formats.internal.table.Heading;
-import io.millrace.formats.internal.table.Notation;
+import io.millrace.formats.internal.table.CellBlock;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.Table;
-import io.millrace.schema.DataException;
+import io.millrace.formats.internal.table.TextPieces;
+import io.millrace.schema.Limits;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 
-/** A file of JSON objects, and the columns found in it so far. The key b of an object under a is the column a.b. */
+/** One pass over a file of JSON objects, which is cut between them. */
 final class JsonTable implements Table {
-    static final int LEFT_OUT = -1;
-    private static final int UNASSIGNED = -2;
-
     private final Request request;
-    private final KeyPath root = new KeyPath("");
-    private final List<Heading> headings = new ArrayList<>();
-    private final Map<String, Integer> columns = new LinkedHashMap<>();
-    private int keys;
+    private final RecordCutter cutter;
+    private final TextPieces pieces;
+    private final Set<String> names = Collections.synchronizedSet(new LinkedHashSet<>());
 
-    /** A path of keys from the record. Looking up a member builds no name. */
-    static final class KeyPath {
-        private final String name;
-        private final Map<String, KeyPath> members = new HashMap<>();
-        private int column = UNASSIGNED;
-
-        private KeyPath(String name) {
-            this.name = name;
-        }
-
-        String name() {
-            return name;
-        }
-    }
-
-    JsonTable(Request request) {
+    JsonTable(Request request) throws IOException {
         this.request = request;
+        Document.Records records = Document.open(request);
+        cutter = new RecordCutter(request, records.isMember());
+        pieces = new TextPieces(
+                records.text(),
+                records.line(),
+                cutter,
+                Limits.RECORD_BYTES,
+                line -> request.fault(line, "the record has more than the limit of 1 GiB, or is never closed"));
     }
 
     @Override
-    public Reader read() throws IOException {
-        return new JsonReader(this, request);
+    public List<Work> next(CellBlock block) throws IOException {
+        TextPieces.Piece piece = pieces.next();
+        if (piece == null) {
+            cutter.checkClosed();
+            return List.of();
+        }
+        boolean byLines = !cutter.hasSeenArray();
+        return List.of(() -> {
+            try (piece) {
+                new JsonReader(request, block, names::add).read(piece, byLines);
+            }
+        });
     }
 
     @Override
-    public long length() throws IOException {
-        return Files.size(request.path());
+    public double share() throws IOException {
+        return pieces.share();
     }
 
     @Override
     public Collection<String> names() {
-        return columns.keySet();
+        return names;
     }
 
     @Override
-    public Notation notation() {
-        return new Notation(request, Notation.Mark.POINT, "");
+    public boolean hasHeader() {
+        return false;
     }
 
-    List<Heading> headings() {
-        return headings;
-    }
-
-    KeyPath root() {
-        return root;
-    }
-
-    KeyPath member(KeyPath object, String name) throws DataException {
-        KeyPath key = object.members.get(name);
-        if (key == null) {
-            key = new KeyPath(object == root ? name : object.name + "." + name);
-            request.checkLimits(++keys, key.name);
-            object.members.put(name, key);
-        }
-        return key;
-    }
-
-    /** Returns the index among the {@link #headings} of a key that has a value, or {@link #LEFT_OUT}. */
-    int column(KeyPath key) {
-        if (key.column == UNASSIGNED) {
-            key.column = columns.computeIfAbsent(key.name, this::add);
-        }
-        return key.column;
-    }
-
-    private int add(String name) {
-        if (!request.takes(name)) {
-            return LEFT_OUT;
-        }
-        headings.add(Heading.inferred(name));
-        return headings.size() - 1;
+    @Override
+    public void close() throws IOException {
+        pieces.close();
     }
 }

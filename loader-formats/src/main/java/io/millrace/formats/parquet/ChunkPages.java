@@ -1,7 +1,6 @@
 package io.millrace.formats.parquet;
 
 import io.millrace.formats.internal.DataChannel;
-import io.millrace.formats.parquet.Page.Levels;
 import io.millrace.schema.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -10,152 +9,103 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.util.zip.CRC32;
+import org.agrona.ExpandableArrayBuffer;
 import org.apache.commons.io.input.BoundedInputStream;
-import org.apache.parquet.bytes.ByteBufferInputStream;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.Dictionary;
-import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.ValuesType;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.values.ValuesReader;
-import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeaderV2;
-import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a column chunk one page at a time. The library's own file reader holds a whole row group, which is often the
- * whole file.
+ * whole file. For one thread at a time.
  */
 final class ChunkPages {
     private static final int HEADER_BUFFER_BYTES = 512;
+    private static final ThreadLocal<ExpandableArrayBuffer> STORED =
+            ThreadLocal.withInitial(ExpandableArrayBuffer::new);
 
     private final DataChannel file;
-    private final ColumnDescriptor column;
-    private final ColumnChunkMetaData chunk;
+    private final ColumnMetaData chunk;
     private final Codec codec;
+    private final ExpandableArrayBuffer plain;
     private long position;
-    private @Nullable Dictionary dictionary;
 
-    ChunkPages(DataChannel file, ColumnDescriptor column, ColumnChunkMetaData chunk, Codec codec) {
+    /** A page's header and plain bytes, which are valid until the next is read. {@link Runs} can read them. */
+    record Page(PageHeader header, ByteBuffer bytes) {}
+
+    /** Takes the memory that pages are decompressed into. */
+    ChunkPages(DataChannel file, ColumnMetaData chunk, Codec codec, ExpandableArrayBuffer plain) {
         this.file = file;
-        this.column = column;
         this.chunk = chunk;
         this.codec = codec;
-        position = chunk.getStartingPos();
+        this.plain = plain;
+        long dictionary = chunk.getDictionary_page_offset();
+        position =
+                dictionary > 0 && dictionary < chunk.getData_page_offset() ? dictionary : chunk.getData_page_offset();
     }
 
-    /** Returns the next data page that has entries. */
+    /** Returns the mean bytes of the values in the chunk's dictionary, or 0 if it has none. It comes before any page. */
+    double meanEntryBytes() throws IOException {
+        long start = position;
+        PageHeader header = readHeader();
+        position = start;
+        return header.isSetDictionary_page_header()
+                ? (double) header.getUncompressed_page_size()
+                        / Math.max(1, header.getDictionary_page_header().getNum_values())
+                : 0;
+    }
+
     Page next() throws IOException {
-        while (true) {
-            PageHeader header = readHeader();
-            byte[] body = readBody(header);
-            int size = header.getUncompressed_page_size();
-            if (header.isSetDictionary_page_header()) {
-                dictionary = dictionary(header.getDictionary_page_header(), codec.decompress(body, 0, size));
-            } else if (header.isSetData_page_header()
-                    && header.getData_page_header().getNum_values() > 0) {
-                return version1(header.getData_page_header(), codec.decompress(body, 0, size));
-            } else if (header.isSetData_page_header_v2()
-                    && header.getData_page_header_v2().getNum_values() > 0) {
-                return version2(header.getData_page_header_v2(), body, size);
-            }
-        }
-    }
-
-    private Dictionary dictionary(DictionaryPageHeader header, ByteBuffer bytes) throws IOException {
-        require(header.getNum_values() <= bytes.remaining(), "dictionary");
-        Encoding encoding = encoding(header.getEncoding());
-        return encoding.initDictionary(
-                column, new DictionaryPage(BytesInput.from(bytes), header.getNum_values(), encoding));
-    }
-
-    private Page version1(DataPageHeader header, ByteBuffer bytes) throws IOException {
-        Levels repetitions = levels(column.getMaxRepetitionLevel(), header.getRepetition_level_encoding(), bytes);
-        Levels definitions = levels(column.getMaxDefinitionLevel(), header.getDefinition_level_encoding(), bytes);
-        int entries = header.getNum_values();
-        return new Page(entries, repetitions, definitions, values(encoding(header.getEncoding()), entries, bytes));
-    }
-
-    /** Version 2 keeps its levels uncompressed, and their lengths in the header. */
-    private Page version2(DataPageHeaderV2 header, byte[] body, int size) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(body);
-        Levels repetitions =
-                Levels.of(column.getMaxRepetitionLevel(), take(bytes, header.getRepetition_levels_byte_length()));
-        Levels definitions =
-                Levels.of(column.getMaxDefinitionLevel(), take(bytes, header.getDefinition_levels_byte_length()));
-        ByteBuffer rest =
-                header.isIs_compressed() ? codec.decompress(body, bytes.position(), size - bytes.position()) : bytes;
-        int entries = header.getNum_values();
-        return new Page(entries, repetitions, definitions, values(encoding(header.getEncoding()), entries, rest));
-    }
-
-    private Levels levels(int max, org.apache.parquet.format.Encoding stored, ByteBuffer bytes) throws IOException {
-        if (max > 0 && encoding(stored) != Encoding.RLE) {
-            throw new IOException("its levels have the obsolete encoding " + stored);
-        }
-        return Levels.of(
-                max,
-                take(bytes, max == 0 ? 0 : bytes.order(ByteOrder.LITTLE_ENDIAN).getInt()));
-    }
-
-    private ValuesReader values(Encoding encoding, int entries, ByteBuffer bytes) throws IOException {
-        if (encoding.usesDictionary() && dictionary == null) {
-            throw new IOException("its dictionary is missing");
-        }
-        ValuesReader values = encoding.usesDictionary()
-                ? encoding.getDictionaryBasedValuesReader(column, ValuesType.VALUES, dictionary)
-                : encoding.getValuesReader(column, ValuesType.VALUES);
-        values.initFromPage(entries, ByteBufferInputStream.wrap(bytes.slice()));
-        return values;
-    }
-
-    private ByteBuffer take(ByteBuffer bytes, int length) throws IOException {
-        require(length >= 0 && length <= bytes.remaining(), "levels");
-        ByteBuffer taken = bytes.slice(bytes.position(), length);
-        bytes.position(bytes.position() + length);
-        return taken;
-    }
-
-    private PageHeader readHeader() throws IOException {
-        // The stream is left open, since closing it would close the file.
-        InputStream bytes =
-                new BufferedInputStream(Channels.newInputStream(file.position(position)), HEADER_BUFFER_BYTES);
-        BoundedInputStream counted =
-                BoundedInputStream.builder().setInputStream(bytes).get();
-        PageHeader header = Util.readPageHeader(counted);
-        position += counted.getCount();
-        int stored = header.getCompressed_page_size();
-        int plain = header.getUncompressed_page_size();
-        require(stored >= 0 && stored <= Math.min(file.size() - position, chunk.getTotalSize()), "stored bytes");
-        require(plain >= 0 && plain <= Math.min(chunk.getTotalUncompressedSize(), Limits.RECORD_BYTES), "values");
-        return header;
-    }
-
-    private byte[] readBody(PageHeader header) throws IOException {
-        byte[] body = file.read(position, header.getCompressed_page_size()).array();
+        PageHeader header = readHeader();
+        int length = header.getCompressed_page_size();
+        int size = header.getUncompressed_page_size();
+        STORED.get().checkLimit(length);
+        byte[] body = STORED.get().byteArray();
+        file.read(position, ByteBuffer.wrap(body, 0, length));
         if (header.isSetCrc()) {
             CRC32 crc = new CRC32();
-            crc.update(body);
+            crc.update(body, 0, length);
             if ((int) crc.getValue() != header.getCrc()) {
                 throw new IOException("the page at byte " + position + " fails its checksum");
             }
         }
-        position += body.length;
-        return body;
+        // Version 2 keeps its levels uncompressed.
+        DataPageHeaderV2 second = header.getData_page_header_v2();
+        long levels = second == null
+                ? 0
+                : (long) second.getRepetition_levels_byte_length() + second.getDefinition_levels_byte_length();
+        require(levels >= 0 && levels <= Math.min(length, size), "levels");
+        int kept = (int) levels;
+        plain.checkLimit(size + Runs.SLACK);
+        plain.putBytes(0, body, 0, kept);
+        (second == null || second.isIs_compressed() ? codec : Codec.UNCOMPRESSED)
+                .decompress(body, kept, length - kept, plain.byteArray(), kept, size - kept);
+        position += length;
+        return new Page(header, ByteBuffer.wrap(plain.byteArray(), 0, size).order(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    private PageHeader readHeader() throws IOException {
+        InputStream rest =
+                new BufferedInputStream(Channels.newInputStream(file.viewFrom(position)), HEADER_BUFFER_BYTES);
+        BoundedInputStream bytes =
+                BoundedInputStream.builder().setInputStream(rest).get();
+        PageHeader header = Util.readPageHeader(bytes);
+        position += bytes.getCount();
+        int stored = header.getCompressed_page_size();
+        int size = header.getUncompressed_page_size();
+        // Early versions of DuckDB leave the chunk's plain size at 0.
+        long most = chunk.getTotal_uncompressed_size() > 0 ? chunk.getTotal_uncompressed_size() : Limits.RECORD_BYTES;
+        require(
+                stored >= 0 && stored <= Math.min(file.size() - position, chunk.getTotal_compressed_size()),
+                "stored bytes");
+        require(size >= 0 && size <= Math.min(most, Limits.RECORD_BYTES), "values");
+        return header;
     }
 
     private void require(boolean condition, String part) throws IOException {
         if (!condition) {
             throw new IOException("the page near byte " + position + " gives an impossible size for its " + part);
         }
-    }
-
-    private static Encoding encoding(org.apache.parquet.format.Encoding stored) {
-        return Encoding.valueOf(stored.name());
     }
 }

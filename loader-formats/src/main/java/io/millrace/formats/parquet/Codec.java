@@ -9,7 +9,9 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Factory;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import net.jpountz.lz4.LZ4SafeDecompressor;
+import org.apache.parquet.format.CompressionCodec;
+import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 
 /** The compressions that can be read, named as in Parquet. The library's own codecs need Hadoop. */
@@ -17,48 +19,76 @@ enum Codec {
     UNCOMPRESSED,
     SNAPPY,
     GZIP,
+    BROTLI,
     ZSTD,
+    LZ4,
     LZ4_RAW;
 
     private static final int GZIP_BUFFER_BYTES = 1 << 16;
+    private static final int FRAME_HEADER_BYTES = 2 * Integer.BYTES;
 
-    static Optional<Codec> of(CompressionCodecName name) {
+    static Optional<Codec> of(CompressionCodec name) {
         return Arrays.stream(values())
                 .filter(codec -> codec.name().equals(name.name()))
                 .findFirst();
     }
 
-    /** Decompresses a page from {@code offset} to its end, which must give {@code size} bytes. */
-    ByteBuffer decompress(byte[] page, int offset, int size) throws IOException {
-        int length = page.length - offset;
-        if (this == UNCOMPRESSED || length == 0) {
-            return ByteBuffer.wrap(page, offset, length);
-        }
-        byte[] plain = new byte[size];
-        long found =
-                switch (this) {
-                    case SNAPPY -> unsnap(page, offset, length, plain);
-                    case ZSTD -> Zstd.decompressByteArray(plain, 0, size, page, offset, length);
-                    case LZ4_RAW ->
-                        LZ4Factory.safeInstance().safeDecompressor().decompress(page, offset, length, plain, 0);
-                    default -> gunzip(page, offset, length, plain);
+    /** Decompresses some bytes, which must give {@code size}, to a place in an array that has room for them. */
+    void decompress(byte[] page, int offset, int length, byte[] plain, int at, int size) throws IOException {
+        long found = length == 0
+                ? 0
+                : switch (this) {
+                    case UNCOMPRESSED -> readAll(new ByteArrayInputStream(page, offset, length), plain, at, size);
+                    case SNAPPY -> unsnap(page, offset, length, plain, at, size);
+                    case GZIP ->
+                        readAll(
+                                new GZIPInputStream(new ByteArrayInputStream(page, offset, length), GZIP_BUFFER_BYTES),
+                                plain,
+                                at,
+                                size);
+                    case BROTLI ->
+                        readAll(new BrotliInputStream(new ByteArrayInputStream(page, offset, length)), plain, at, size);
+                    case ZSTD -> Zstd.decompressByteArray(plain, at, size, page, offset, length);
+                    case LZ4 -> unframe(ByteBuffer.wrap(page, offset, length), plain, at, size);
+                    case LZ4_RAW -> lz4().decompress(page, offset, length, plain, at, size);
                 };
         if (found != size) {
             throw new IOException("a page does not hold the " + size + " bytes that its header gives");
         }
-        return ByteBuffer.wrap(plain);
     }
 
-    private static int unsnap(byte[] page, int offset, int length, byte[] plain) throws IOException {
+    private static int unsnap(byte[] page, int offset, int length, byte[] plain, int at, int size) throws IOException {
         // The native code trusts the length within the page, and would write past a shorter array.
         int claimed = Snappy.uncompressedLength(page, offset, length);
-        return claimed == plain.length ? Snappy.uncompress(page, offset, length, plain, 0) : claimed;
+        return claimed == size ? Snappy.uncompress(page, offset, length, plain, at) : claimed;
     }
 
-    private static int gunzip(byte[] page, int offset, int length, byte[] plain) throws IOException {
-        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(page, offset, length), GZIP_BUFFER_BYTES)) {
-            int found = in.readNBytes(plain, 0, plain.length);
-            return in.read() < 0 ? found : -1; // Reaching the end checks the checksum.
+    /** Hadoop puts the plain length before a group of blocks, and each block's own before it. Others wrote one bare block. */
+    private static int unframe(ByteBuffer page, byte[] plain, int at, int size) {
+        if (page.remaining() < FRAME_HEADER_BYTES
+                || Integer.compareUnsigned(page.getInt(page.position()), size) > 0
+                || Integer.compareUnsigned(page.getInt(page.position() + Integer.BYTES), page.remaining()) > 0) {
+            return lz4().decompress(page.array(), page.position(), page.remaining(), plain, at, size);
+        }
+        int done = 0;
+        while (page.hasRemaining()) {
+            for (int end = done + page.getInt(); done < end; ) {
+                int length = page.getInt();
+                done += lz4().decompress(page.array(), page.position(), length, plain, at + done, size - done);
+                page.position(page.position() + length);
+            }
+        }
+        return done;
+    }
+
+    private static LZ4SafeDecompressor lz4() {
+        return LZ4Factory.safeInstance().safeDecompressor();
+    }
+
+    private static int readAll(InputStream stream, byte[] plain, int at, int size) throws IOException {
+        try (stream) {
+            int found = stream.readNBytes(plain, at, size);
+            return stream.read() < 0 ? found : -1; // Reaching the end checks the checksum.
         }
     }
 }

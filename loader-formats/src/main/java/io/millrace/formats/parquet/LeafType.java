@@ -1,20 +1,20 @@
 package io.millrace.formats.parquet;
 
 import io.millrace.formats.internal.table.Cells;
-import io.millrace.formats.internal.table.Heading;
-import io.millrace.formats.internal.table.Kind;
+import io.millrace.formats.internal.table.Decimals;
+import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.UnfitException;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
-import io.millrace.schema.Halves;
 import io.millrace.schema.TimeUnits;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
-import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
@@ -25,94 +25,76 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.JsonLogicalTypeAnnotation
 import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.UnknownLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
-/** The element type that holds a leaf's values without loss, and how each becomes a cell. */
+/** The element type that holds a leaf's values without loss, and how they become cells. */
 final class LeafType {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
-    private static final int DIGITS_THAT_FLOAT64_KEEPS = 15;
 
-    private enum Storage {
-        BOOL,
-        INT32,
-        UINT32,
-        INT64,
-        UINT64,
-        INT96,
-        FLOAT16,
-        FLOAT32,
-        FLOAT64,
-        DECIMAL,
-        STRING
-    }
-
-    private final Leaf leaf;
     private final PrimitiveType primitive;
+    private final PrimitiveTypeName stored;
+    private final @Nullable LogicalTypeAnnotation logical;
     private final ElementType type;
-    private final Storage storage;
+    private final TimeUnit int96Unit;
+    private final String unit;
 
-    LeafType(Leaf leaf) {
-        this.leaf = leaf;
+    /**
+     * Takes what the values count by the file's Arrow schema, if anything.
+     *
+     * @param asJson whether they will be written as JSON, whose numbers may have any digits
+     */
+    LeafType(Node leaf, String arrowUnit, Request request, boolean asJson) {
         primitive = leaf.descriptor().getPrimitiveType();
-        type = elementType();
-        storage = storage();
+        stored = primitive.getPrimitiveTypeName();
+        logical = primitive.getLogicalTypeAnnotation();
+        type = logical instanceof DecimalLogicalTypeAnnotation decimal
+                ? asJson ? ElementType.TEXT : Decimals.type(leaf.name(), decimal.getScale(), request)
+                : elementType();
+        // Nanoseconds since 1970 fit int64 only from 1677 to 2262.
+        boolean coarse = asJson
+                || request.fallsBack(leaf.name())
+                || request.clock(leaf.name()).equals(Optional.of(TimeUnit.MICROSECONDS));
+        int96Unit = coarse ? TimeUnit.MICROSECONDS : TimeUnit.NANOSECONDS;
+        unit = unit(arrowUnit);
     }
 
-    /** Returns the heading. A decimal declares no type, since its values decide which holds them. */
-    Heading heading() {
-        if (storage == Storage.DECIMAL) {
-            return Heading.inferred(leaf.name());
-        }
-        int[] shape = new int[leaf.rank()];
+    ElementType type() {
+        return type;
+    }
+
+    /** Returns the column of so many variable axes, or nothing if the file says that it has only nulls. */
+    Optional<Column> column(String name, int rank) {
+        int[] shape = new int[rank];
         Arrays.fill(shape, Column.VARIABLE);
-        Column column = Column.of(leaf.name(), type, shape);
-        String unit = unit();
-        return Heading.of(unit.isEmpty() ? column : column.withUnit(unit));
+        Column column = Column.of(name, type, shape);
+        return logical instanceof UnknownLogicalTypeAnnotation
+                ? Optional.empty()
+                : Optional.of(unit.isEmpty() ? column : column.withUnit(unit));
     }
 
-    /** Adds a reader's next values. */
-    void copy(ValuesReader values, int count, Cells cells) {
-        if (storage == Storage.STRING) {
-            for (int i = 0; i < count; i++) {
-                cells.add(Kind.STRING, values.readBytes().toByteBuffer());
-            }
-        } else if (storage == Storage.DECIMAL) {
-            for (int i = 0; i < count; i++) {
-                addDecimal(values, cells);
-            }
-        } else if (storage == Storage.UINT64) {
-            for (int i = 0; i < count; i++) {
-                long bits = values.readLong();
-                cells.add(bits < 0 ? Kind.UNSIGNED : Kind.INTEGER, bits);
+    /** Adds the next values. */
+    void copy(Values values, int count, Cells cells) {
+        if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
+            copyDecimals(values, count, decimal.getScale(), cells);
+        } else if (!type.isNumeric()) {
+            values.strings(count, cells::addString);
+        } else if (stored == PrimitiveTypeName.INT96) {
+            for (ByteBuffer times = values.numbers(count); times.hasRemaining(); ) {
+                addTimestamp(times.getLong(), times.getInt() - JULIAN_DAY_OF_1970, cells);
             }
         } else {
-            int first = cells.extend(
-                    type.isFloat() ? Kind.FLOAT : storage == Storage.BOOL ? Kind.BOOL : Kind.INTEGER, count);
-            for (int cell = first; cell < first + count; cell++) {
-                cells.set(cell, bits(values));
-            }
+            ByteBuffer numbers = values.numbers(count);
+            // Integers of 8 and 16 bits are stored in 32.
+            ElementType width =
+                    stored == PrimitiveTypeName.INT32 && type != ElementType.UINT32 ? ElementType.INT32 : type;
+            cells.addNumbers(width, numbers.array(), numbers.arrayOffset(), count);
         }
-    }
-
-    /** Reads an integer, or a float as a double's bits. */
-    private long bits(ValuesReader values) {
-        return switch (storage) {
-            case BOOL -> values.readBoolean() ? 1 : 0;
-            case INT32 -> values.readInteger();
-            case UINT32 -> Integer.toUnsignedLong(values.readInteger());
-            case INT96 -> timestamp(littleEndian(values));
-            case FLOAT16 ->
-                Double.doubleToRawLongBits(
-                        Halves.fromFloat16(littleEndian(values).getShort()));
-            case FLOAT32 -> Double.doubleToRawLongBits(values.readFloat());
-            case FLOAT64 -> Double.doubleToRawLongBits(values.readDouble());
-            default -> values.readLong();
-        };
     }
 
     private ElementType elementType() {
-        LogicalTypeAnnotation logical = primitive.getLogicalTypeAnnotation();
         if (logical instanceof IntLogicalTypeAnnotation integer) {
             return ElementType.parse((integer.isSigned() ? "int" : "uint") + integer.getBitWidth());
         }
@@ -122,7 +104,7 @@ final class LeafType {
         boolean text = logical instanceof StringLogicalTypeAnnotation
                 || logical instanceof EnumLogicalTypeAnnotation
                 || logical instanceof JsonLogicalTypeAnnotation;
-        return switch (primitive.getPrimitiveTypeName()) {
+        return switch (stored) {
             case BOOLEAN -> ElementType.BOOL;
             case INT32 -> ElementType.INT32;
             case INT64, INT96 -> ElementType.INT64;
@@ -132,26 +114,9 @@ final class LeafType {
         };
     }
 
-    private Storage storage() {
-        if (primitive.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation) {
-            return Storage.DECIMAL;
-        }
-        return switch (primitive.getPrimitiveTypeName()) {
-            case BOOLEAN -> Storage.BOOL;
-            case INT32 -> type == ElementType.UINT32 ? Storage.UINT32 : Storage.INT32;
-            case INT64 -> type == ElementType.UINT64 ? Storage.UINT64 : Storage.INT64;
-            case INT96 -> Storage.INT96;
-            case FLOAT -> Storage.FLOAT32;
-            case DOUBLE -> Storage.FLOAT64;
-            case BINARY, FIXED_LEN_BYTE_ARRAY -> type == ElementType.FLOAT16 ? Storage.FLOAT16 : Storage.STRING;
-        };
-    }
-
-    private String unit() {
-        LogicalTypeAnnotation logical = primitive.getLogicalTypeAnnotation();
+    private String unit(String arrowUnit) {
         if (logical instanceof TimestampLogicalTypeAnnotation timestamp) {
-            TimeUnit unit = timeUnit(timestamp.getUnit());
-            return timestamp.isAdjustedToUTC() ? TimeUnits.instant(unit) : TimeUnits.local(unit);
+            return new TimeUnits.Clock(timeUnit(timestamp.getUnit()), timestamp.isAdjustedToUTC()).toString();
         }
         if (logical instanceof TimeLogicalTypeAnnotation time) {
             return TimeUnits.timeOfDay(timeUnit(time.getUnit()));
@@ -159,35 +124,36 @@ final class LeafType {
         if (logical instanceof DateLogicalTypeAnnotation) {
             return TimeUnits.local(TimeUnit.DAYS);
         }
-        if (storage == Storage.INT96) {
-            return TimeUnits.local(TimeUnit.NANOSECONDS);
+        if (stored == PrimitiveTypeName.INT96) {
+            return TimeUnits.local(int96Unit);
         }
-        return type.isInteger() ? leaf.arrowUnit() : "";
+        return type.isInteger() ? arrowUnit : "";
     }
 
-    private void addDecimal(ValuesReader values, Cells cells) {
-        PrimitiveTypeName physical = primitive.getPrimitiveTypeName();
-        BigInteger unscaled = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64
-                ? BigInteger.valueOf(physical == PrimitiveTypeName.INT32 ? values.readInteger() : values.readLong())
-                : new BigInteger(values.readBytes().getBytes());
-        int scale = ((DecimalLogicalTypeAnnotation) primitive.getLogicalTypeAnnotation()).getScale();
-        BigDecimal value = new BigDecimal(unscaled, scale);
-        boolean survives = scale == 0 || value.stripTrailingZeros().precision() <= DIGITS_THAT_FLOAT64_KEEPS;
-        cells.add(survives ? Kind.LITERAL : Kind.STRING, value.toString());
-    }
-
-    private static long timestamp(ByteBuffer int96) {
-        long nanosOfDay = int96.getLong();
-        long days = int96.getInt() - JULIAN_DAY_OF_1970;
-        try {
-            return Math.addExact(Math.multiplyExact(days, TimeUnit.DAYS.toNanos(1)), nanosOfDay);
-        } catch (ArithmeticException e) {
-            throw new UnfitException("a timestamp from here on is outside the years 1677 to 2262, which int64 holds");
+    private void copyDecimals(Values values, int count, int scale, Cells cells) {
+        if (stored == PrimitiveTypeName.INT32 || stored == PrimitiveTypeName.INT64) {
+            for (ByteBuffer numbers = values.numbers(count); numbers.hasRemaining(); ) {
+                long unscaled = stored == PrimitiveTypeName.INT32 ? numbers.getInt() : numbers.getLong();
+                Decimals.add(BigDecimal.valueOf(unscaled, scale), type, cells);
+            }
+        } else {
+            values.strings(
+                    count,
+                    (bytes, offset, length) ->
+                            Decimals.add(new BigDecimal(new BigInteger(bytes, offset, length), scale), type, cells));
         }
     }
 
-    private static ByteBuffer littleEndian(ValuesReader values) {
-        return values.readBytes().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    private void addTimestamp(long nanosOfDay, long days, Cells cells) {
+        OptionalLong count = new TimeUnits.Time(Instant.ofEpochSecond(TimeUnit.DAYS.toSeconds(days), nanosOfDay), false)
+                .exactlyIn(int96Unit);
+        if (count.isEmpty() && int96Unit != TimeUnit.NANOSECONDS) {
+            throw new UnfitException("its timestamps need both nanoseconds and more years than int64 holds of those");
+        }
+        if (count.isEmpty()) {
+            cells.fallBack();
+        }
+        cells.addInteger(count.orElse(0), false);
     }
 
     private static TimeUnit timeUnit(LogicalTypeAnnotation.TimeUnit unit) {

@@ -1,17 +1,17 @@
 package io.millrace.formats.parquet;
 
-import io.millrace.Dataset;
-import io.millrace.Format;
-import io.millrace.ReadOptions;
 import io.millrace.formats.internal.table.Request;
+import io.millrace.formats.internal.table.Table;
+import io.millrace.formats.internal.table.TableFormat;
 import io.millrace.schema.DataException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Apache Parquet. Reading it needs {@code blue.strategic.parquet:parquet-floor} on the class path. */
-public final class ParquetFormat implements Format {
+public final class ParquetFormat implements TableFormat {
     /** PAR1, little-endian. */
     static final int MAGIC = 0x31524150;
     /** PARE, which starts a file whose footer is encrypted. */
@@ -42,14 +42,19 @@ public final class ParquetFormat implements Format {
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) throws IOException {
+    public String rowWord() {
+        return "record";
+    }
+
+    @Override
+    public Table table(Request request, @Nullable Table first) throws IOException {
         // A named module does not see the class path unless it asks to.
         getClass().getModule().addReads(getClass().getClassLoader().getUnnamedModule());
         try {
-            return ParquetTable.importFrom(new Request(path, options, "record"));
+            return ParquetTable.open(request);
         } catch (NoClassDefFoundError e) {
             throw new DataException(
-                    path + " is a Parquet file; to read it, add the dependency"
+                    request.path() + " is a Parquet file; to read it, add the dependency"
                             + " blue.strategic.parquet:parquet-floor:2.3 (" + e.getMessage() + " is missing)",
                     e);
         }

@@ -5,14 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.millrace.Format.Match;
 import io.millrace.formats.internal.table.TableTests;
+import io.millrace.schema.Limits;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -102,9 +108,101 @@ class CsvImportTest extends TableTests {
         assertThat(csv("name,n\nTotal,1\nShell,2\n").column("n")).containsExactly(1L, 2L);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"All,41,7.5", "Summe,41,", ",41,7.5", "Gesamt,41,2.5"})
+    void knowsTotalsByTheirNumbers(String last) throws IOException {
+        String text = "site,n,mass\na,12,1.5\nb,20,2\nc,9,4\n" + last;
+
+        assertRefused(() -> csv(text), "line 5", "totals=false");
+        assertThat(csv(text, "totals=false").records()).hasSize(4);
+        assertThat(read(write("t.csv", text), options().withSkipBad(fault -> {}))
+                        .types())
+                .isEqualTo("site text, n int64, mass float64");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,7\nb,9\nsum,4", "a,1\nb,2\nc,3", "a,10\nb,20\nc,30", "a,1\nb,1\nc,2"})
+    void keepsALastRowThatIsNoTotal(String rows) throws IOException {
+        assertThat(csv("word,n\n" + rows).records()).hasSize(3);
+    }
+
+    @Test
+    void asksWhetherRecurringWordsAreNamesAndWhetherStrayQuotesAreText() throws IOException {
+        String notes = "keep\tsee you\ndrop\twin a boat\nkeep\tbring flour\n";
+        String pairs = "left\tright\n\"blue\tblau\ngreen\tgruen\ngrey\"\tgrau\n";
+
+        assertRefused(() -> csv(notes), "setting header");
+        assertThat(csv(notes, "header=false").records()).hasSize(3);
+        assertRefused(() -> csv(pairs), "line 2", "quote=none");
+        assertThat(csv(pairs, "quote=none").records()).hasSize(3);
+        assertThat(csv(pairs, "quote=\"").records()).hasSize(1);
+    }
+
+    @Test
+    void splitsAtRunsOfBlanksAndAtLongerSeparators() throws IOException {
+        Path boats = write("boats.data", "12.0   4  1\t\"river\tskiff\"\n9.0    ?  1\t\"punt\"\n");
+        Path grain = write("grain.data", "lot_a  0.41  wheat\nlot_b  0.07  rye\n");
+
+        assertThat(read(boats, options()).column("c3")).containsExactly("river\tskiff", "punt");
+        assertThat(read(grain, options("separator=space")).column("c1")).containsExactly(0.41, 0.07);
+        assertThat(read(write("votes.dat", "1::20::4\n2::31::5\n"), options("separator=::"))
+                        .column("c1"))
+                .containsExactly(20L, 31L);
+        assertThat(csv("a§b\né§2\n", "separator=§").column("a")).containsExactly("é");
+        assertThat(csv("age,shift\n31, day\n45, night\n").column("shift")).containsExactly("day", "night");
+    }
+
+    @Test
+    void readsAsManyColumnsAsADatasetHolds() throws IOException {
+        assertThat(csv(("7,".repeat(16_384) + "7\n").repeat(2)).schema().columns())
+                .hasSize(16_385);
+        assertRefused(() -> csv("7,".repeat(Limits.COLUMNS) + "7\n"), "limit of 65536 columns");
+    }
+
+    @Test
+    void takesProseForNoTable() throws IOException {
+        Path prose = write("story.txt", "The mill stood still, and waited.\n\nThen, at last, the water came.\n");
+        assertRefused(() -> read(prose, options()), "format text");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n", "\r"})
+    void cutsALargeFileBetweenItsRowsWhateverItsQuotes(String end) throws IOException {
+        Random random = new Random(5);
+        List<String> cells =
+                List.of("5\" nail", "\"a" + end + end + "\"\"b\"\"," + end + "\"", "\"\"", "é", "\"\"\"\"");
+        List<String> texts = List.of("5\" nail", "a" + end + end + "\"b\"," + end, "", "é", "\"");
+        int[] picks = random.ints(300_000, 0, cells.size()).toArray();
+        String text = Arrays.stream(picks)
+                .mapToObj(pick -> "1," + cells.get(pick) + end)
+                .collect(Collectors.joining());
+
+        assertThat(csv("n,t" + end + text).column("t"))
+                .isEqualTo(Arrays.stream(picks).mapToObj(texts::get).toList());
+        long line = 2 + text.lines().count();
+        assertRefused(() -> csv("n,t" + end + text + "1"), "line " + line + ":");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bzip2", "xz", "zstd"})
+    void readsOtherCompressionsInSeveralMembers(String name) throws IOException {
+        Path path = folder.resolve("table." + name);
+        for (String part : List.of(CLEAN.substring(0, 20), CLEAN.substring(20))) {
+            try (OutputStream out = new CompressorStreamFactory()
+                    .createCompressorOutputStream(
+                            name, Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND))) {
+                out.write(part.getBytes(StandardCharsets.UTF_8));
+            }
+        }
+        assertThat(read(path, options()).records()).isEqualTo(RECORDS);
+        byte[] bytes = Files.readAllBytes(path);
+        Files.write(path, Arrays.copyOf(bytes, bytes.length - 3));
+        assertRefused(() -> read(path, options().withFormat("csv")), "cut short");
+    }
+
     @Test
     void findsADecimalCommaFarDownTheFile() throws IOException {
-        assertThat(csv("a;b\n" + "1;2\n".repeat(20_000) + "1;2,5\n").column("b"))
+        assertThat(csv("a;b\n" + "1;2\n".repeat(100_000) + "1;2,5\n").column("b"))
                 .endsWith(2.0, 2.5);
     }
 

@@ -9,8 +9,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,10 +39,10 @@ class JsonLinesImportTest extends TableTests {
 
     @Test
     void findsAKeyOrALengthThatAppearsLate() throws IOException {
-        Imported table = json("{'x':[1,2]}\n".repeat(20_000) + "{'x':[3],'late':7}\n{'x':[]}");
+        Imported table = json("{'x':[1,2]}\n".repeat(100_000) + "{'x':[3],'late':7}\n{'x':[]}");
         assertThat(table.types()).isEqualTo("x int64[*], late float64");
         assertThat(table.column("late")).endsWith(Double.NaN, 7.0, Double.NaN);
-        assertThat(table.missing()).isEqualTo(Map.of("late", 20_001L));
+        assertThat(table.missing()).isEqualTo(Map.of("late", 100_001L));
     }
 
     @Test
@@ -49,7 +53,7 @@ class JsonLinesImportTest extends TableTests {
         assertThat(table.column("v")).containsExactly(List.of(1L), List.of(), List.of(2L, 3L));
         assertThat(table.column("n")).containsExactly(Double.NaN, Double.POSITIVE_INFINITY, 1.0);
         assertThat(table.missing()).isEqualTo(Map.of("f", 3L, "n", 1L));
-        assertRefused(() -> json("{'id':9007199254740993}\n{}"), "line 1, column \"id\"", "line 2");
+        assertThat(json("{'id':9007199254740993}\n{}").column("id")).containsExactly(9007199254740993L, Double.NaN);
     }
 
     @Test
@@ -75,7 +79,55 @@ class JsonLinesImportTest extends TableTests {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[[1],[2,3]]", "[[1],2]", "[[1,2],[[3],[4]]]", "[1]", "1", "[['\\ud800']]", "[],'x':[]"})
+    @ValueSource(strings = {"[[1],[2,3]]", "[[1],2]", "[[1,2],[[3],[4]]]", "[1.50]", "[null,[\"a\"]]"})
+    void keepsTheElementsOfWhatIsNoArrayAsJson(String value) throws IOException {
+        Imported table = json("{'x':[[1]]}\n{'x':" + value + "}");
+        assertThat(table.column("x").get(0)).isEqualTo(List.of("[1]"));
+        assertThat(table.column("x").get(1).toString().replace(" ", "")).isEqualTo(value);
+    }
+
+    @Test
+    void findsTheRecordsWithinADocument() throws IOException {
+        Path wrapped = write("a.json", "{\"v\": [1], \"data\": [\n{\"n\": 1},\n{\"n\": 2}], \"end\": {\"n\": 3}}");
+        Path pandas = write("b.json", "{\"q\":{\"0\":\"a\",\"1\":\"b\"},\"n\":{\"0\":1,\"1\":2}}");
+
+        assertRefused(() -> read(wrapped, options()), "field=data", "orient=records");
+        assertRefused(() -> read(pandas, options()), "orient=columns");
+        assertThat(read(wrapped, options("field=data")).column("n")).containsExactly(1L, 2L);
+        assertThat(read(wrapped, options("orient=records")).records()).hasSize(1);
+        assertThat(read(pandas, options("orient=columns")).records())
+                .containsExactly(Map.of("q", "a", "n", 1L), Map.of("q", "b", "n", 2L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[|,|]", "[\n|,\n|\n]\n", "||", "|\r\n|"})
+    void cutsALargeFileOfAnyLayoutBetweenItsRecords(String layout) throws IOException {
+        String[] around = layout.split("\\|", -1);
+        String text = IntStream.range(0, 60_000)
+                .mapToObj(n -> "{\n 'n': " + n + ",\n 's': '}\\'],{', 'o': [\n{}\n]\n}")
+                .collect(Collectors.joining(around[1], around[0], around[2]));
+
+        assertThat(json(text).column("n"))
+                .isEqualTo(LongStream.range(0, 60_000).boxed().toList());
+        assertRefused(
+                () -> json(text.substring(0, text.lastIndexOf('}') + (around[0].isEmpty() ? 0 : 1))), "cut short");
+    }
+
+    @Test
+    void skipsLinesThatAreNoRecordsWithoutATrace() throws IOException {
+        Path path =
+                write("a.jsonl", "{\"x\":1}\n{\"x\":\"a\",\"junk\":[[1,\n{\"x\":2}\nnull\n}\n{\"x\":[3]}\n{\"x\":4}");
+        List<String> skipped = new ArrayList<>();
+
+        assertThat(read(path, options().withSkipBad(skipped::add)).records())
+                .containsExactly(Map.of("x", 1L), Map.of("x", 2L), Map.of("x", 4L));
+        assertThat(skipped)
+                .extracting(fault -> fault.replaceAll(".*line (\\d).*", "$1"))
+                .containsExactly("2", "4", "6");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "[['\\ud800']]", "[],'x':[]"})
     void refusesAValueThatFitsNoShapeByLineAndColumn(String value) throws IOException {
         String text = "{'x':[[1]],'y':1}\n{'y':2,'x':" + value + "}";
         assertRefused(() -> json(text), "line 2, column \"x\"", "setting drop");

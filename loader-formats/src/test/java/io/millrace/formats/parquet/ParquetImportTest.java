@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.millrace.Dataset;
+import io.millrace.formats.Fixtures;
 import io.millrace.formats.internal.table.TableTests;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.DataException;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -86,7 +88,7 @@ class ParquetImportTest extends TableTests {
     @Test
     void followsTheRuleForMissingValues() throws IOException {
         Path path = fixture("nulls");
-        assertRefused(() -> read(path, options()), "record 0, column \"large\"", "missing value at record 1");
+        assertThat(read(path, options()).column("large")).containsExactly(9007199254740993L, Double.NaN);
         Imported table = read(path, options().withType("large", ElementType.TEXT));
         assertThat(table.types())
                 .isEqualTo("int float64, float float32, bool float64, text text, nothing float64, large text");
@@ -98,7 +100,8 @@ class ParquetImportTest extends TableTests {
     @Test
     void readsListsStructsAndMaps() throws IOException {
         Path path = fixture("nested");
-        assertRefused(() -> read(path, options()), "record 1, column \"ragged\"", "setting drop");
+        assertThat(read(path, options()).column("ragged"))
+                .containsExactly(List.of("[1]"), List.of("[1]", "[2,3]"), List.of());
         Imported table = read(path, options("drop=ragged"));
         assertThat(table.types())
                 .isEqualTo("fixed float32[2], large uint16[*], holes float64[2], matrix int64[*,2], words text[*], "
@@ -113,7 +116,7 @@ class ParquetImportTest extends TableTests {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"none", "snappy", "gzip", "zstd", "lz4"})
+    @ValueSource(strings = {"none", "snappy", "gzip", "zstd", "lz4", "brotli"})
     void readsEveryPageAndRowGroup(String codec) throws IOException {
         assertThat(read(fixture(codec), options()).records())
                 .isEqualTo(LongStream.range(0, 300)
@@ -137,8 +140,43 @@ class ParquetImportTest extends TableTests {
     }
 
     @Test
-    void refusesAnUnknownCodecByName() {
-        assertRefused(() -> read(fixture("brotli"), options()), "column \"id\"", "BROTLI", "ZSTD");
+    void readsWhatSparkAndDuckDbWrite() throws IOException {
+        Imported times = read(saved("spark-null-timestamp"), options());
+
+        assertThat(times.column("t")).containsExactly(1_704_164_645_678_000_000L, Double.NaN);
+        assertThat(read(saved("spark-lz4"), options()).column("id")).containsExactly(0L, 1L, 2L, 3L, 4L, 5L);
+        assertThat(read(saved("duckdb-0.5.1"), options()).column("a")).containsExactly(0L, 1L, 2L);
+        assertThat(read(saved("dec"), options()).column("b")).startsWith("0.000000000000000000");
+        assertThat(read(saved("spark-vector"), options()).column("features"))
+                .containsExactly(List.of(1.0, 2.0, 3.0, 4.0), List.of(0.0, 0.0, 0.0, 7.0));
+    }
+
+    @Test
+    void countsTimestampsPastTheReachOfNanosecondsInMicroseconds() throws IOException {
+        Imported table = read(fixture("int96-far"), options());
+
+        assertThat(table.column("t")).containsExactly(1L, 253_402_214_400_000_000L, Double.NaN);
+        assertThat(table.schema().column("t").unit()).contains("microseconds since 1970-01-01");
+    }
+
+    @Test
+    void readsWhatHuggingFaceWrites() throws IOException {
+        Imported chat = read(saved("hf-chat-tools"), options());
+
+        assertThat(chat.column("messages.role")).containsExactly(List.of("user", "assistant"));
+        assertThat(chat.column("messages.tool_calls")).containsExactly(List.of("null", "[{\"name\":\"f\"}]"));
+        assertThat(read(saved("null-inner"), options()).column("x")).containsExactly(List.of("null"));
+        assertThat(read(saved("hf-image"), options()).schema().column("label").classes())
+                .containsExactly("cat", "dog");
+    }
+
+    @Test
+    void saysThatAFileIsEncryptedAlthoughItsFooterIsPlain() {
+        assertRefused(() -> read(fixture("encrypted"), options()), "it is encrypted");
+    }
+
+    private static Path saved(String name) {
+        return Fixtures.resource("io/millrace/formats/tables/" + name + ".parquet");
     }
 
     @Test

@@ -1,11 +1,13 @@
 """Writes the Parquet files beside it. Needs numpy and pyarrow."""
 
+from base64 import b64encode
 from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyarrow.parquet.encryption as encryption
 
 
 def write(name, columns, store_schema=False, **options):
@@ -73,3 +75,15 @@ write("durations", {
     "count": [4],
     "wait": pa.array([5], pa.duration("ns")),
 }, store_schema=True)
+
+write("int96-far", {"t": pa.array([1, 253402214400000000, None], pa.timestamp("us"))}, use_deprecated_int96_timestamps=True)
+
+
+class PlainKeys(encryption.KmsClient):
+    def wrap_key(self, key, name):
+        return b64encode(key)
+
+
+settings = encryption.EncryptionConfiguration(footer_key="k", column_keys={"k": ["x"]}, plaintext_footer=True)
+keys = encryption.CryptoFactory(lambda connection: PlainKeys())
+write("encrypted", {"x": [1]}, encryption_properties=keys.file_encryption_properties(encryption.KmsConnectionConfig(), settings))

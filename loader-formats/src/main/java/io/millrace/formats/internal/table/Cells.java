@@ -1,227 +1,419 @@
 package io.millrace.formats.internal.table;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.LongBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.agrona.collections.Int2ObjectHashMap;
 
 /**
- * One column of a {@link CellBlock}. A row's value is one cell, or a {@link Kind#LIST} cell followed by the elements in
- * row-major order. A cell has a kind, 64 bits and the UTF-8 that it was written as, if any.
+ * One column of a {@link CellBlock}. A row's value is one cell, or a list of cells in row-major order. A cell has a
+ * {@link Kind} and 64 bits: its number or, if the column keeps text, where its UTF-8 ends. For one thread at a time.
  *
  * <p>A value that no column can hold is an {@link UnfitException}.
  */
 public final class Cells {
-    private static final int CELL_BYTES = 1 + Long.BYTES + Integer.BYTES;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MAX_CELLS = Limits.RECORD_BYTES / Long.BYTES;
     private static final int FIRST_CAPACITY = 16;
 
-    private final Heading heading;
-    private final Shapes shapes = new Shapes();
+    private final Lists lists = new Lists();
+    // What was written, for the cells whose bits do not tell it.
+    private final Int2ObjectHashMap<String> written = new Int2ObjectHashMap<>();
+    private final Notation.Result number = new Notation.Result();
+    private Heading heading;
+    private CellReading reading;
+    private boolean keepsText;
     private byte[] kinds = new byte[FIRST_CAPACITY];
-    private long[] bits = new long[FIRST_CAPACITY];
-    private int[] textEnds = new int[FIRST_CAPACITY];
-    private byte[] text = new byte[FIRST_CAPACITY];
+    private byte[] bits = new byte[FIRST_CAPACITY * Long.BYTES];
+    private byte[] text = {};
     private int size;
     private int textBytes;
-    private int openList;
+    private int kindSet;
 
-    Cells(Heading heading) {
+    private boolean fallsBack;
+
+    Cells(Heading heading, CellReading reading) {
         this.heading = heading;
+        this.reading = reading;
+        keepsText = reading.keepsText();
+    }
+
+    /** Returns empty cells that take values as these do, such as for a dictionary. */
+    public Cells emptyCopy() {
+        return new Cells(heading, reading);
+    }
+
+    /** Returns empty cells that keep values of a type as they are, for {@link #writeJson}. */
+    public Cells scratch(ElementType type) {
+        CellReading.Form form = type.isNumeric() ? CellReading.Form.NUMBERS : CellReading.Form.TEXT;
+        return new Cells(Heading.of(Column.of(heading.name(), type)), new CellReading(reading.notation(), form, null));
+    }
+
+    /** Returns the number of cells. */
+    public int size() {
+        return size;
+    }
+
+    /** Returns the number of rows, between two of them. */
+    public int rows() {
+        return lists.rows(size);
     }
 
     /** Adds a missing element, or outside a list, a missing value of any rank. */
     public void addMissing() {
-        add(Kind.MISSING, 0);
+        add(Kind.MISSING, keepsText ? textBytes : 0);
     }
 
-    /** Adds numbers of one kind, each yet to be {@link #set}, and returns the first one's index. */
-    public int extend(byte kind, int count) {
-        while (count > kinds.length - size) {
-            growCells();
+    /** Adds missing values until there are so many rows. */
+    public void padTo(int rows) {
+        for (int row = rows(); row < rows; row++) {
+            addMissing();
         }
-        Arrays.fill(kinds, size, size + count, kind);
-        Arrays.fill(textEnds, size, size + count, textBytes);
-        size += count;
-        return size - count;
     }
 
-    /** Sets an integer, or a double's bits. */
-    public void set(int cell, long value) {
-        bits[cell] = value;
-    }
-
-    /** Adds a bool or an integer of the given {@link Kind}. */
-    public void add(byte kind, long value) {
-        if (size == kinds.length) {
-            growCells();
-        }
-        kinds[size] = kind;
-        bits[size] = value;
-        textEnds[size++] = textBytes;
-    }
-
-    /** Adds a literal, a string or text. */
-    public void add(byte kind, char[] chars, int offset, int length) {
-        byte[] room = reserve(length);
-        int at = textBytes;
-        int seen = 0;
-        for (int i = 0; i < length; i++) {
-            char c = chars[offset + i];
-            seen |= c;
-            room[at + i] = (byte) c;
-        }
-        if (seen < 0x80) {
-            textBytes += length;
-            add(kind, 0);
+    public void addBool(boolean value) {
+        if (keepsText) {
+            addLiteral(Boolean.toString(value));
         } else {
-            add(kind, encode(CharBuffer.wrap(chars, offset, length)));
+            add(Kind.BOOL, value ? 1 : 0);
         }
     }
 
-    /** Adds a literal, a string or text from the remaining bytes of a buffer. */
-    public void add(byte kind, ByteBuffer bytes) {
-        int length = bytes.remaining();
-        bytes.get(bytes.position(), reserve(length), textBytes, length);
-        textBytes += length;
-        add(kind, 0);
+    /** Adds an integer to a column that is declared numeric. A uint64 is given by its bits. */
+    public void addInteger(long value, boolean unsigned) {
+        add(unsigned && value < 0 ? Kind.UNSIGNED : Kind.ofInteger(value), value);
     }
 
-    public void add(byte kind, String value) {
-        add(kind, value.toCharArray(), 0, value.length());
+    /** Adds a float to a column that is declared numeric. */
+    public void addFloat(double value) {
+        add(Kind.FLOAT, Double.doubleToRawLongBits(value));
+    }
+
+    /** Adds little-endian numbers of any type to a column that is declared numeric. */
+    public void addNumbers(ElementType type, byte[] source, int offset, int count) {
+        reserveCells(count);
+        int first = size;
+        Widening.run(type, source, offset, count, bits, first * Long.BYTES);
+        byte kind = type.isFloat() ? Kind.FLOAT : type == ElementType.BOOL ? Kind.BOOL : Kind.INTEGER;
+        Arrays.fill(kinds, first, first + count, kind);
+        kindSet |= count > 0 ? 1 << kind : 0;
+        size += count;
+        long high = 0;
+        for (int cell = first; type.isInteger() && type.bytes() == Long.BYTES && cell < size; cell++) {
+            high |= integer(cell) ^ (type == ElementType.UINT64 ? 0 : integer(cell) >> (Long.SIZE - 1));
+        }
+        if (high < 0 || Kind.ofInteger(high) == Kind.WIDE) {
+            for (size = first; size < first + count; ) {
+                addInteger(integer(size), type == ElementType.UINT64);
+            }
+        }
+    }
+
+    /** Adds what a text file has written, which may be a number. Each char is one byte of its UTF-8. */
+    public void addLiteral(char[] utf8, int from, int to) {
+        if (keepsText) {
+            byte[] room = reserveText(to - from);
+            for (int at = from, next = textBytes; at < to; at++, next++) {
+                room[next] = (byte) utf8[at];
+            }
+            endText(to - from, reading.form() == CellReading.Form.TEXT ? Kind.TEXT : kindInText(utf8, from, to));
+        } else if (from == to) {
+            addMissing();
+        } else if (reading.clock() == null
+                && reading.notation().readPlain(utf8, from, to, reading.form() == CellReading.Form.NUMBERS, number)) {
+            add(number.kind, number.bits);
+        } else {
+            addWord(TextFile.decode(utf8, from, to), true);
+        }
+    }
+
+    public void addLiteral(String literal) {
+        char[] utf8 = TextFile.encode(literal).toCharArray();
+        addLiteral(utf8, 0, utf8.length);
+    }
+
+    /** Adds what the file calls a string or bytes. It is a number only in a column that must be numeric. */
+    public void addString(byte[] utf8, int offset, int length) {
+        if (keepsText) {
+            System.arraycopy(utf8, offset, reserveText(length), textBytes, length);
+            number.kind = Kind.TEXT;
+            if (reading.form() == CellReading.Form.MARKERS) {
+                reading.notation().readString(new String(utf8, offset, length, StandardCharsets.UTF_8), number);
+            }
+            endText(length, number.kind);
+        } else {
+            addWord(new String(utf8, offset, length, StandardCharsets.UTF_8), false);
+        }
+    }
+
+    public void addString(String string) {
+        byte[] utf8 = string.getBytes(StandardCharsets.UTF_8);
+        addString(utf8, 0, utf8.length);
+    }
+
+    /** Adds the cells with some indexes in a dictionary, which is an {@link #emptyCopy} of these that has been filled. */
+    public void addFrom(Cells dictionary, int[] indexes, int from, int to) {
+        reserveCells(to - from);
+        fallsBack |= dictionary.fallsBack;
+        if (keepsText || Integer.bitCount(dictionary.kindSet) != 1 || !dictionary.written.isEmpty()) {
+            for (int index = from; index < to; index++) {
+                copy(dictionary, Objects.checkIndex(indexes[index], dictionary.size));
+            }
+            return;
+        }
+        byte[] values = dictionary.bits;
+        byte[] target = bits;
+        int limit = dictionary.size;
+        for (int index = from, at = size * Long.BYTES; index < to; index++, at += Long.BYTES) {
+            LONGS.set(target, at, (long) LONGS.get(values, Objects.checkIndex(indexes[index], limit) * Long.BYTES));
+        }
+        Arrays.fill(kinds, size, size + to - from, dictionary.kinds[0]);
+        kindSet |= to > from ? dictionary.kindSet : 0;
+        size += to - from;
     }
 
     public void beginList() {
-        if (shapes.depth() == 0) {
-            openList = size;
-            add(Kind.LIST, 0);
-        }
-        shapes.begin(size);
+        lists.begin(size);
     }
 
     public void endList() {
-        shapes.end(size);
-        if (shapes.depth() == 0) {
-            int elements = size - openList - 1;
-            bits[openList] = (long) shapes.store(elements) << Integer.SIZE | elements;
+        lists.close(size);
+    }
+
+    /** Adds a null where a list belongs within another list, which makes the value no array. */
+    public void addMissingList() {
+        lists.markRagged();
+    }
+
+    /**
+     * Says that a value does not fit the form in which the column is being read. The import then starts again, and
+     * {@link Request#fallsBack} is true of the heading's fallback. Lists that make no array say so by themselves.
+     */
+    public void fallBack() {
+        fallsBack = true;
+    }
+
+    /** Writes a cell of some {@link #scratch} cells as a JSON value. Bytes become Base64. */
+    public void writeJson(int cell, JsonGenerator json) throws IOException {
+        ElementType type = Objects.requireNonNull(heading.declared()).type();
+        if (kinds[cell] == Kind.MISSING) {
+            json.writeNull();
+        } else if (type == ElementType.BYTES) {
+            json.writeBinary(text, textStart(cell), textEnd(cell) - textStart(cell));
+        } else if (type == ElementType.TEXT) {
+            json.writeString(string(cell));
+        } else {
+            json.writeRawValue(string(cell));
         }
+    }
+
+    /** Returns a cell's integer. */
+    public long integer(int cell) {
+        return (long) LONGS.get(bits, cell * Long.BYTES);
+    }
+
+    /** Returns a cell's number, or NaN if it has none. */
+    public double number(int cell) {
+        if (keepsText) {
+            return Double.NaN;
+        }
+        if (Kind.in(kinds[cell], Kind.FLOATS)) {
+            return Double.longBitsToDouble(integer(cell));
+        }
+        return Kind.in(kinds[cell], Kind.SIGNED) ? (double) integer(cell) : Double.NaN;
+    }
+
+    public void clear() {
+        size = 0;
+        textBytes = 0;
+        kindSet = 0;
+
+        fallsBack = false;
+        lists.clear();
+        if (!written.isEmpty()) {
+            written.clear();
+        }
+    }
+
+    Cells reset(Heading newHeading, CellReading newReading) {
+        heading = newHeading;
+        reading = newReading;
+        keepsText = newReading.keepsText();
+        clear();
+        return this;
+    }
+
+    long bytes() {
+        return (long) size * Long.BYTES + textBytes;
     }
 
     Heading heading() {
         return heading;
     }
 
-    int size() {
-        return size;
+    CellReading reading() {
+        return reading;
     }
 
-    long bytes() {
-        return (long) size * CELL_BYTES + textBytes;
+    Lists lists() {
+        return lists;
+    }
+
+    boolean fallsBack() {
+        return fallsBack;
     }
 
     byte kind(int cell) {
         return kinds[cell];
     }
 
-    /** Returns the set of kinds among some cells. */
+    /** Returns the set of all the cells' kinds. */
+    int kinds() {
+        return kindSet;
+    }
+
     int kinds(int from, int to) {
-        // Cells that equal themselves shifted by one are all alike, and that comparison is vectorized.
-        if (from < to && Arrays.equals(kinds, from, to - 1, kinds, from + 1, to)) {
-            return 1 << kinds[from];
-        }
         int set = 0;
-        for (int cell = from; cell < to; cell++) {
+        for (int cell = from; cell < to && to - from < size; cell++) {
             set |= 1 << kinds[cell];
         }
-        return set;
+        return to - from == size ? kindSet : set;
     }
 
-    long integer(int cell) {
-        return bits[cell];
-    }
-
-    double floating(int cell) {
-        return Double.longBitsToDouble(bits[cell]);
-    }
-
-    /** Copies the bits of some cells as they are. */
-    void copyBits(int from, int to, LongBuffer target) {
-        target.put(0, bits, from, to - from);
-    }
-
-    /** Returns how many elements follow a list's head. */
-    int elements(int list) {
-        return (int) bits[list];
-    }
-
-    /** Returns a list's rank. One without elements also fits any higher rank. */
-    int rank(int list) {
-        return shapes.rank((int) (bits[list] >>> Integer.SIZE));
-    }
-
-    int length(int list, int axis) {
-        return shapes.length((int) (bits[list] >>> Integer.SIZE), axis);
-    }
-
-    /** Returns the cell after the value that starts at {@code cell}. */
-    int next(int cell) {
-        return cell + 1 + (kinds[cell] == Kind.LIST ? elements(cell) : 0);
-    }
-
-    boolean isWritten(int cell) {
-        return textEnds[cell] > textStart(cell);
-    }
-
-    /** Returns a cell as it was written, or a binary number in digits. */
-    byte[] text(int cell) {
-        if (isWritten(cell) || !Kind.isNumeric(kinds[cell])) {
-            return Arrays.copyOfRange(text, textStart(cell), textEnds[cell]);
-        }
-        String digits =
-                switch (kinds[cell]) {
-                    case Kind.BOOL -> Boolean.toString(bits[cell] != 0);
-                    case Kind.INTEGER -> Long.toString(bits[cell]);
-                    case Kind.UNSIGNED -> Long.toUnsignedString(bits[cell]);
-                    default -> Double.toString(floating(cell));
-                };
-        return digits.getBytes(StandardCharsets.UTF_8);
-    }
-
-    /** Returns a cell for a message. */
-    String quote(int cell) {
-        return Request.quote(new String(text(cell), StandardCharsets.UTF_8));
-    }
-
-    /** Gives the literals and strings their kinds and values; {@code numeric} says that they must be numbers. */
-    void read(Notation notation, boolean numeric) {
-        int start = 0;
+    /** Returns how many more of the cells are numbers than words. */
+    int numbersOverWords() {
+        int balance = 0;
         for (int cell = 0; cell < size; cell++) {
-            int end = textEnds[cell];
-            byte kind = kinds[cell];
-            if (kind == Kind.LITERAL || kind == Kind.STRING) {
-                kinds[cell] = kind == Kind.LITERAL || numeric
-                        ? notation.read(text, start, end, numeric)
-                        : notation.readString(text, start, end);
-                bits[cell] = notation.bits();
-            }
-            start = end;
+            balance += kinds[cell] == Kind.TEXT ? -1 : Kind.in(kinds[cell], Kind.NUMBERS) ? 1 : 0;
+        }
+        return balance;
+    }
+
+    /** Returns the cells' 64 bits each, little-endian, at the start of an array. */
+    byte[] bits() {
+        return bits;
+    }
+
+    /** Returns the cells' joined UTF-8, at the start of an array. */
+    byte[] text() {
+        return text;
+    }
+
+    int textStart(int cell) {
+        return cell == 0 ? 0 : textEnd(cell - 1);
+    }
+
+    int textEnd(int cell) {
+        return (int) integer(cell);
+    }
+
+    /** Returns a cell as it was written, or a number in digits. */
+    String string(int cell) {
+        if (keepsText) {
+            return new String(text, textStart(cell), textEnd(cell) - textStart(cell), StandardCharsets.UTF_8);
+        }
+        String word = written.get(cell);
+        return word != null
+                ? word
+                : switch (kinds[cell]) {
+                    case Kind.MISSING -> "";
+                    case Kind.BOOL -> Boolean.toString(integer(cell) != 0);
+                    case Kind.UNSIGNED -> Long.toUnsignedString(integer(cell));
+                    case Kind.COMMA -> Double.toString(number(cell)).replace('.', ',');
+                    case Kind.FLOAT, Kind.POINT -> Double.toString(number(cell));
+                    default -> Long.toString(integer(cell));
+                };
+    }
+
+    /** Closes the lists that a bad row has left open. */
+    void abandonLists() {
+        while (lists.isOpen()) {
+            endList();
         }
     }
 
-    void clear() {
-        size = 0;
-        textBytes = 0;
-        shapes.clear();
+    /** Returns a copy that lacks some rows. */
+    Cells without(BitSet rows) {
+        Cells kept = emptyCopy();
+        kept.fallsBack = fallsBack;
+        for (int row = 0, cell = 0, list = 0; row < rows(); row++) {
+            boolean isList = list < lists.count() && lists.row(list) == row;
+            int end = isList ? lists.end(list) : cell + 1;
+            if (isList && !rows.get(row)) {
+                kept.lists.copy(lists, list, kept.size);
+            }
+            for (; cell < end; cell++) {
+                if (!rows.get(row)) {
+                    kept.copy(this, cell);
+                }
+            }
+            list += isList ? 1 : 0;
+        }
+
+        return kept;
     }
 
-    private int textStart(int cell) {
-        return cell == 0 ? 0 : textEnds[cell - 1];
+    /** Adds a cell of others that take values as these do. */
+    void copy(Cells from, int cell) {
+        if (keepsText) {
+            int length = from.textEnd(cell) - from.textStart(cell);
+            System.arraycopy(from.text, from.textStart(cell), reserveText(length), textBytes, length);
+            textBytes += length;
+        } else if (!from.written.isEmpty() && from.written.containsKey(cell)) {
+            written.put(size, from.written.get(cell));
+        }
+        add(from.kinds[cell], keepsText ? textBytes : from.integer(cell));
     }
 
-    private byte[] reserve(int length) {
+    private void addWord(String word, boolean literal) {
+        boolean numeric = reading.form() == CellReading.Form.NUMBERS;
+        TimeUnit clock = reading.clock();
+        if (clock != null) {
+            fallsBack |= !reading.notation().readTime(word, clock, numeric, number);
+        } else if (literal || numeric) {
+            reading.notation().read(word, numeric, number);
+        } else {
+            reading.notation().readString(word, number);
+        }
+        if (!Kind.in(number.kind, Kind.SIGNED | 1 << Kind.MISSING) || (kindSet >>> number.kind & 1) == 0) {
+            written.put(size, Request.shorten(word));
+        }
+        add(number.kind, number.bits);
+    }
+
+    private void add(byte kind, long value) {
+        if (size == kinds.length) {
+            reserveCells(1);
+        }
+        kinds[size] = kind;
+        LONGS.set(bits, size++ * Long.BYTES, value);
+        kindSet |= 1 << kind;
+    }
+
+    private byte kindInText(char[] utf8, int from, int to) {
+        if (reading.form() == CellReading.Form.MARKERS || from == to) {
+            reading.notation().read(TextFile.decode(utf8, from, to), false, number);
+            return number.kind;
+        }
+        return reading.notation().readPlain(utf8, from, to, false, number) ? number.kind : Kind.TEXT;
+    }
+
+    private void endText(int length, byte kind) {
+        textBytes += length;
+        add(kind, textBytes);
+    }
+
+    private byte[] reserveText(int length) {
         if (length > text.length - textBytes) {
             requireWithinLimit(length <= Limits.RECORD_BYTES - textBytes);
             text = Arrays.copyOf(text, (int) Math.min(2L * textBytes + length, Limits.RECORD_BYTES));
@@ -229,25 +421,18 @@ public final class Cells {
         return text;
     }
 
-    private void growCells() {
-        int capacity = 2 * kinds.length;
-        requireWithinLimit(capacity <= MAX_CELLS);
-        kinds = Arrays.copyOf(kinds, capacity);
-        bits = Arrays.copyOf(bits, capacity);
-        textEnds = Arrays.copyOf(textEnds, capacity);
+    private void reserveCells(int count) {
+        if (count > kinds.length - size) {
+            requireWithinLimit(count <= MAX_CELLS - size);
+            int capacity = Math.min(Math.max(2 * kinds.length, size + count), MAX_CELLS);
+            kinds = Arrays.copyOf(kinds, capacity);
+            bits = Arrays.copyOf(bits, capacity * Long.BYTES);
+        }
     }
 
     private static void requireWithinLimit(boolean within) {
         if (!within) {
             throw new UnfitException("the value is larger than the limit of 1 GiB");
-        }
-    }
-
-    private static ByteBuffer encode(CharBuffer chars) {
-        try {
-            return StandardCharsets.UTF_8.newEncoder().encode(chars);
-        } catch (CharacterCodingException e) {
-            throw new UnfitException("the text has half of a surrogate pair, which UTF-8 cannot hold");
         }
     }
 }

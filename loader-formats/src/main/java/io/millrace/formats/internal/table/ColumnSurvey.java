@@ -1,97 +1,122 @@
 package io.millrace.formats.internal.table;
 
+import io.millrace.formats.internal.table.CellReading.Form;
 import io.millrace.schema.Agreement;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
+import io.millrace.schema.Remedy;
+import io.millrace.schema.Schema;
+import io.millrace.schema.TimeUnits;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What has been seen in one column, and the type and shape that follow. Seeing a row again changes nothing. */
+/** What has been seen in one column, and the type and shape that follow. Seeing a row again changes neither. */
 final class ColumnSurvey {
     /** The attribute of a text column that also has numbers, which says where its first other value is. */
-    private static final String FIRST_TEXT = "firstText";
+    static final String FIRST_TEXT = "firstText";
 
     private static final int UNSEEN = -2;
 
     private final Request request;
-    private final Heading heading;
+    private final String name;
     private final @Nullable ElementType given;
     private final @Nullable Sighting[] firsts = new Sighting[Kind.COUNT];
+    private final int[] shape = new int[Limits.RANK];
+    private Heading heading;
+    private boolean padding = true;
+
+    /** What the files have declared, widened to suit them all. */
+    private @Nullable Column declared;
+
+    /** Whether a file that declares no type has had a value. */
+    private boolean inferred;
+
     /** The kinds of the elements. A row that is missing as a whole is in {@link #firstGap} instead. */
     private int kinds;
 
     private @Nullable Sighting firstGap;
-    private final int[] shape = new int[Limits.RANK];
     private int rank;
+
     /** Whether a value with elements has been seen; empty lists leave the rank open. */
     private boolean rankIsKnown;
 
+    private boolean fallsBack;
+    private long numbersOverWords;
+    private long sightings;
     private boolean changed;
-
-    /** A cell for a message: its row and its quoted text. */
-    record Sighting(long row, String text) {}
 
     ColumnSurvey(Request request, Heading heading) {
         this.request = request;
-        this.heading = heading;
-        given = request.type(heading.name()).orElse(null);
-        Column declared = heading.declared();
-        rank = declared == null ? 0 : declared.rank();
+        this.heading = Heading.padding(heading.name());
+        name = heading.name();
+        given = request.type(name).orElse(null);
         Arrays.fill(shape, UNSEEN);
     }
 
-    Heading heading() {
-        return heading;
+    String name() {
+        return name;
     }
 
-    /** Reads the literals of a column, unless it is known to be text. */
-    void read(Cells cells, Notation notation) {
-        if (!isText()) {
-            cells.read(notation, given != null);
-        }
+    /** Returns the column that would replace this one. */
+    String fallback() {
+        return heading.fallback();
+    }
+
+    /** Tells whether its values need another form than they were read in. */
+    boolean fallsBack() {
+        return fallsBack;
+    }
+
+    void startPass() {
+        numbersOverWords = 0;
     }
 
     /** Takes in a block's cells, and tells whether they hold anything new. */
     boolean add(Cells cells, CellBlock block) throws DataException {
         changed = false;
-        int present = cells.kinds(0, cells.size());
-        boolean plain = rank == 0 && !Kind.in(Kind.LIST, present);
-        if (plain && (present & ~kinds & ~(firstGap == null ? 0 : 1 << Kind.MISSING)) == 0) {
-            return false;
+        if (!cells.heading().equals(heading)) {
+            addHeading(cells.heading(), block);
         }
-        for (int row = 0, cell = 0; row < block.rows(); row++, cell = cells.next(cell)) {
-            long line = block.line(row);
-            if (cells.kind(cell) == Kind.MISSING) {
-                addGap(line);
-            } else if (cells.kind(cell) == Kind.LIST) {
-                addRank(cells.rank(cell), cells.elements(cell) > 0, line);
-                addLengths(cells, cell);
-                addElements(cells, cell + 1, cells.next(cell), line);
-            } else {
-                addRank(0, true, line);
-                addElements(cells, cell, cell + 1, line);
-            }
+        if (heading.declared() == null && !inferred && (cells.kinds() & ~(1 << Kind.MISSING)) != 0) {
+            inferred = true;
+            changed = true;
+        }
+        Lists lists = cells.lists();
+        int cell = 0;
+        for (int list = 0; list < lists.count(); list++) {
+            addSingles(cells, cell, lists.start(list), block);
+            addList(cells, list, block);
+            cell = lists.end(list);
+        }
+        addSingles(cells, cell, cells.size(), block);
+        fallsBack |= cells.fallsBack();
+        if (oddText().isPresent()) {
+            numbersOverWords += cells.numbersOverWords();
         }
         return changed;
     }
 
-    /** Notes a row that has no value for this column. */
-    void addGap(long line) {
-        if (firstGap == null) {
-            firstGap = new Sighting(line, "");
+    /** Notes a row that has no value for this column, and tells whether it is the first. */
+    boolean addGap(Request file, long row) {
+        boolean first = firstGap == null;
+        if (first) {
+            firstGap = new Sighting(file, row, "", sightings++);
             changed = true;
         }
+        return first;
     }
 
-    boolean hasValues() {
-        return kinds != 0 || rank > 0 || given != null;
+    /** Tells whether the column stays although it has had no value. */
+    boolean isKept(boolean hasMembers) {
+        return kinds != 0 || inferred || rank > 0 || given != null || declared != null || !(padding || hasMembers);
     }
 
     /** Returns the earliest element of any of a set of kinds. */
@@ -100,72 +125,85 @@ final class ColumnSurvey {
                 .filter(kind -> Kind.in((byte) kind, set))
                 .mapToObj(kind -> firsts[kind])
                 .filter(Objects::nonNull)
-                .min(Comparator.comparingLong(Sighting::row));
+                .min(Comparator.comparingLong(Sighting::order));
     }
 
-    /** Returns the first text in a column that would otherwise have been inferred to be numeric. */
-    Optional<Sighting> oddText() {
-        return first(1 << Kind.TEXT).filter(text -> given == null && has(Kind.NUMBERS));
+    /** Returns the first text in a column that is mostly numbers. */
+    Optional<Sighting> strayText() {
+        return oddText().filter(text -> numbersOverWords > 0);
     }
 
     /** Tells whether the column is text or bytes, whatever else it may turn out to hold. */
     boolean isText() {
-        Column declared = heading.declared();
-        if (given != null || declared != null) {
-            return !(given != null ? given : Objects.requireNonNull(declared).type()).isNumeric();
+        if (given != null) {
+            return !given.isNumeric();
         }
-        return has(1 << Kind.TEXT) || (has(1 << Kind.BOOL) && has(Kind.NUMBERS));
+        return (declared != null && !declared.type().isNumeric())
+                || has(1 << Kind.TEXT)
+                || (inferred && has(1 << Kind.BOOL) && has(Kind.NUMBERS));
     }
 
     /** Returns the column that holds all that has been seen, or the one that the user asked for. */
     Column column() throws DataException {
-        Column declared = heading.declared();
-        Column like = request.like(heading.name()).orElse(null);
+        Column like = request.like(name).orElse(null);
         if (like != null) {
             return alike(like).withType(type());
         }
-        Column column = Column.of(heading.name(), type(), shape());
-        if (declared != null) {
+        Column column = Column.of(name, type(), shape());
+        if (declared != null && (declared.type().isNumeric() || !column.type().isNumeric())) {
             return column.withAttributes(declared.attributes());
         }
+        Optional<TimeUnit> clock = request.clock(name);
+        if (clock.isPresent()) {
+            return column.withUnit(new TimeUnits.Clock(clock.get(), has(1 << Kind.ZONED_TIME)).toString());
+        }
         return oddText()
-                .map(text ->
-                        column.withAttribute(FIRST_TEXT, Attribute.of(request.row(text.row()) + ": " + text.text())))
+                .map(text -> column.withAttribute(FIRST_TEXT, Attribute.of(text.place() + ": " + text.text())))
                 .orElse(column);
     }
 
-    /** Says why the column has its type, and what to do about a value that does not fit it. */
-    String explainType() {
+    Plan.Finding finding() {
+        Form form = !isText() ? Form.MARKERS : oddText().isPresent() ? Form.MIXED_TEXT : Form.TEXT;
+        return new Plan.Finding(type().isNumeric() ? Form.INFERRED : form, explainType());
+    }
+
+    private String explainType() {
         if (given != null) {
-            return request.options().types().containsKey(heading.name())
-                    ? "which was asked for; give the column another type"
-                    : "its type in the dataset that this is to be like; give the column another type in both";
+            return request.explainType(name);
         }
-        return firstMissing()
-                        .map(missing -> "which the missing value at ".concat(request.row(missing.row())))
-                        .or(() -> first(Kind.FLOATS | 1 << Kind.UNSIGNED)
-                                .map(cause -> "which " + cause.text() + " at " + request.row(cause.row())))
+        return first(Kind.FLOATS | 1 << Kind.UNSIGNED)
+                        .map(cause -> "which " + cause.text() + " at " + cause.place())
+                        .or(() -> firstMissing().map(missing -> "which the missing value at " + missing.place()))
                         .map(cause -> cause + " calls for; ")
                         .orElse("the type for integers; ")
                 + "give the column the type text, or leave it out with the setting drop";
     }
 
+    private Optional<Sighting> oddText() {
+        return given == null && has(Kind.NUMBERS) ? Optional.ofNullable(firsts[Kind.TEXT]) : Optional.empty();
+    }
+
     private ElementType type() {
-        if (given != null) {
-            return given;
-        }
-        Column declared = heading.declared();
         boolean missing = firstMissing().isPresent();
-        if (declared != null) {
-            return missing && declared.type().isInteger() ? request.floats() : declared.type();
+        if (given != null) {
+            boolean asked = request.options().types().containsKey(name);
+            return missing && given == ElementType.BOOL && !asked ? request.floats() : given;
         }
+        ElementType type = declared == null ? inferredType() : declared.type();
+        if (declared != null && inferred) {
+            type = type.widenedFor(inferredType());
+        }
+        // NaN marks what is missing, unless a float would change another value.
+        boolean staysWhole = has(1 << Kind.WIDE | 1 << Kind.UNSIGNED)
+                || (declared != null && declared.unit().isPresent());
+        return missing && type.isInteger() && !staysWhole ? request.floats() : type;
+    }
+
+    private ElementType inferredType() {
         if (isText() || (has(1 << Kind.MARKER) && !has(Kind.NUMBERS | 1 << Kind.BOOL))) {
             return ElementType.TEXT;
         }
-        if (missing || has(Kind.FLOATS | 1 << Kind.GROUPED)) {
-            return request.floats();
-        }
-        if (has(1 << Kind.INTEGER | 1 << Kind.UNSIGNED)) {
+        if (has(Kind.INTEGERS) && !has(Kind.FLOATS | 1 << Kind.GROUPED)) {
             return has(1 << Kind.UNSIGNED) ? ElementType.UINT64 : request.integers();
         }
         return has(1 << Kind.BOOL) ? ElementType.BOOL : request.floats();
@@ -177,7 +215,7 @@ final class ColumnSurvey {
                 .toArray();
     }
 
-    /** Returns the first place that needs a NaN. A missing list of variable length needs none, as it is empty. */
+    /** Returns the first missing number. A missing list of variable length has none, as it is empty. */
     private Optional<Sighting> firstMissing() {
         boolean fixed = Arrays.stream(shape()).allMatch(length -> length != Column.VARIABLE);
         return Optional.ofNullable(fixed ? firstGap : null).or(() -> first(Kind.ABSENT));
@@ -185,47 +223,127 @@ final class ColumnSurvey {
 
     /** Returns the model column, with the file's own classes and unit where it has none. */
     private Column alike(Column like) throws DataException {
-        String column = "column " + Request.quote(heading.name());
         if (like.isSparse()) {
-            throw request.fault(column + " is sparse in the dataset that this is to be like, but tables are dense");
+            throw request.fault("column " + Request.quote(name)
+                    + " is sparse in the dataset that this is to be like, but tables are dense");
         }
-        Column declared = Objects.requireNonNullElse(heading.declared(), like);
-        Column alike = like.withMeaningOf(declared);
-        Optional<Agreement.Difference> difference = Agreement.refusal(alike, declared);
+        Column own = Objects.requireNonNullElse(declared, like);
+        Optional<TimeUnits.Clock> clock = TimeUnits.Clock.of(like);
+        if (clock.isPresent() && has(1 << Kind.ZONED_TIME | 1 << Kind.LOCAL_TIME)) {
+            own = own.withUnit(new TimeUnits.Clock(clock.get().unit(), has(1 << Kind.ZONED_TIME)).toString());
+        }
+        Column alike = like.withMeaningOf(own);
+        Optional<Agreement.Difference> difference = Agreement.refusal(alike, own);
         if (difference.isPresent()) {
-            throw difference.get().error(request.path() + ": the dataset that it is to be like differs");
+            throw difference.get().error(request.name() + ": the dataset that it is to be like differs");
         }
         return alike;
     }
 
-    private void addRank(int own, boolean known, long line) throws DataException {
-        if ((rankIsKnown && own > rank) || (known && own < rank)) {
-            throw request.unfit(line, heading.name(), "it has " + nesting(own) + " after " + nesting(rank));
+    private void addHeading(Heading next, CellBlock block) throws DataException {
+        heading = next;
+        padding &= next.padding();
+        changed = true;
+        if (next.hasGaps() && block.rows() > 0) {
+            addGap(block.request(), block.number(0));
         }
-        changed |= own > rank;
-        rank = Math.max(rank, own);
-        rankIsKnown |= known;
+        Column stated = next.declared();
+        if (stated == null) {
+            return;
+        }
+        if (declared != null) {
+            String refused = block.request().name() + " does not go with the files before it";
+            Optional<Agreement.Difference> difference = Agreement.difference(
+                    Schema.of(Column.of(name, stated.type()).withMeaningOf(declared)),
+                    Schema.of(Column.of(name, stated.type()).withMeaningOf(stated)));
+            if (difference.isPresent()) {
+                throw difference.get().error(refused);
+            }
+            if (given == null && declared.type().isNumeric() != stated.type().isNumeric()) {
+                throw new Agreement.Difference(
+                                "column " + Request.quote(name) + " is " + stated.type() + " here and "
+                                        + declared.type() + " there",
+                                Remedy.MATCH_TYPES)
+                        .error(refused);
+            }
+        }
+        declared = declared == null ? stated : declared.withType(declared.type().widenedFor(stated.type()));
+        if (stated.rank() > 0) {
+            addRank(stated.rank(), false);
+        }
     }
 
-    private void addLengths(Cells cells, int list) {
-        for (int axis = 0; axis < cells.rank(list); axis++) {
-            int length = cells.length(list, axis);
-            if (shape[axis] != length && shape[axis] != Column.VARIABLE) {
-                shape[axis] = shape[axis] == UNSEEN ? length : Column.VARIABLE;
-                changed = true;
+    private void addSingles(Cells cells, int from, int to, CellBlock block) {
+        int present = from == to ? 0 : cells.kinds(from, to);
+        for (int cell = from; firstGap == null && Kind.in(Kind.MISSING, present); cell++) {
+            if (cells.kind(cell) == Kind.MISSING) {
+                addGap(block.request(), block.number(cells.lists().rowOf(cell)));
+            }
+        }
+        present &= ~(1 << Kind.MISSING);
+        if (present != 0 && addRank(0, true)) {
+            addElements(cells, from, to, present, block);
+        }
+    }
+
+    private void addList(Cells cells, int list, CellBlock block) {
+        Lists lists = cells.lists();
+        int own = lists.rank(list);
+        if (own == Lists.RAGGED) {
+            fallsBack |= mayBecomeJson();
+        } else if (addRank(own, lists.end(list) > lists.start(list))) {
+            for (int axis = 0; axis < own; axis++) {
+                int length = lists.length(list, axis);
+                if (shape[axis] != length && shape[axis] != Column.VARIABLE) {
+                    shape[axis] = shape[axis] == UNSEEN ? length : Column.VARIABLE;
+                    changed = true;
+                }
+            }
+            if ((cells.kinds() & ~kinds) != 0 && !cells.reading().form().equals(Form.TEXT)) {
+                addElements(
+                        cells,
+                        lists.start(list),
+                        lists.end(list),
+                        cells.kinds(lists.start(list), lists.end(list)),
+                        block);
             }
         }
     }
 
-    private void addElements(Cells cells, int from, int to, long line) {
-        if ((cells.kinds(from, to) & ~kinds) == 0) {
-            return;
+    /** Tells whether a value of this rank can be among the others. One that cannot is a bad row, or calls for JSON. */
+    private boolean addRank(int own, boolean known) {
+        if (own == rank && own < 2) {
+            rankIsKnown |= known;
+            return true;
         }
-        for (int cell = from; cell < to; cell++) {
+        if ((rankIsKnown && own > rank) || (known && own < rank)) {
+            fallsBack |= own > 0 && rank > 0 && mayBecomeJson();
+            return false;
+        }
+        changed |= own > rank;
+        rank = Math.max(rank, own);
+        rankIsKnown |= known;
+        fallsBack |= own > 1
+                && request.like(fallback())
+                        .filter(like -> like.rank() == 1 && like.type() == ElementType.TEXT)
+                        .isPresent();
+        return true;
+    }
+
+    private boolean mayBecomeJson() {
+        return given == null || given == ElementType.TEXT;
+    }
+
+    private void addElements(Cells cells, int from, int to, int present, CellBlock block) {
+        if (cells.reading().form() == Form.TEXT && isText()) {
+            return; // Every cell passes for text there.
+        }
+        for (int cell = from; cell < to && (present & ~kinds) != 0; cell++) {
             byte kind = cells.kind(cell);
-            if (!Kind.in(kind, kinds)) {
+            if (Kind.in(kind, present & ~kinds)) {
                 kinds |= 1 << kind;
-                firsts[kind] = new Sighting(line, cells.quote(cell));
+                long row = block.number(cells.lists().rowOf(cell));
+                firsts[kind] = new Sighting(block.request(), row, Request.quote(cells.string(cell)), sightings++);
                 changed = true;
             }
         }
@@ -233,9 +351,5 @@ final class ColumnSurvey {
 
     private boolean has(int set) {
         return (kinds & set) != 0;
-    }
-
-    private static String nesting(int rank) {
-        return rank == 0 ? "a single value" : "a list" + " of lists".repeat(rank - 1);
     }
 }

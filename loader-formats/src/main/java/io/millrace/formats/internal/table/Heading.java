@@ -1,6 +1,7 @@
 package io.millrace.formats.internal.table;
 
 import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +10,33 @@ import org.jspecify.annotations.Nullable;
  * @param name the column's name
  * @param declared its type, rank and attributes, if the file states them
  * @param padding whether it is left out if it never has a value
+ * @param hasGaps whether some of its single values are known to be missing, which spares a wrong guess
+ * @param fallback the column that replaces it if its values {@linkplain Cells#fallBack need another form}
  */
-public record Heading(String name, @Nullable Column declared, boolean padding) {
+public record Heading(String name, @Nullable Column declared, boolean padding, boolean hasGaps, String fallback) {
     public static Heading inferred(String name) {
-        return new Heading(name, null, false);
+        return new Heading(name, null, false, false, name);
     }
 
+    public static Heading padding(String name) {
+        return new Heading(name, null, true, false, name);
+    }
+
+    /** Takes a column whose axes all vary. Its values tell which of them are fixed. */
     public static Heading of(Column declared) {
-        return new Heading(declared.name(), declared, false);
+        return new Heading(declared.name(), declared, false, false, declared.name());
+    }
+
+    /** Returns the heading of lists that make no rectangular array, whose elements are kept as JSON text. */
+    public static Heading json(String name) {
+        return of(Column.of(name, ElementType.TEXT, Column.VARIABLE));
+    }
+
+    public Heading withGaps(boolean gaps) {
+        return new Heading(name, declared, padding, gaps, fallback);
+    }
+
+    public Heading withFallback(String column) {
+        return new Heading(name, declared, padding, hasGaps, column);
     }
 }

@@ -6,34 +6,55 @@ import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
 import io.millrace.schema.Remedy;
+import io.millrace.schema.TimeUnits;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The file to import and what the user asks of it. It also words errors, so that all name their place alike. */
+/** What the user asks of an import, or of one of its files. It also words errors, so that all name their place alike. */
 public final class Request {
     private static final int QUOTED_CHARS = 60;
     private static final int LISTED_NAMES = 40;
 
+    private final String name;
     private final Path path;
     private final ReadOptions options;
+    private final boolean amongOthers;
     private final String rowWord;
+    private final Set<String> fallbacks;
     private final List<String> taken;
     private final List<String> dropped;
+    private final Set<String> chosen;
     private final ElementType integers;
     private final ElementType floats;
 
-    /** Describes the import of a file whose rows messages call {@code rowWord}, such as "line". */
+    /** Describes the import of one file, whose rows messages call {@code rowWord}, such as "line". */
     public Request(Path path, ReadOptions options, String rowWord) {
+        this(path.toString(), path, options, false, rowWord, Set.of());
+    }
+
+    /** Describes an import of files, from the first one's path on. */
+    Request(String name, Path path, ReadOptions options, boolean several) {
+        this(name, path, options, several, "row", ConcurrentHashMap.newKeySet());
+    }
+
+    private Request(
+            String name, Path path, ReadOptions options, boolean amongOthers, String rowWord, Set<String> fallbacks) {
+        this.name = name;
         this.path = path;
         this.options = options;
+        this.amongOthers = amongOthers;
         this.rowWord = rowWord;
+        this.fallbacks = fallbacks;
+        chosen = Set.copyOf(options.columns());
         taken = list("columns").orElse(List.of());
         dropped = list("drop").orElse(List.of());
         integers = type("integers", ElementType.INT64, ElementType::isNumeric, "a numeric type");
@@ -47,12 +68,38 @@ public final class Request {
 
     /** Quotes the start of a user's text, on one line. */
     public static String quote(String text) {
-        String start = text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
-        return '"' + start.replaceAll("\\p{Cntrl}", " ") + '"';
+        return '"' + shorten(text).replaceAll("\\p{Cntrl}", " ") + '"';
     }
 
     public Path path() {
         return path;
+    }
+
+    /** Tells whether the user has named the format. */
+    public boolean namesFormat() {
+        return options.format().isPresent();
+    }
+
+    /** Tells whether a column is to be read in its other form, since an earlier pass found that it {@linkplain Cells#fallBack needs that}. */
+    public boolean fallsBack(String column) {
+        return fallbacks.contains(column);
+    }
+
+    /** Returns the type that the user fixed for a column. */
+    public Optional<ElementType> type(String column) {
+        return options.timestamps().contains(column)
+                ? Optional.of(ElementType.INT64)
+                : Optional.ofNullable(options.types().get(column))
+                        .or(() -> like(column).map(Column::type));
+    }
+
+    /** Returns the unit in which a column's times are to be counted, if the user has asked for times. */
+    public Optional<TimeUnit> clock(String column) {
+        TimeUnit unit = fallsBack(column) ? TimeUnit.NANOSECONDS : TimeUnit.MICROSECONDS;
+        return like(column)
+                .flatMap(TimeUnits.Clock::of)
+                .map(TimeUnits.Clock::unit)
+                .or(() -> Optional.of(unit).filter(asked -> options.timestamps().contains(column)));
     }
 
     public Optional<String> setting(String name) {
@@ -68,7 +115,8 @@ public final class Request {
 
     /** Tells whether a column is to be imported. Naming a struct or an object names all of its members. */
     public boolean takes(String column) {
-        return (taken.isEmpty() || taken.stream().anyMatch(name -> covers(name, column)))
+        return (chosen.isEmpty() || chosen.contains(column))
+                && (taken.isEmpty() || taken.stream().anyMatch(name -> covers(name, column)))
                 && dropped.stream().noneMatch(name -> covers(name, column));
     }
 
@@ -87,12 +135,14 @@ public final class Request {
         String known = "; its columns are " + names.stream().limit(LISTED_NAMES).collect(Collectors.joining(", "))
                 + (names.size() > LISTED_NAMES ? ", ..." : "");
         Stream.concat(
-                        options.types().keySet().stream().filter(name -> !names.contains(name)),
+                        Stream.of(options.types().keySet(), options.timestamps(), chosen)
+                                .flatMap(Set::stream)
+                                .filter(name -> !names.contains(name)),
                         Stream.concat(taken.stream(), dropped.stream())
                                 .filter(name -> names.stream().noneMatch(column -> covers(name, column))))
                 .findFirst()
                 .ifPresent(name -> {
-                    throw new IllegalArgumentException("no column " + quote(name) + " in " + path + known);
+                    throw new IllegalArgumentException("no column " + quote(name) + " in " + this.name + known);
                 });
         if (names.stream().noneMatch(this::takes)) {
             throw fault("it has no columns to import");
@@ -104,15 +154,15 @@ public final class Request {
     }
 
     public DataException fault(String what) {
-        return new DataException(path + ": " + what);
+        return new DataException(name + ": " + what);
     }
 
     public DataException fault(long row, String what) {
-        return new DataException(path + ", " + row(row) + ": " + what);
+        return new DataException(name + ", " + rowWord + " " + row + ": " + what);
     }
 
     public DataException fault(long row, String column, String what) {
-        return new DataException(path + ", " + row(row) + ", column " + quote(column) + ": " + what);
+        return new DataException(where(row, column) + ": " + what);
     }
 
     /** Refuses a column for which there is no type and shape. */
@@ -130,14 +180,37 @@ public final class Request {
         return options;
     }
 
-    String row(long row) {
-        return rowWord + " " + row;
+    String name() {
+        return name;
     }
 
-    /** Returns the type that the user fixed for a column. */
-    Optional<ElementType> type(String column) {
-        return Optional.ofNullable(options.types().get(column))
-                .or(() -> like(column).map(Column::type));
+    /** Returns the request of one of the import's files. */
+    Request of(Path file, String word) {
+        return new Request(file.toString(), file, options, amongOthers, word, fallbacks);
+    }
+
+    void fallBack(String column) {
+        fallbacks.add(column);
+    }
+
+    /** Names a row within a message about the same import. */
+    String place(long row) {
+        return rowWord + " " + row + (amongOthers ? " of " + name : "");
+    }
+
+    String where(long row, String column) {
+        return name + ", " + rowWord + " " + row + ", column " + quote(column);
+    }
+
+    /** Says why a column has the type that the user fixed, and what to do about a value that does not fit it. */
+    String explainType(String column) {
+        return options.types().containsKey(column) || options.timestamps().contains(column)
+                ? "which was asked for; give the column another type"
+                : "its type in the dataset that this is to be like; give the column another type in both";
+    }
+
+    static String shorten(String text) {
+        return text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
     }
 
     Optional<Column> like(String column) {

@@ -1,155 +1,155 @@
 package io.millrace.formats.internal.table;
 
-import io.millrace.formats.internal.table.ColumnSurvey.Sighting;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Remedy;
 import io.millrace.schema.Schema;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What has been seen of a table, and the schema that follows. */
 final class Survey {
-    private static final Pattern TOTAL = Pattern.compile("\"(?i:(grand |sub)?totals?|sum):?\"");
+    private static final int LISTED_WARNINGS = 20;
 
     private final Request request;
-    private final Notation notation;
-    private final List<ColumnSurvey> columns = new ArrayList<>();
-    private long firstLine = -1;
-    /** The first cell of the last row so far, where a spreadsheet labels its totals. */
-    private Optional<Sighting> lastLabel = Optional.empty();
+    private final Map<String, ColumnSurvey> columns = new LinkedHashMap<>();
+    private @Nullable Sighting firstRow;
 
     private record Find(String column, Sighting cell) {}
 
-    Survey(Request request, Notation notation) {
+    Survey(Request request) {
         this.request = request;
-        this.notation = notation;
     }
 
-    /** Reads a block's literals and takes its cells in. Tells whether the schema may have changed. */
+    void startPass() {
+        columns.values().forEach(ColumnSurvey::startPass);
+    }
+
+    /** Takes a block's cells in, and tells whether the schema may have changed. */
     boolean add(CellBlock block) throws DataException {
-        boolean changed = block.width() > columns.size();
-        while (columns.size() < block.width()) {
-            ColumnSurvey column =
-                    new ColumnSurvey(request, block.column(columns.size()).heading());
-            if (firstLine >= 0) {
-                column.addGap(firstLine);
+        boolean changed = false;
+        for (Cells cells : block.columns()) {
+            ColumnSurvey column = columns.get(cells.heading().name());
+            if (column == null) {
+                request.checkLimits(columns.size() + 1, cells.heading().name());
+                column = new ColumnSurvey(request, cells.heading());
+                columns.put(column.name(), column);
+                changed = true;
+                if (firstRow != null) {
+                    column.addGap(firstRow.file(), firstRow.row());
+                }
             }
-            columns.add(column);
+            changed |= column.add(cells, block);
         }
-        if (firstLine < 0 && block.rows() > 0) {
-            firstLine = block.line(0);
+        if (block.rows() > 0 && block.columns().size() < columns.size()) {
+            Set<String> present = block.columns().stream()
+                    .map(cells -> cells.heading().name())
+                    .collect(Collectors.toSet());
+            for (ColumnSurvey column : columns.values()) {
+                changed |= !present.contains(column.name()) && column.addGap(block.request(), block.number(0));
+            }
         }
-        for (int index = 0; index < block.width(); index++) {
-            columns.get(index).read(block.column(index), notation);
-            changed |= columns.get(index).add(block.column(index), block);
-        }
-        if (block.width() > 1 && block.rows() > 0) {
-            Cells labels = block.column(0);
-            int last = block.rows() - 1;
-            lastLabel = labels.size() == block.rows() && !Kind.in(labels.kind(last), 1 << Kind.MISSING | 1 << Kind.LIST)
-                    ? Optional.of(new Sighting(block.line(last), labels.quote(last)))
-                    : Optional.empty();
+        if (firstRow == null && block.rows() > 0) {
+            firstRow = new Sighting(block.request(), block.number(0), "", 0);
         }
         return changed;
     }
 
-    /** Returns the survey of each of a block's columns. */
-    List<ColumnSurvey> columns() {
-        return columns;
+    /** Returns the columns that must be read in their other form, and have not been yet. */
+    List<String> fallbacks() {
+        return columns.values().stream()
+                .filter(ColumnSurvey::fallsBack)
+                .map(ColumnSurvey::fallback)
+                .filter(name -> !request.fallsBack(name))
+                .toList();
     }
 
-    /** Returns the columns in the order of the dataset that this is to be like, and otherwise in the file's. */
-    Schema schema() throws DataException {
-        TreeSet<String> names =
-                columns.stream().map(column -> column.heading().name()).collect(Collectors.toCollection(TreeSet::new));
+    /** Puts the columns in the order that was asked for, else that of the dataset to be like, else the files'. */
+    Plan plan(Collection<String> partitionColumns) throws DataException {
+        TreeSet<String> names = new TreeSet<>(columns.keySet());
         List<Column> kept = new ArrayList<>();
-        for (ColumnSurvey column : columns) {
-            String members = column.heading().name() + ".";
+        Map<String, Plan.Finding> findings = new HashMap<>();
+        for (ColumnSurvey column : columns.values()) {
+            String members = column.name() + ".";
             String next = names.ceiling(members);
-            boolean nullObject = column.heading().declared() == null && next != null && next.startsWith(members);
-            if (column.hasValues() || !(column.heading().padding() || nullObject)) {
+            if (column.isKept(next != null && next.startsWith(members))) {
                 kept.add(column.column());
+                findings.put(column.name(), column.finding());
             }
         }
+        kept.sort(Comparator.comparing(column -> partitionColumns.contains(column.name())));
         request.options()
                 .schemaLike()
                 .ifPresent(like -> kept.sort(Comparator.comparingInt(
                         column -> like.has(column.name()) ? like.indexOf(column.name()) : Integer.MAX_VALUE)));
-        return Schema.of(kept);
+        kept.sort(Comparator.comparingInt(column -> request.options().columns().indexOf(column.name())));
+        return new Plan(request, Schema.of(kept), findings);
     }
 
-    /** Once every row has been seen, refuses what can be read in two ways. */
-    void checkAmbiguities() throws DataException {
-        checkDecimalMarks();
-        for (ColumnSurvey column : columns) {
-            Optional<Sighting> total =
-                    column.oddText().filter(cell -> TOTAL.matcher(cell.text()).matches());
-            if (total.isPresent()) {
-                throw fault(
-                        new Find(column.heading().name(), total.get()),
-                        "among numbers seems to start a row of totals, which is no record; remove the row");
-            }
+    /** Once every row has been seen, returns what can be read in two ways. */
+    List<DataException> ambiguities() {
+        List<DataException> found = new ArrayList<>();
+        for (Find grouped : find(Kind.GROUPED)) {
+            found.add(fault(grouped, "seems to have a thousands separator; name it with the setting thousands"));
         }
-        checkLastRow();
+        List<Find> points = find(Kind.POINT);
+        List<Find> commas = find(Kind.COMMA);
+        for (Find unclear : commas.isEmpty() ? find(Kind.COMMA_OR_GROUPED) : List.<Find>of()) {
+            found.add(fault(
+                    unclear,
+                    "has a decimal comma or a thousands separator; say which with the setting decimal or thousands"));
+        }
+        if (!commas.isEmpty() && !points.isEmpty()) {
+            Sighting other = points.get(0).cell();
+            found.add(fault(
+                    commas.get(0),
+                    "has a comma but " + other.text() + " at " + other.place()
+                            + " has a point; say what they mean with the settings decimal and thousands"));
+        }
+        for (Find local : find(Kind.LOCAL_TIME)) {
+            Objects.requireNonNull(columns.get(local.column()))
+                    .first(1 << Kind.ZONED_TIME)
+                    .ifPresent(zoned -> found.add(fault(
+                            local,
+                            "has no time zone but " + zoned.text() + " at " + zoned.place()
+                                    + " has one; write them alike")));
+        }
+        return found;
     }
 
-    private void checkLastRow() throws DataException {
-        Optional<Sighting> total =
-                lastLabel.filter(cell -> TOTAL.matcher(cell.text()).matches());
-        if (total.isEmpty()
-                || total.get().row() == firstLine
-                || columns.stream().allMatch(ColumnSurvey::isText)) {
-            return;
-        }
-        Heading labels = columns.get(0).heading();
-        if (labels.declared() == null && !request.options().types().containsKey(labels.name())) {
-            throw fault(
-                    new Find(labels.name(), total.get()),
-                    "in the last row seems to start a row of totals, which is no record; remove the row");
-        }
+    /** Names the cells that have turned columns of numbers into text. */
+    List<String> warnings() {
+        return columns.values().stream()
+                .flatMap(column -> column.strayText().stream()
+                        .map(cell -> cell.file().where(cell.row(), column.name()) + ": "
+                                + cell.text()
+                                + " is no number, so this column of numbers is read as text; mend the cell, name it"
+                                + " in the setting missing, or give the column a type"))
+                .limit(LISTED_WARNINGS)
+                .toList();
     }
 
-    private void checkDecimalMarks() throws DataException {
-        Optional<Find> grouped = find(Kind.GROUPED);
-        if (grouped.isPresent()) {
-            throw fault(grouped.get(), "seems to have a thousands separator; name it with the setting thousands");
-        }
-        Optional<Find> point = find(Kind.POINT);
-        Optional<Find> comma = find(Kind.COMMA);
-        Optional<Find> unclear = find(Kind.COMMA_OR_GROUPED);
-        if (comma.isEmpty() && unclear.isPresent()) {
-            throw fault(
-                    unclear.get(),
-                    "has a decimal comma or a thousands separator; say which with the setting decimal or thousands");
-        }
-        if (comma.isPresent() && point.isPresent()) {
-            Sighting other = point.get().cell();
-            throw fault(
-                    comma.get(),
-                    "has a comma but " + other.text() + " at " + request.row(other.row())
-                            + " has a point; say what they mean with the settings decimal and thousands");
-        }
-    }
-
-    private Optional<Find> find(byte kind) {
-        return columns.stream()
+    private List<Find> find(byte kind) {
+        return columns.values().stream()
                 .filter(column -> !column.isText())
-                .flatMap(column -> column.first(1 << kind).stream()
-                        .map(cell -> new Find(column.heading().name(), cell)))
-                .findFirst();
+                .flatMap(column -> column.first(1 << kind).stream().map(cell -> new Find(column.name(), cell)))
+                .toList();
     }
 
-    private DataException fault(Find find, String what) {
-        return request.fault(
-                        find.cell().row(),
-                        find.column(),
-                        find.cell().text() + " " + what + ", or give the column the type text")
+    private static DataException fault(Find find, String what) {
+        Sighting cell = find.cell();
+        return cell.file()
+                .fault(cell.row(), find.column(), cell.text() + " " + what + ", or give the column the type text")
                 .proposing(Remedy.GIVE_TYPE)
                 .proposing(Remedy.GIVE_SETTING);
     }

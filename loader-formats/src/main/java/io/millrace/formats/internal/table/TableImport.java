@@ -3,182 +3,219 @@ package io.millrace.formats.internal.table;
 import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.Format;
-import io.millrace.RecordBlock;
+import io.millrace.ReadOptions;
 import io.millrace.formats.internal.Import;
 import io.millrace.formats.internal.Task;
 import io.millrace.schema.DataException;
-import io.millrace.schema.Schema;
-import io.millrace.source.OrderedTasks;
-import java.io.Closeable;
+import io.millrace.source.BadRecords;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Imports a table in bounded memory, usually in one pass. It guesses the schema from the first rows and writes on while
- * the later ones agree. If one does not, it surveys further and starts again, so the result is always that of seeing
- * every row first.
+ * Imports the files of a table in bounded memory, usually in one pass. It guesses the schema from the first rows and
+ * writes on while the later ones agree. If one does not, it surveys further and starts again, so the result is always
+ * that of seeing every row first.
  */
-public final class TableImport {
+final class TableImport {
+    private static final System.Logger LOG = System.getLogger("io.millrace");
+
     /** A guess that fails within this share of the table is followed by a second one, made from all of that share. */
     private static final int EARLY_SHARE = 8;
 
-    /** Missing lists of a fixed shape grow when they are copied, so a block may have to be written in parts. */
-    private static final int MAX_FIXED_ELEMENTS = 1 << 20;
+    /** Faults are held back while the schema is a guess, since another may mend them. */
+    private static final int MAX_HELD_FAULTS = 1000;
 
-    private final Table table;
+    private final List<Format.Input> inputs;
     private final Request request;
-    private final Survey survey;
     private final long length;
-    private long position;
+    private final Set<String> partitionColumns = new LinkedHashSet<>();
+    private final Map<Integer, Fault> lastFaults = new HashMap<>();
+    private Survey survey;
+    private Plan plan;
     private boolean surveyed;
+    private long earlyBytes;
 
-    /** Abandons the dataset that is being written. */
-    private static final class WrongGuess extends IOException {
+    /** Abandons a pass, and the dataset that it is writing. */
+    private static final class Restart extends IOException {
         private static final long serialVersionUID = 1;
     }
 
-    /** One pass over the table, which another thread reads a block ahead. */
-    private final class Blocks implements Closeable {
-        private final Table.Reader reader = table.read();
-        private CellBlock lent = new CellBlock();
-        private CellBlock ahead = new CellBlock();
-        private final OrderedTasks<CellBlock> reading =
-                new OrderedTasks<>(request.path().toString(), 1, block -> {});
-
-        Blocks() throws IOException {
-            read(ahead);
-        }
-
-        /** Returns the next block, which is valid until the next call. It has no rows at the table's end. */
-        CellBlock next() throws IOException {
-            CellBlock free = lent;
-            read(free); // It waits for the block before.
-            lent = ahead;
-            ahead = free;
-            return lent;
-        }
-
-        @Override
-        public void close() throws IOException {
-            reading.close();
-            reader.close();
-        }
-
-        private void read(CellBlock block) throws IOException {
-            reading.submit(worker -> {
-                block.clear();
-                reader.fill(block);
-                block.setPosition(reader.position());
-                return block;
-            });
-        }
-    }
-
-    private TableImport(Table table, Request request) throws IOException {
-        this.table = table;
+    private TableImport(List<Format.Input> inputs, Request request) throws IOException {
+        this.inputs = inputs;
         this.request = request;
-        survey = new Survey(request, table.notation());
-        length = table.length();
+        long bytes = 0;
+        for (Format.Input input : inputs) {
+            bytes += Files.size(input.path());
+            partitionColumns.addAll(input.partition().keySet());
+        }
+        length = bytes;
+        earlyBytes = length / EARLY_SHARE;
+        survey = new Survey(request);
+        plan = survey.plan(partitionColumns);
     }
 
-    public static Dataset run(Table table, Request request) throws IOException {
-        return Import.withinHeap(request.path(), "split them", new TableImport(table, request)::run);
+    static Dataset run(List<Format.Input> inputs, String name, ReadOptions options) throws IOException {
+        Request request = new Request(name, inputs.get(0).path(), options, inputs.size() > 1);
+        return Import.withinHeap(inputs.get(0).path(), "split them", new TableImport(inputs, request)::run);
     }
 
     private Dataset run() throws IOException {
-        long early = length / EARLY_SHARE;
         while (true) {
-            try (Blocks blocks = new Blocks()) {
-                CellBlock first = blocks.next();
-                see(first, "Importing");
-                Schema schema = survey.schema();
-                try {
-                    return Format.imported(
-                            request.path(), schema, request.options(), writer -> write(first, blocks, writer));
-                } catch (WrongGuess e) {
-                    surveyUpTo(position < early ? early : Long.MAX_VALUE, blocks);
-                    early = 0;
-                }
+            try (Pass pass = new Pass(inputs, request, plan, lastFaults)) {
+                return new Attempt(pass).run();
+            } catch (Restart e) {
+                plan = survey.plan(partitionColumns);
             }
         }
     }
 
-    private void write(CellBlock first, Blocks blocks, DatasetWriter writer) throws IOException {
-        Schema schema = writer.schema();
-        int[] indexes = IntStream.range(0, first.width())
-                .filter(index -> schema.has(first.column(index).heading().name()))
-                .toArray();
-        ColumnCopier[] copiers = IntStream.of(indexes)
-                .mapToObj(survey.columns()::get)
-                .map(column -> new ColumnCopier(
-                        request, column, schema.column(column.heading().name())))
-                .toArray(ColumnCopier[]::new);
-        for (CellBlock block = first; block.rows() > 0; ) {
-            for (int i = 0; i < copiers.length; i++) {
-                copiers[i].start(block.column(indexes[i]));
+    /** Forgets what has been seen, since the rows will be read otherwise. */
+    private Restart surveyAfresh() {
+        survey = new Survey(request);
+        surveyed = false;
+        return new Restart();
+    }
+
+    /** One pass, which writes the dataset unless it has to be abandoned. */
+    private final class Attempt {
+        private final Pass pass;
+        private final boolean isFinal = surveyed;
+        private final BadRecords bad = request.options().badRecords(request.name());
+        private final BadRecords certainlyBad = request.options().badRecords(request.name());
+        private final List<Fault> held = new ArrayList<>();
+        private final Set<String> names = new LinkedHashSet<>(partitionColumns);
+        private final List<String> warnings = new ArrayList<>();
+        private final int lastFaultsBefore = lastFaults.size();
+
+        Attempt(Pass pass) {
+            this.pass = pass;
+        }
+
+        Dataset run() throws IOException {
+            survey.startPass();
+            Pass.Step first = pass.first();
+            if (inputs.size() == 1 && first.file.table().hasHeader()) {
+                names.addAll(first.file.table().names());
+                request.checkNames(names);
             }
-            copy(block, copiers, writer);
-            block = blocks.next();
-            if (see(block, "Importing") && !survey.schema().equals(schema)) {
-                if (surveyed) {
+            see(first, "Importing");
+            plan = survey.plan(partitionColumns);
+            if (!first.block.suits(plan)) {
+                throw new Restart();
+            }
+            pass.follow(plan, true);
+            return Format.imported(
+                    Path.of(request.name()), plan.schema(), request.options(), writer -> write(first, writer));
+        }
+
+        private void write(Pass.Step first, DatasetWriter writer) throws IOException {
+            for (Pass.Step step = first; step != null; ) {
+                append(step, writer);
+                step = pass.next(step);
+                boolean changed = step != null
+                        && see(step, "Importing")
+                        && !survey.plan(partitionColumns).schema().equals(plan.schema());
+                if (changed && isFinal) {
                     throw request.fault("it changed while it was being read; import it again");
                 }
-                throw new WrongGuess();
-            }
-        }
-    }
-
-    private void copy(CellBlock block, ColumnCopier[] copiers, DatasetWriter writer) throws IOException {
-        long fixedElements = writer.schema().columns().stream()
-                .mapToLong(column -> column.variableAxes() == 0 ? column.fixedElements() : 0)
-                .sum();
-        int step = (int) Math.max(1, MAX_FIXED_ELEMENTS / Math.max(1, fixedElements));
-        for (int from = 0; from < block.rows(); from += step) {
-            int to = Math.min(from + step, block.rows());
-            RecordBlock records = new RecordBlock(to - from);
-            DataException misfit = null;
-            for (ColumnCopier copier : copiers) {
-                try {
-                    copier.copy(block, from, to, records);
-                } catch (DataException e) {
-                    misfit = e;
-                    to = copier.row(); // Another column may have a misfit in an earlier row.
+                if (step != null && (changed || held.size() > MAX_HELD_FAULTS)) {
+                    surveyOn(step, changed && step.position < earlyBytes ? earlyBytes : Long.MAX_VALUE);
+                    throw new Restart();
                 }
             }
-            if (misfit != null) {
-                // A later row may yet give the column a type that holds the value.
-                throw surveyed ? misfit : new WrongGuess();
+            end();
+            for (Fault fault : held) {
+                bad.add(fault.error());
             }
-            try {
-                writer.append(records);
-            } catch (IllegalArgumentException e) {
-                throw request.fault(block.line(to - 1), String.valueOf(e.getMessage()));
+            bad.check();
+            Stream.concat(warnings.stream(), survey.warnings().stream()).forEach(text -> LOG.log(Level.WARNING, text));
+            new Task(request.options().progress(), "Importing", request.path(), length).finish();
+        }
+
+        private void append(Pass.Step step, DatasetWriter writer) throws IOException {
+            CellBlock block = step.block;
+            List<Fault> faults = new ArrayList<>(block.faults());
+            int rows = step.copy != null ? block.rows() : BlockCopier.rowsAtOnce(block, plan);
+            for (int from = 0; from < block.rows(); from += rows) {
+                int to = Math.min(block.rows(), from + rows);
+                BlockCopier.Copy copy = step.copy != null ? step.copy : step.copier.copy(block, plan, from, to);
+                faults.addAll(copy.faults());
+                try {
+                    if (bad.skips() || (faults.isEmpty() && held.isEmpty() && !bad.refuses())) {
+                        writer.append(copy.records());
+                    }
+                } catch (IllegalArgumentException e) {
+                    throw block.request().fault(block.number(to - 1), String.valueOf(e.getMessage()));
+                }
+            }
+            faults.sort(Comparator.comparingLong(Fault::row));
+            for (Fault fault : faults) {
+                if (isFinal) {
+                    bad.add(fault.error());
+                } else {
+                    held.add(fault);
+                }
             }
         }
-    }
 
-    private void surveyUpTo(long end, Blocks blocks) throws IOException {
-        while (!surveyed && position < end) {
-            see(blocks.next(), "Inferring the types of");
+        /** Goes on without writing, up to a position. */
+        private void surveyOn(Pass.Step last, long end) throws IOException {
+            earlyBytes = 0;
+            pass.follow(survey.plan(partitionColumns), false);
+            for (Pass.Step step = pass.next(last); step != null; step = pass.next(step)) {
+                if (see(step, "Inferring the types of")) {
+                    pass.follow(survey.plan(partitionColumns), false);
+                }
+                if (step.position >= end) {
+                    return;
+                }
+            }
+            end();
         }
-    }
 
-    /** Surveys a block, and tells whether the schema may have changed. */
-    private boolean see(CellBlock block, String verb) throws IOException {
-        boolean changed = survey.add(block);
-        position = block.position();
-        boolean ended = block.rows() == 0;
-        if (ended) {
+        /** Surveys a block, and tells whether the schema may have changed. */
+        private boolean see(Pass.Step step, String verb) throws IOException {
+            Table table = step.file.table();
+            for (Fault fault : isFinal || bad.skips() ? List.<Fault>of() : step.block.faults()) {
+                certainlyBad.add(fault.error()); // It refuses once there are more than it would list.
+            }
+            boolean changed = survey.add(step.block);
+            List<String> fallbacks = survey.fallbacks();
+            if (!fallbacks.isEmpty()) {
+                fallbacks.forEach(request::fallBack);
+                throw surveyAfresh();
+            }
+            table.accept(step.block);
+            if (step.endsFile) {
+                names.addAll(table.names());
+                table.warning().ifPresent(warnings::add);
+                table.lastFault().ifPresent(fault -> lastFaults.putIfAbsent(step.file.index(), fault));
+            }
+            new Task(request.options().progress(), verb, request.path(), length).reach(step.position);
+            return changed;
+        }
+
+        /** Follows the last block. */
+        private void end() throws IOException {
+            if (lastFaults.size() > lastFaultsBefore) {
+                throw surveyAfresh();
+            }
             surveyed = true;
-            request.checkNames(table.names());
-            survey.checkAmbiguities();
+            request.checkNames(names);
+            List<DataException> ambiguities = survey.ambiguities();
+            if (!ambiguities.isEmpty()) {
+                throw BadRecords.refusal(request.name(), ambiguities);
+            }
         }
-        Task task = new Task(request.options().progress(), verb, request.path(), length);
-        if (ended) {
-            task.finish();
-        } else {
-            task.reach(position);
-        }
-        return changed;
     }
 }

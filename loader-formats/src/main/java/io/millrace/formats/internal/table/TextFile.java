@@ -3,54 +3,44 @@ package io.millrace.formats.internal.table;
 import io.millrace.formats.internal.StreamedFile;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Remedy;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 
-/** The characters of a file, which may be gzipped. Bytes that are not valid in its encoding are an error. */
-public final class TextFile extends Reader {
-    /** A character that valid text has only as the second half of a pair. */
-    public static final char LONE_SURROGATE = '\udc00';
+/** A text file, which may be compressed or in another encoding, as UTF-8. */
+public final class TextFile extends ProxyInputStream {
+    /** What is said of bytes that are not valid. */
+    public static final String NOT_UTF_8 = notValid(StandardCharsets.UTF_8);
 
-    private static final int BUFFER_BYTES = 1 << 16;
-    private static final int HEAD_CHARS = 4096;
+    private static final int HEAD_BYTES = 4096;
     private static final int CHARS_PER_STRAY_CONTROL = 50;
 
     private final Path path;
     private final StreamedFile file;
     private final Charset charset;
-    private final Reader decoded;
 
-    private TextFile(Path path, Charset unlessMarked, CodingErrorAction onError) throws IOException {
+    private TextFile(Path path, StreamedFile file, Charset charset, InputStream utf8) {
+        super(utf8);
         this.path = path;
-        file = StreamedFile.open(path);
-        try {
-            BOMInputStream bytes = BOMInputStream.builder()
-                    .setInputStream(file)
-                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                    .get();
-            charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : unlessMarked;
-            CharsetDecoder decoder = charset.newDecoder().replaceWith(String.valueOf(LONE_SURROGATE));
-            decoded = new InputStreamReader(
-                    bytes, decoder.onMalformedInput(onError).onUnmappableCharacter(onError));
-        } catch (IOException e) {
-            file.close();
-            throw e;
-        }
+        this.file = file;
+        this.charset = charset;
     }
 
-    /** Opens a file in the encoding of its byte order mark, or else of the setting {@code encoding}, or else UTF-8. */
+    /**
+     * Opens a file in the encoding of its byte order mark, or else of the setting {@code encoding}, or else UTF-8. Bytes
+     * that are not valid are an error in any other encoding, but UTF-8 is left for the reader to check.
+     */
     public static TextFile open(Request request) throws IOException {
         Charset charset;
         try {
@@ -58,7 +48,7 @@ public final class TextFile extends Reader {
         } catch (IllegalArgumentException e) {
             throw request.badSetting("encoding", "the name of an encoding, such as windows-1252");
         }
-        return new TextFile(request.path(), charset, CodingErrorAction.REPORT);
+        return open(request.path(), charset);
     }
 
     /**
@@ -67,10 +57,9 @@ public final class TextFile extends Reader {
      * @param named whether its name says that it is text, which excuses a stray control character
      */
     public static Optional<String> head(Path path, boolean named) throws IOException {
-        char[] chars = new char[HEAD_CHARS];
         String head;
-        try (TextFile text = new TextFile(path, StandardCharsets.UTF_8, CodingErrorAction.REPLACE)) {
-            head = new String(chars, 0, IOUtils.read(text, chars));
+        try (TextFile text = open(path, StandardCharsets.UTF_8)) {
+            head = new String(text.readNBytes(HEAD_BYTES), StandardCharsets.UTF_8);
         } catch (DataException damaged) {
             return named ? Optional.of("") : Optional.empty(); // Opening it will say what is wrong.
         }
@@ -82,53 +71,69 @@ public final class TextFile extends Reader {
                 : Optional.of(head);
     }
 
-    /** Returns a file's extension in lower case, without the dot and disregarding {@code .gz}. */
+    /** Returns a file's extension in lower case, without the dot and disregarding that of its compression. */
     public static String extension(Path path) {
         String name =
-                String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+                String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|bz2|xz|zstd?)$", "");
         return name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
     }
 
-    /** Returns how many of the file's bytes have been read. */
-    public long position() throws IOException {
-        return file.position();
+    /** Returns text with a char for each byte of its UTF-8. A parser of chars can split that without decoding it. */
+    public static String encode(String text) {
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
     }
 
-    @Override
-    public int read(char[] chars, int offset, int length) throws IOException {
-        try {
-            return decoded.read(chars, offset, length);
-        } catch (CharacterCodingException e) {
-            throw new DataException(
-                            path + ", line " + firstInvalidLine() + ": it has bytes that are not valid " + charset
-                                    + "; name the file's encoding, such as windows-1252, with the setting encoding",
-                            e)
-                    .proposing(Remedy.GIVE_SETTING);
-        }
+    /** Undoes {@link #encode}. */
+    public static String decode(char[] utf8, int from, int to) {
+        return new String(
+                new String(utf8, from, to - from).getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+    }
+
+    /** Returns how much of the file has been read, from 0 to 1. */
+    public double share() throws IOException {
+        return file.share();
+    }
+
+    /** Returns this file with other text, such as its own records rearranged. Closing that closes this. */
+    public TextFile replacedBy(byte[] utf8) {
+        return new TextFile(path, file, charset, new ByteArrayInputStream(utf8));
     }
 
     @Override
     public void close() throws IOException {
-        decoded.close();
+        file.close();
     }
 
-    /** Reads the file again, since a decoder that fails does not say where. */
-    private long firstInvalidLine() throws IOException {
-        long line = 1;
-        char previous = 0;
-        char[] chars = new char[BUFFER_BYTES];
-        try (TextFile again = new TextFile(path, charset, CodingErrorAction.REPLACE)) {
-            for (int count = again.read(chars); count >= 0; count = again.read(chars)) {
-                for (int i = 0; i < count; i++) {
-                    char c = chars[i];
-                    if (c == LONE_SURROGATE && !Character.isHighSurrogate(previous)) {
-                        return line;
-                    }
-                    line += c == '\r' || (c == '\n' && previous != '\r') ? 1 : 0;
-                    previous = c;
-                }
-            }
+    @Override
+    protected void handleIOException(IOException e) throws IOException {
+        throw e instanceof CharacterCodingException
+                ? new DataException(path + ": " + notValid(charset), e).proposing(Remedy.GIVE_SETTING)
+                : e;
+    }
+
+    private static TextFile open(Path path, Charset unlessMarked) throws IOException {
+        StreamedFile file = StreamedFile.open(path);
+        try {
+            BOMInputStream bytes = BOMInputStream.builder()
+                    .setInputStream(file)
+                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                    .get();
+            Charset charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : unlessMarked;
+            InputStream utf8 = charset.equals(StandardCharsets.UTF_8)
+                    ? bytes
+                    : ReaderInputStream.builder()
+                            .setReader(new InputStreamReader(bytes, charset.newDecoder()))
+                            .setCharset(StandardCharsets.UTF_8)
+                            .get();
+            return new TextFile(path, file, charset, utf8);
+        } catch (IOException e) {
+            file.close();
+            throw e;
         }
-        return line;
+    }
+
+    private static String notValid(Charset charset) {
+        return "it has bytes that are not valid " + charset
+                + "; name the file's encoding, such as windows-1252, with the setting encoding";
     }
 }

@@ -1,7 +1,7 @@
 /**
- * What the CSV, JSON Lines and Parquet importers share: type inference, the rule for missing values, and the threads.
- * A format is a {@link io.millrace.formats.internal.table.Table} that fills blocks of cells; start at
- * {@link io.millrace.formats.internal.table.TableImport}. An inferred type fits every value in the file. Not API.
+ * What the importers of tables share: many files as one, type inference, the rule for missing values, bad records and
+ * the threads. A format is a {@link io.millrace.formats.internal.table.TableFormat}, whose tables fill blocks of cells.
+ * {@link io.millrace.formats.internal.table.TableImport} does the rest. An inferred type fits every value. Not API.
  */
 @NullMarked
 package io.millrace.formats.internal.table;

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TableInferenceTest extends TableTests {
-    private static final int MANY = 20_000;
+    private static final int MANY = 200_000;
 
     @ParameterizedTest
     @CsvSource({
@@ -51,12 +51,12 @@ class TableInferenceTest extends TableTests {
     @Test
     void changesItsMindSeveralTimes() throws IOException {
         String plain = "1,1.50\n".repeat(MANY / 2);
-        Imported table = csv("a,b\n" + plain + ",2\n" + plain.repeat(10) + "3,x\n", options());
+        Imported table = csv("a,b\n" + plain + ",2\n" + plain.repeat(2) + "3,x\n", options());
         assertThat(table.types()).isEqualTo("a float64, b text");
-        assertThat(table.column("b")).hasSize(11 * MANY / 2 + 2).startsWith("1.50");
+        assertThat(table.column("b")).hasSize(3 * MANY / 2 + 2).startsWith("1.50");
         assertThat(table.missing()).isEqualTo(Map.of("a", 1L));
         assertThat(table.schema().column("b").attributes())
-                .containsEntry("firstText", Attribute.of("line 110003: \"x\""));
+                .containsEntry("firstText", Attribute.of("line 300003: \"x\""));
     }
 
     @Test
@@ -73,10 +73,80 @@ class TableInferenceTest extends TableTests {
     }
 
     @Test
-    void refusesALargeIntegerBesideAMissingValueOrAFloat() {
+    void keepsALargeIntegerExactBesideAMissingValue() throws IOException {
+        Imported table = csv("id,y\n9007199254740993,0\n" + "1,0\n".repeat(MANY) + ",0\n", options());
+        assertThat(table.types()).isEqualTo("id int64, y int64");
+        assertThat(table.column("id")).startsWith(9007199254740993L).endsWith(1L, Double.NaN);
+        assertThat(table.missing()).isEqualTo(Map.of("id", 1L));
+    }
+
+    @Test
+    void findsANumberLongAfterNothingButMarkers() throws IOException {
+        assertThat(csv("x,y\n" + "NA,a\n".repeat(MANY) + "7,a\n", options()).column("x"))
+                .endsWith(Double.NaN, 7.0);
+    }
+
+    @Test
+    void namesTheCellThatTurnsNumbersIntoText() {
+        assertThat(warnings(() -> csv("x,y\n1,a\n#DIV/0!,b\n3,c\n", options())))
+                .singleElement()
+                .asString()
+                .contains("line 3, column \"x\"", "#DIV/0!");
+    }
+
+    @Test
+    void readsTimestampsOnRequest() throws IOException {
+        ReadOptions times = options().withTimestamp("t");
+        Imported local = csv("t,y\n2024-03-01,1\n,1\n2024-03-01 00:00:01.5,1\n9999-12-31T00:00,1\n", times);
+        Imported zoned = csv("t\n1970-01-01T01:00:00.000000007+01:00\n1969-12-31T23:59:59Z\n", times);
+
+        assertThat(local.schema().column("t").unit()).contains("microseconds since 1970-01-01");
+        assertThat(local.column("t"))
+                .containsExactly(1_709_251_200_000_000L, Double.NaN, 1_709_251_201_500_000L, 253_402_214_400_000_000L);
+        assertThat(zoned.schema().column("t").unit()).contains("nanoseconds since 1970-01-01 UTC");
+        assertThat(zoned.column("t")).containsExactly(7L, -1_000_000_000L);
+        assertThat(csv("t\n1970-01-02\n", options().withSchemaLike(local.schema()))
+                        .column("t"))
+                .containsExactly(86_400_000_000L);
+        assertRefused(() -> csv("t\n1970-01-02T00:00Z\n", options().withSchemaLike(local.schema())), "unit");
+        assertRefused(() -> csv("t\n2024-03-01\n2024-03-01T00:00Z\n", times), "line 2", "line 3", "time zone");
+        assertRefused(() -> csv("t\n01/03/2024\n2024\n", times), "2 faults", "line 2", "line 3", "ISO 8601");
+    }
+
+    @Test
+    void listsAllBadRowsOrSkipsThem() throws IOException {
+        String text = "a,b\n1,1\na,b\n2\n" + "3,3\n".repeat(MANY) + "300,4\n5,\"5\n6,6\n";
+        ReadOptions typed = options().withType("a", ElementType.UINT8);
+        List<String> skipped = new ArrayList<>();
+
+        assertRefused(() -> csv(text, typed), "4 faults", "line 3:", "line 4:", "line 200005,", "line 200006:");
+        Imported table = csv(text, typed.withSkipBad(skipped::add));
+        assertThat(table.types()).isEqualTo("a uint8, b int64");
+        assertThat(table.column("b")).hasSize(MANY + 2).startsWith(1L, 3L).endsWith(3L, 6L);
+        assertThat(skipped).hasSize(4).last().asString().contains("line 200006", "quote");
+        assertRefused(() -> csv("a,b\n1,1\n" + "1,2\n1,2\n1\n".repeat(MANY), options()), "more than 20 faults");
+    }
+
+    @Test
+    void namesEachOfVeryManySkippedRowsOnce() throws IOException {
+        List<String> skipped = new ArrayList<>();
+        ReadOptions skipping = options().withType("a", ElementType.INT8).withSkipBad(skipped::add);
+
+        assertThat(csv("a\n" + "1\n999\n".repeat(3000), skipping).records()).hasSize(3000);
+        assertThat(skipped).hasSize(3000).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void readsOnlyTheChosenColumns() throws IOException {
+        assertThat(csv("a;b;c\n1;1.234,5;x\n", options().withColumns("c", "a")).types())
+                .isEqualTo("c text, a int64");
+    }
+
+    @Test
+    void refusesALargeIntegerBesideAFloat() {
         String start = "id,y\n9007199254740993,0\n" + "1,0\n".repeat(MANY);
-        assertRefused(() -> csv(start + ",0\n", options()), "line 2,", "\"id\"", "missing value at line 20003", "text");
-        assertRefused(() -> csv(start + "0.5,0\n", options()), "line 2,", "\"0.5\" at line 20003");
+
+        assertRefused(() -> csv(start + "0.5,0\n", options()), "line 2,", "\"0.5\" at line 200003");
         assertRefused(() -> csv("x\n-1\n18446744073709551615\n", options()), "line 2,", "uint64");
         assertThat(folder.toFile().list()).containsExactly("table.csv");
     }
@@ -111,7 +181,7 @@ class TableInferenceTest extends TableTests {
     }
 
     @ParameterizedTest
-    @CsvSource({"256, uint8", "1.5, int32", "NA, int32", "cat, float32", "1e39, float32", "9007199254740993.0, int64"})
+    @CsvSource({"256, uint8", "1.5, int32", "NA, bool", "cat, float32", "1e39, float32", "9007199254740993.0, int64"})
     void refusesAValueThatDoesNotFitTheTypeAskedFor(String value, String type) {
         ReadOptions options = options().withType("x", ElementType.parse(type));
         assertRefused(() -> csv("x\n1\n" + value + "\n", options), "line 3, column \"x\"", type);
@@ -124,7 +194,9 @@ class TableInferenceTest extends TableTests {
         Imported test = csv("n,x,zip\n2,3,98765\n", like);
         assertThat(test.types()).isEqualTo("zip text, x float64, n int64");
         assertThat(test.records().get(0).values()).containsExactly("98765", 3.0, 2L);
-        assertRefused(() -> csv("n,x\n2,3\n,4\n", like), "line 3, column \"n\"", "missing");
+        Imported gaps = csv("n,x\n2,NA\nNA,4\n", like);
+        assertThat(gaps.types()).isEqualTo("x float64, n int64");
+        assertThat(gaps.missing()).isEqualTo(Map.of("n", 1L, "x", 1L));
         assertRefused(() -> csv("p,q\n1,2\n", like), "none of the columns");
     }
 
@@ -141,7 +213,7 @@ class TableInferenceTest extends TableTests {
     void reportsProgressUpToTheWholeFile() throws IOException {
         List<Double> shares = new ArrayList<>();
         csv(
-                "x\n" + "123456789\n".repeat(MANY),
+                "x\n" + "123456789\n".repeat(3 * MANY),
                 options().withProgress((task, done, total) -> shares.add((double) done / total)));
         assertThat(shares).hasSizeGreaterThan(2).isSorted().endsWith(1.0);
     }

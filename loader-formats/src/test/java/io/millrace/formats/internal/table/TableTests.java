@@ -1,5 +1,6 @@
 package io.millrace.formats.internal.table;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Dataset;
@@ -13,9 +14,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Logger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,10 +56,27 @@ public abstract class TableTests {
     }
 
     protected static Imported read(Path path, ReadOptions options) throws IOException {
-        try (Dataset data = Dataset.open(path, options)) {
+        return read(List.of(path), options);
+    }
+
+    /** Returns the warnings that reading gives. */
+    protected static List<String> warnings(ThrowingCallable reading) {
+        List<String> warnings = new ArrayList<>();
+        Logger log = Logger.getLogger("io.millrace");
+        log.setFilter(record -> !warnings.add(record.getMessage()));
+        try {
+            assertThatCode(reading).doesNotThrowAnyException();
+        } finally {
+            log.setFilter(null);
+        }
+        return warnings;
+    }
+
+    protected static Imported read(List<Path> paths, ReadOptions options) throws IOException {
+        try (Dataset data = Dataset.open(paths, options)) {
             Map<String, Long> missing = new HashMap<>();
             for (Column column : data.schema().columns()) {
-                if (column.type().isFloat() && data.statistics(column.name()).missing() > 0) {
+                if (column.type().isNumeric() && data.statistics(column.name()).missing() > 0) {
                     missing.put(column.name(), data.statistics(column.name()).missing());
                 }
             }

@@ -1,0 +1,88 @@
+package io.millrace.formats.internal.table;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.millrace.schema.Attribute;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What Hugging Face's datasets library says of a file's columns, in the metadata of Parquet and Arrow files alike. */
+public final class HuggingFace {
+    /** The key of the metadata, whose value is JSON. */
+    public static final String KEY = "huggingface";
+
+    /** The attribute of a bytes column that holds files of one kind, such as {@code image}. */
+    public static final String MEDIA = "media";
+
+    private static final String BYTES_MEMBER = ".bytes";
+
+    private final Map<String, List<String>> classes = new HashMap<>();
+    private final Set<String> images = new HashSet<>();
+
+    /** Reads the metadata, if there is any. */
+    public HuggingFace(@Nullable String metadata) throws IOException {
+        if (metadata != null) {
+            try (JsonParser json = new JsonFactory().createParser(metadata)) {
+                json.nextToken();
+                if (read(json) instanceof Map<?, ?> root && root.get("info") instanceof Map<?, ?> info) {
+                    add("", info.get("features"));
+                }
+            }
+        }
+    }
+
+    /** Returns a column with its class names. The member of an image that holds its file takes the image's name. */
+    public Column apply(Column column) {
+        String name = column.name();
+        String owner = name.endsWith(BYTES_MEMBER) ? name.substring(0, name.length() - BYTES_MEMBER.length()) : "";
+        if (images.contains(owner) && column.type() == ElementType.BYTES) {
+            return column.withName(owner).withAttribute(MEDIA, Attribute.of("image"));
+        }
+        List<String> names = classes.get(name);
+        return names != null && column.type().isInteger() ? column.withClasses(names) : column;
+    }
+
+    private void add(String name, @Nullable Object feature) {
+        if (feature instanceof List<?> list) {
+            list.forEach(element -> add(name, element));
+        } else if (feature instanceof Map<?, ?> members && members.get("_type") instanceof String type) {
+            if (type.equals("ClassLabel") && members.get("names") instanceof List<?> names) {
+                classes.put(name, names.stream().map(String::valueOf).toList());
+            } else if (type.equals("Image")) {
+                images.add(name);
+            }
+            add(name, members.get("feature"));
+        } else if (feature instanceof Map<?, ?> members) {
+            members.forEach((key, member) -> add(name.isEmpty() ? String.valueOf(key) : name + "." + key, member));
+        }
+    }
+
+    /** Reads the value at the current token as maps, lists and strings. */
+    private static Object read(JsonParser json) throws IOException {
+        if (json.hasToken(JsonToken.START_ARRAY)) {
+            List<Object> list = new ArrayList<>();
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                list.add(read(json));
+            }
+            return list;
+        }
+        if (json.hasToken(JsonToken.START_OBJECT)) {
+            Map<String, Object> members = new HashMap<>();
+            for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+                json.nextToken();
+                members.put(key, read(json));
+            }
+            return members;
+        }
+        return String.valueOf(json.getText());
+    }
+}

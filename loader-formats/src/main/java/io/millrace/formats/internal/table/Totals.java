@@ -1,0 +1,99 @@
+package io.millrace.formats.internal.table;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/**
+ * Tells whether the last row of a spreadsheet holds the totals of the rows above it. Its numbers decide. Only where they
+ * could add up by chance, as 1, 2 and 3 do, does the row also need a label that says so, or none.
+ */
+public final class Totals {
+    /** No spreadsheet has more. */
+    private static final int MAX_ROWS = 1 << 20;
+
+    /** A total of rounded figures is a little off. */
+    private static final double ROUNDING = 1e-3;
+
+    private static final int LEAST_TELLING_TOTAL = 10;
+    private static final Pattern LABEL = Pattern.compile("(?i)|\\s*((grand |sub)?totals?|sum(me)?|all):?\\s*");
+
+    private final Map<String, Sum> sums = new HashMap<>();
+    private final List<String> labels = new ArrayList<>();
+    private long rows;
+    private long lastRow;
+
+    /** The numbers of one column: the last, and the sum of those before it. */
+    private static final class Sum {
+        double total;
+        double magnitude;
+        double first;
+        int terms;
+        double last = Double.NaN;
+
+        void add(double next) {
+            if (last != 0 && !Double.isNaN(last)) {
+                first = terms++ == 0 ? last : first;
+                total += last;
+                magnitude += Math.abs(last);
+            }
+            last = next;
+        }
+
+        boolean addsUp() {
+            boolean whole = total == Math.rint(total) && last == Math.rint(last);
+            return terms > 0 && Math.abs(total - last) <= (whole ? 0 : ROUNDING * Math.abs(last));
+        }
+
+        /** Tells whether adding up says anything: it does not in a column that counts a, 2a, 3a. */
+        boolean isEvidence() {
+            return addsUp() && terms > 1 && !(terms == 2 && Math.abs(3 * first - last) <= ROUNDING * Math.abs(last));
+        }
+
+        boolean isTelling() {
+            return isEvidence()
+                    && magnitude == Math.abs(total)
+                    && (magnitude >= LEAST_TELLING_TOTAL || last != Math.rint(last));
+        }
+    }
+
+    /** Takes the next rows, all of which are single values. */
+    public void add(CellBlock block) {
+        rows += block.rows();
+        if (rows > MAX_ROWS || block.rows() == 0) {
+            return;
+        }
+        int last = block.rows() - 1;
+        lastRow = block.number(last);
+        labels.clear();
+        for (Cells cells : block.columns()) {
+            if (!block.isPartition(cells)) {
+                Sum sum = sums.computeIfAbsent(cells.heading().name(), name -> new Sum());
+                for (int cell = cells.reading().keepsText() ? last : 0; cell <= last; cell++) {
+                    sum.add(cells.kind(cell) == Kind.BOOL ? Double.NaN : cells.number(cell));
+                }
+                if (Double.isNaN(sum.last)) {
+                    labels.add(cells.string(last));
+                }
+            }
+        }
+    }
+
+    /** Returns the number of the last row, if that holds totals. */
+    public OptionalLong row() {
+        long numbers =
+                sums.values().stream().filter(sum -> !Double.isNaN(sum.last)).count();
+        long addingUp = sums.values().stream().filter(Sum::addsUp).count();
+        long evidence = sums.values().stream().filter(Sum::isEvidence).count();
+        boolean telling = evidence > 1 || sums.values().stream().anyMatch(Sum::isTelling);
+        boolean labelled = !labels.isEmpty() && labels.stream().allMatch(LABEL.asMatchPredicate());
+        // Beside the totals there may be a mean. A row of nothing but numbers must be beyond doubt.
+        boolean found = labels.isEmpty()
+                ? telling && addingUp == numbers && rows > 3
+                : (telling || (labelled && rows > 2 && addingUp > 0)) && 2 * addingUp >= numbers;
+        return found && rows <= MAX_ROWS ? OptionalLong.of(lastRow) : OptionalLong.empty();
+    }
+}

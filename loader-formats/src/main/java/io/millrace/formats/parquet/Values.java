@@ -1,0 +1,82 @@
+package io.millrace.formats.parquet;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import org.apache.parquet.column.values.ValuesReader;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** The values of a page that are not null, as they are stored. */
+interface Values {
+    /** Takes a string of bytes. */
+    interface Strings {
+        void add(byte[] bytes, int offset, int length);
+    }
+
+    /** Returns the next numbers, little-endian and end to end, as the remaining bytes. A bool takes a byte. */
+    ByteBuffer numbers(int count);
+
+    /** Hands on the next byte arrays, whether of a fixed length or not. */
+    void strings(int count, Strings target);
+
+    static int width(PrimitiveType type) {
+        return switch (type.getPrimitiveTypeName()) {
+            case BOOLEAN -> 1;
+            case INT32, FLOAT -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            case INT96 -> Long.BYTES + Integer.BYTES;
+            case FIXED_LEN_BYTE_ARRAY -> type.getTypeLength();
+            case BINARY -> -1;
+        };
+    }
+
+    /** Values in the plain encoding, other than bools, which are read where they lie. */
+    record Plain(ByteBuffer page, int width) implements Values {
+        @Override
+        public ByteBuffer numbers(int count) {
+            ByteBuffer taken = page.slice(page.position(), Math.multiplyExact(count, width));
+            page.position(page.position() + taken.remaining());
+            return taken.order(ByteOrder.LITTLE_ENDIAN);
+        }
+
+        @Override
+        public void strings(int count, Strings target) {
+            for (int i = 0; i < count; i++) {
+                int length = width < 0 ? page.getInt() : width;
+                int start = Objects.checkFromIndexSize(page.position(), length, page.limit());
+                target.add(page.array(), page.arrayOffset() + start, length);
+                page.position(start + length);
+            }
+        }
+    }
+
+    /** Values in any other encoding, which the library decodes one at a time. */
+    record Decoded(ValuesReader reader, PrimitiveType type) implements Values {
+        @Override
+        public ByteBuffer numbers(int count) {
+            ByteBuffer plain = ByteBuffer.allocate(count * width(type)).order(ByteOrder.LITTLE_ENDIAN);
+            PrimitiveTypeName stored = type.getPrimitiveTypeName();
+            for (int i = 0; i < count; i++) {
+                switch (stored) {
+                    case BOOLEAN -> plain.put((byte) (reader.readBoolean() ? 1 : 0));
+                    case INT32 -> plain.putInt(reader.readInteger());
+                    case INT64 -> plain.putLong(reader.readLong());
+                    case FLOAT -> plain.putFloat(reader.readFloat());
+                    case DOUBLE -> plain.putDouble(reader.readDouble());
+                    default -> plain.put(reader.readBytes().getBytesUnsafe());
+                }
+            }
+            return plain.flip();
+        }
+
+        @Override
+        public void strings(int count, Strings target) {
+            for (int i = 0; i < count; i++) {
+                Binary string = reader.readBytes();
+                target.add(string.getBytesUnsafe(), 0, string.length());
+            }
+        }
+    }
+}
