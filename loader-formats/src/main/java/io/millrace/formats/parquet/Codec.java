@@ -49,7 +49,7 @@ enum Codec {
                     case BROTLI ->
                         readAll(new BrotliInputStream(new ByteArrayInputStream(page, offset, length)), plain, at, size);
                     case ZSTD -> Zstd.decompressByteArray(plain, at, size, page, offset, length);
-                    case LZ4 -> unframe(ByteBuffer.wrap(page, offset, length), plain, at, size);
+                    case LZ4 -> unframe(page, offset, length, plain, at, size);
                     case LZ4_RAW -> lz4().decompress(page, offset, length, plain, at, size);
                 };
         if (found != size) {
@@ -64,17 +64,18 @@ enum Codec {
     }
 
     /** Hadoop puts the plain length before a group of blocks, and each block's own before it. Others wrote one bare block. */
-    private static int unframe(ByteBuffer page, byte[] plain, int at, int size) {
+    private static int unframe(byte[] bytes, int offset, int stored, byte[] plain, int at, int size) {
+        ByteBuffer page = ByteBuffer.wrap(bytes, offset, stored);
         if (page.remaining() < FRAME_HEADER_BYTES
                 || Integer.compareUnsigned(page.getInt(page.position()), size) > 0
                 || Integer.compareUnsigned(page.getInt(page.position() + Integer.BYTES), page.remaining()) > 0) {
-            return lz4().decompress(page.array(), page.position(), page.remaining(), plain, at, size);
+            return lz4().decompress(bytes, offset, stored, plain, at, size);
         }
         int done = 0;
         while (page.hasRemaining()) {
             for (int end = done + page.getInt(); done < end; ) {
                 int length = page.getInt();
-                done += lz4().decompress(page.array(), page.position(), length, plain, at + done, size - done);
+                done += lz4().decompress(bytes, page.position(), length, plain, at + done, size - done);
                 page.position(page.position() + length);
             }
         }

@@ -156,7 +156,8 @@ final class ParquetTable implements Table {
             return List.of();
         }
         int budget = Math.max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * columns.size());
-        int count = (int) Math.max(1, Math.min(rowsLeftInGroup, Math.min(usualRows * budget, budget / largestRow)));
+        int count = (int)
+                Math.max(1, Math.min((double) rowsLeftInGroup, Math.min(usualRows * budget, budget / largestRow)));
         long firstRow = handedOut;
         rowsLeftInGroup -= count;
         for (int row = 0; row < count; row++) {
