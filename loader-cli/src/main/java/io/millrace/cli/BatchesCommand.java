@@ -4,14 +4,15 @@ import static io.millrace.cli.JsonLines.object;
 
 import io.millrace.Batch;
 import io.millrace.Checkpoint;
-import io.millrace.Dataset;
 import io.millrace.Loader;
 import io.millrace.Tensor;
+import io.millrace.formats.arrow.ArrowBatches;
 import io.millrace.schema.DataException;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "batches",
-        description = "Prints a JSON line per batch, as a trainer would get it.",
+        description = "Prints a JSON line per batch as a trainer would get it, or streams them as Arrow.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = {
@@ -32,12 +33,16 @@ import picocli.CommandLine.Parameters;
             "%nExamples:",
             "  millrace batches train.mill --batch-size 4 --limit 2 --field 'y:float32=onehot(label)'",
             "  millrace batches train.mill --limit 100 --save-state run.state",
-            "  millrace batches train.mill --resume run.state --rank 1 --world-size 4"
+            "  millrace batches train.mill --resume run.state --rank 1 --world-size 4",
+            "  millrace batches web.mill books.mill --weights 1,4 --pack 2048,0 --field x=tokens --arrow"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class BatchesCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", description = Reading.PATH)
-    Path path;
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = Loading.PATHS)
+    List<String> paths;
+
+    @Option(names = "--arrow", description = "Writes an Arrow IPC stream, as for pyarrow, in place of JSON.")
+    boolean arrow;
 
     @Mixin
     Loading loading = new Loading();
@@ -59,22 +64,33 @@ final class BatchesCommand implements Subcommand {
     @Mixin
     Reading reading = new Reading();
 
+    private interface Output {
+        void write(long epoch, Batch batch) throws IOException;
+    }
+
     @Override
     public void run(Terminal terminal) throws IOException {
         check(terminal);
         Checkpoint saved = resume == null ? null : Checkpoint.load(resume);
-        try (Dataset whole = reading.open(path, terminal)) {
-            Selection selection = loading.select(whole);
-            Dataset data = selection.records();
-            try (Loader loader = saved == null ? loading.builder(data).build() : resumed(data, saved)) {
+        long firstEpoch = Math.max(loading.firstEpoch, saved == null ? 0 : saved.epoch());
+        if (arrow) {
+            VectorModule.load();
+        }
+        try (Feed feed = loading.open(paths, reading, terminal);
+                Loader loader = saved == null ? loading.builder(feed).build() : resumed(feed, saved)) {
+            LongUnaryOperator wholeIds = feed.all().wholeIds();
+            if (arrow) {
+                ArrowBatches stream = ArrowBatches.start(loader, terminal.binary(), wholeIds);
+                deliver(loader, firstEpoch, (epoch, batch) -> stream.write(batch));
+                stream.finish();
+            } else {
                 try (JsonLines out = terminal.json()) {
-                    long firstEpoch = Math.max(loading.firstEpoch, saved == null ? 0 : saved.epoch());
-                    print(loader, firstEpoch, selection.wholeIds(), out);
+                    deliver(loader, firstEpoch, (epoch, batch) -> out.line(describe(epoch, batch, loader, wholeIds)));
                 }
-                Path target = state;
-                if (target != null) { // Only now that all of the output has been taken.
-                    terminal.interruption().guard(() -> loader.checkpoint().save(target));
-                }
+            }
+            Path target = state;
+            if (target != null) { // Only now that all of the output has been taken.
+                terminal.interruption().guard(() -> loader.checkpoint().save(target));
             }
         }
     }
@@ -92,32 +108,42 @@ final class BatchesCommand implements Subcommand {
         }
         if (state != null) {
             Writing.check(state, force || isSavedState(state));
-            reading.checkApart(path, state, terminal);
+            reading.checkApart(paths, state, terminal);
         }
     }
 
-    private Loader resumed(Dataset data, Checkpoint saved) throws IOException {
+    private Loader resumed(Feed feed, Checkpoint saved) throws IOException {
         try {
-            return loading.builder(data).resume(saved).build();
+            return loading.builder(feed).resume(saved).build();
         } catch (IllegalArgumentException e) {
-            loading.builder(data).build().close(); // Throws again if the options are at fault, and not the state.
+            loading.builder(feed).build().close(); // Throws again if the options are at fault, and not the state.
             throw new DataException("cannot resume from " + resume + ": " + e.getMessage(), e);
         }
     }
 
-    private void print(Loader loader, long firstEpoch, LongUnaryOperator wholeIds, JsonLines out) throws IOException {
+    private void deliver(Loader loader, long firstEpoch, Output out) throws IOException {
         long left = limit;
         for (long epoch = firstEpoch; epoch < loading.endEpoch() && left > 0; epoch++) {
             for (Batch batch : loading.batches(loader, epoch)) {
-                Map<String, @Nullable Object> fields = object();
-                batch.tensors().forEach(tensor -> fields.put(tensor.name(), describe(tensor, batch.size())));
-                long[] ids = LongStream.of(batch.ids()).map(wholeIds).toArray();
-                out.line(object("epoch", epoch, "step", batch.step(), "ids", ids, "fields", fields));
+                out.write(epoch, batch);
                 if (--left == 0) {
                     break;
                 }
             }
         }
+    }
+
+    private static Object describe(long epoch, Batch batch, Loader loader, LongUnaryOperator wholeIds) {
+        Map<String, @Nullable Object> fields = object();
+        batch.tensors().forEach(tensor -> fields.put(tensor.name(), describe(tensor, batch.size())));
+        long[] ids = LongStream.of(batch.ids()).map(wholeIds).toArray();
+        Map<String, @Nullable Object> line = object("epoch", epoch, "step", batch.step(), "ids", ids, "fields", fields);
+        if (loader.isPacked()) {
+            line.put(
+                    "rows",
+                    IntStream.range(0, batch.size()).mapToLong(batch::row).toArray());
+        }
+        return line;
     }
 
     private static Object describe(Tensor tensor, int records) {

@@ -6,6 +6,7 @@ import io.millrace.Dataset;
 import io.millrace.Field;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
+import io.millrace.Mix;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,11 @@ final class Loading {
     static final String FIELDS = "%nA PART is a column, in quotes if need be, or one of these, which nest:"
             + "%n  scale(PART,FACTOR)  fill(PART,VALUE)  missing(PART)  chw(PART)  dense(PART)"
             + "%n  pad(PART[,VALUE])  padto(PART,LENGTH[,VALUE])  lengths(COLUMN)  mask(COLUMN)"
-            + "%n  onehot(COLUMN)  onehot(COLUMN,MIN,MAX)  onehot(COLUMN,observed)";
+            + "%n  onehot(COLUMN)  onehot(COLUMN,MIN,MAX)  onehot(COLUMN,observed)"
+            + "%n  segments(COLUMN)  positions(COLUMN)";
+
+    static final String PATHS =
+            "Files or folders in any readable format. Several are one dataset, unless --weights mixes them.";
 
     @Option(
             names = "--field",
@@ -64,6 +69,21 @@ final class Loading {
     @Nullable
     Long maxSamples;
 
+    @Option(
+            names = "--pack",
+            paramLabel = "LENGTH[,SEPARATOR]",
+            split = ",",
+            hideParamSyntax = true,
+            description = "Packs sequences into rows of this length, with this token after each.")
+    List<Integer> pack = new ArrayList<>();
+
+    @Option(
+            names = "--weights",
+            paramLabel = "W",
+            split = ",",
+            description = "Mixes the paths, drawing these shares of the records from them.")
+    List<Double> weights = new ArrayList<>();
+
     @Option(names = "--length-of", paramLabel = "COLUMN", description = "Takes a record's length from this column.")
     @Nullable
     String lengthOf;
@@ -84,9 +104,13 @@ final class Loading {
             throw new IllegalArgumentException(
                     "--epoch must be 0 or more and --epochs 1 or more, not " + firstEpoch + " and " + epochs);
         }
-        if (!ids.isEmpty() && (epochs > 1 || worldSize > 1 || !conditions.isEmpty())) {
+        if (!ids.isEmpty() && (epochs > 1 || worldSize > 1 || !conditions.isEmpty() || !pack.isEmpty())) {
             throw new IllegalArgumentException(
-                    "--ids makes one batch of just those records; leave out --epochs, --world-size and --where");
+                    "--ids makes one batch of just those records; leave out --epochs, --world-size, --where and --pack");
+        }
+        if (pack.size() > 2) {
+            throw new IllegalArgumentException(
+                    "--pack takes a length and perhaps a separator, as in 2048,0, not " + pack);
         }
     }
 
@@ -94,17 +118,28 @@ final class Loading {
         return firstEpoch + epochs;
     }
 
-    Selection select(Dataset data) {
-        return new Selection(data, conditions.stream().map(Condition::parse).reduce(Condition::and));
+    Feed open(List<String> paths, Reading reading, Terminal terminal) throws IOException {
+        if (!weights.isEmpty() && weights.size() != paths.size()) {
+            throw new IllegalArgumentException("--weights needs a weight for each path, but there are "
+                    + TextTable.count(paths.size(), "path") + " and " + TextTable.count(weights.size(), "weight"));
+        }
+        List<List<String>> groups = weights.isEmpty()
+                ? List.of(paths)
+                : paths.stream().map(List::of).toList();
+        return Feed.open(groups, conditions.stream().map(Condition::parse).reduce(Condition::and), reading, terminal);
     }
 
-    LoaderBuilder builder(Dataset data) {
-        LoaderBuilder builder = Loader.builder(data)
-                .shuffle(shuffling.of(data))
-                .dropLast(dropLast)
-                .rank(rank, worldSize);
+    LoaderBuilder builder(Feed feed) {
+        LoaderBuilder builder =
+                weights.isEmpty() ? Loader.builder(feed.parts().get(0)) : Loader.builder(mix(feed.parts()));
+        shuffling.applyTo(builder).dropLast(dropLast).rank(rank, worldSize);
+        if (pack.size() == 1) {
+            builder.pack(pack.get(0));
+        } else if (pack.size() == 2) {
+            builder.pack(pack.get(0), pack.get(1));
+        }
         for (String text : fields) {
-            Map.Entry<String, Field> field = FieldSyntax.parse(text, data.schema());
+            Map.Entry<String, Field> field = FieldSyntax.parse(text, feed.schema());
             builder.field(field.getKey(), field.getValue());
         }
         Optional.ofNullable(batchSize).ifPresent(builder::batchSize);
@@ -125,5 +160,13 @@ final class Loading {
         } catch (IndexOutOfBoundsException e) {
             throw new IllegalArgumentException("--ids: there is " + e.getMessage() + "; ids count from 0", e);
         }
+    }
+
+    private Mix mix(List<Dataset> parts) {
+        Mix mix = Mix.of(parts.get(0), weights.get(0));
+        for (int part = 1; part < parts.size(); part++) {
+            mix = mix.and(parts.get(part), weights.get(part));
+        }
+        return mix;
     }
 }

@@ -2,7 +2,9 @@ package io.millrace.cli;
 
 import io.millrace.Dataset;
 import io.millrace.Extent;
+import io.millrace.LoaderBuilder;
 import io.millrace.Shuffle;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -30,13 +32,29 @@ final class Shuffling {
     Extent block;
 
     Shuffle of(Dataset data) {
-        if (shuffle && noShuffle) {
-            throw new IllegalArgumentException("choose between --shuffle and --no-shuffle");
-        }
+        check();
         Shuffle order = data.shuffle();
         order = shuffle || noShuffle ? order.withEnabled(shuffle) : order;
         order = seed == null ? order : order.withSeed(seed);
         order = window == null ? order : order.withWindow(window);
         return block == null ? order : order.withBlock(block);
+    }
+
+    /** Changes what was given in the shuffle of each of a loader's datasets. */
+    LoaderBuilder applyTo(LoaderBuilder builder) {
+        check();
+        if (shuffle || noShuffle) {
+            builder.shuffle(shuffle);
+        }
+        Optional.ofNullable(seed).ifPresent(builder::seed);
+        Optional.ofNullable(window).ifPresent(builder::window);
+        Optional.ofNullable(block).ifPresent(builder::block);
+        return builder;
+    }
+
+    private void check() {
+        if (shuffle && noShuffle) {
+            throw new IllegalArgumentException("choose between --shuffle and --no-shuffle");
+        }
     }
 }

@@ -1,0 +1,152 @@
+package io.millrace.formats.internal.ipc;
+
+import io.millrace.ReadOptions;
+import io.millrace.schema.DataException;
+import io.millrace.schema.Limits;
+import io.millrace.source.DataFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record batches of an IPC file or stream. Opening reads their metadata, and no values unless they are compressed.
+ *
+ * @param path where it is
+ * @param data the file that holds the buffers, which is a temporary one if they were compressed
+ * @param schema the fields that were chosen
+ * @param batches the record batches that have rows
+ */
+public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> batches) implements Closeable {
+    /** A record batch, with an array for each of the schema's fields. */
+    public record Batch(long rows, List<ArrowArray> arrays) {}
+
+    /** Tells whether some bytes start a file. */
+    public static boolean startsFile(ByteBuffer head) {
+        return Framing.startsFile(head);
+    }
+
+    /** Tells whether some little-endian bytes could start a stream, which has no magic number. */
+    public static boolean startsStream(ByteBuffer head) {
+        if (head.limit() < 4 * Integer.BYTES || head.getInt(0) != Framing.MARKER) {
+            return false;
+        }
+        int length = head.getInt(Integer.BYTES);
+        int root = head.getInt(2 * Integer.BYTES);
+        return length % Long.BYTES == 0 && root > 0 && root < length;
+    }
+
+    /** Opens a file, and finds the arrays of the chosen fields. */
+    public static IpcFile open(Path path, ReadOptions options, Predicate<ArrowField> chosen) throws IOException {
+        DataFile file = DataFile.open(path, options.access());
+        boolean kept = false;
+        try {
+            Messages messages = Messages.read(file);
+            boolean compressed =
+                    messages.batches().stream().anyMatch(batch -> batch.arrays().compression() != null);
+            Unpacker unpacker = compressed ? new Unpacker(file) : null;
+            ArrowSchema schema = new ArrowSchema(
+                    messages.schema().fields().stream().filter(chosen).toList(),
+                    messages.schema().metadata());
+            List<Batch> batches = batches(messages, schema, chosen, unpacker);
+            kept = unpacker == null;
+            return new IpcFile(path, unpacker == null ? file : unpacker.run(options), schema, batches);
+        } catch (IllegalArgumentException e) {
+            throw damaged(file, Objects.requireNonNullElse(e.getMessage(), "its metadata cannot be read"), e);
+        } catch (IndexOutOfBoundsException e) {
+            throw damaged(file, "its metadata cannot be read", e);
+        } finally {
+            if (!kept) {
+                file.close();
+            }
+        }
+    }
+
+    /** Returns the arrays of one field, batch by batch. */
+    public List<ArrowArray> arrays(int field) {
+        return batches.stream().map(batch -> batch.arrays().get(field)).toList();
+    }
+
+    public long rows() {
+        return batches.stream().mapToLong(Batch::rows).sum();
+    }
+
+    /** Returns the error for a value of a field whose offsets or indices lead nowhere. */
+    public DataException damaged(String field) {
+        return new DataException(path + ": a value of column \"" + field
+                + "\" lies outside its buffers; the file looks damaged, so restore it from a copy");
+    }
+
+    @Override
+    public void close() throws IOException {
+        data.close();
+    }
+
+    static DataException damaged(DataFile file, String fault) {
+        return new DataException(file.path() + ": " + fault + "; it looks cut short or damaged, so copy it again");
+    }
+
+    static DataException damaged(DataFile file, String fault, Exception cause) {
+        DataException damaged = damaged(file, fault);
+        damaged.initCause(cause);
+        return damaged;
+    }
+
+    private static List<Batch> batches(
+            Messages messages, ArrowSchema wanted, Predicate<ArrowField> chosen, @Nullable Unpacker unpacker)
+            throws IOException {
+        Map<Long, ArrowField> encoded = new HashMap<>();
+        wanted.fields().forEach(field -> findDictionaries(field, encoded));
+        Map<Long, ArrowArray.Dictionary> dictionaries = new HashMap<>();
+        List<Batch> batches = new ArrayList<>();
+        long rows = 0;
+        for (Messages.Located message : messages.batches()) {
+            BatchReader reader = new BatchReader(message, dictionaries, unpacker);
+            if (message.isDictionary()) {
+                DictionaryBatch header = message.dictionary();
+                ArrowField field = encoded.get(header.id());
+                if (field != null) {
+                    dictionaries.put(
+                            header.id(),
+                            new ArrowArray.Dictionary(
+                                    header.isDelta() ? dictionaries.get(header.id()) : null, reader.next(field)));
+                }
+            } else if (reader.rows() > 0) {
+                List<ArrowArray> arrays = new ArrayList<>();
+                for (ArrowField field : messages.schema().fields()) {
+                    if (chosen.test(field)) {
+                        arrays.add(reader.next(field));
+                    } else {
+                        reader.skip(field);
+                    }
+                }
+                batches.add(new Batch(reader.rows(), List.copyOf(arrays)));
+                rows += reader.rows();
+                if (rows > Limits.RECORDS) {
+                    throw new IllegalArgumentException("it claims more than the limit of " + Limits.RECORDS + " rows");
+                }
+            }
+        }
+        return batches;
+    }
+
+    private static void findDictionaries(ArrowField field, Map<Long, ArrowField> found) {
+        ArrowField.Dictionary encoding = field.dictionary();
+        if (encoding != null) {
+            ArrowField other = found.put(encoding.id(), field.decoded());
+            if (other != null
+                    && !(other.type().equals(field.type()) && other.children().equals(field.children()))) {
+                throw new IllegalArgumentException("fields of different types share dictionary " + encoding.id());
+            }
+        }
+        field.children().forEach(child -> findDictionaries(child, found));
+    }
+}
