@@ -27,6 +27,8 @@ np.save("empty.npy", np.zeros((0, 3), "f4"))
 np.save("hollow.npy", np.zeros((2, 0), "f4"))
 np.save("objects.npy", np.array([[1], [2, 3]], object))
 np.save("dates.npy", np.array(["2020-01-01"], "M8[D]"))
+np.save("times.npy", np.array([("2024-03-01T12", 3), ("NaT", "NaT")], [("at", ">M8[ns]"), ("took", "<m8[15m]")]))
+np.save("subarrays.npy", np.arange(8, dtype="<i4").view([("a", ("<i4", (2,)), (2,))]))
 np.save("bfloat16.npy", np.array([0x3FC0], "<u2").view("V2"))
 
 row = np.dtype([("id", "u1"), ("at", [("x", "<f4"), ("y", ">f4")]), (("a title", "it's"), "<i2", (2,)), ("tag", ">U2")],

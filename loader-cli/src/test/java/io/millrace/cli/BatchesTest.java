@@ -10,12 +10,57 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BatchesTest extends CommandTest {
+    @Test
+    void packsSequencesAndSaysWhichRowEachPieceIsIn() throws IOException {
+        Result packed = run(
+                "batches",
+                numbered("a.mill", 4),
+                "--no-shuffle",
+                "--pack",
+                "5,9",
+                "--field",
+                "x=tokens",
+                "--field",
+                "s=segments(tokens)");
+
+        assertThat(packed.each("ids")).hasToString("[[1, 2, 0, 3]]");
+        assertThat(packed.each("rows")).hasToString("[[0, 0, 1, 1]]");
+        assertThat(packed.each("fields", "x", "values")).hasToString("[[1, 9, 1, 2, 9, 9, 1, 2, 3, 9]]");
+        assertThat(packed.each("fields", "s", "values")).hasToString("[[1, 1, 2, 2, 2, 1, 2, 2, 2, 2]]");
+    }
+
+    @Test
+    void mixesByWeightWithTheIdsOfTheUnfilteredConcatenation() throws IOException {
+        Object[] mix = {numbered("a.mill", 30), numbered("b.mill", 120), "--weights", "1,4", "--where", "label=1"};
+        List<Integer> kept =
+                IntStream.range(0, 150).filter(id -> id % 3 == 1).boxed().toList();
+
+        List<Object> ids = new ArrayList<>();
+        for (Object batch : run("batches", mix, "--batch-size", 5).each("ids")) {
+            assertThat((List<?>) batch).filteredOn(id -> (int) id < 30).hasSize(1);
+            ids.addAll((List<?>) batch);
+        }
+        assertThat(ids).containsExactlyInAnyOrderElementsOf(kept);
+        assertThat(run("scan", mix, "--json", "--pack", 8).each("records")).containsExactly(kept.size());
+    }
+
+    @Test
+    void refusesWeightsAndPackingThatDoNotFit() throws IOException {
+        Path file = numbered("a.mill", 4);
+
+        run("batches", file, file, "--weights", 1).fails(2, "2 paths and 1 weight");
+        run("batches", file, file, "--weights", "1,0").fails(2, "must be above 0");
+        run("batches", file, "--pack", "1,2,3").fails(2, "--pack takes a length");
+        run("batches", file, "--pack", 8, "--ids", 1).fails(2, "leave out");
+    }
+
     private Path data;
 
     @BeforeEach

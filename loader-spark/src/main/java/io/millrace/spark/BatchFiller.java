@@ -109,13 +109,13 @@ final class BatchFiller {
     }
 
     private void addComposite(int index, Column column) {
-        boolean nanIsNull = markingMissing.contains(column.name());
+        boolean marksMissing = markingMissing.contains(column.name());
         if (column.isSparse()) {
-            SparseDecoder decoder = new SparseDecoder(source.name(), column, nanIsNull);
+            SparseDecoder decoder = new SparseDecoder(source.name(), column, marksMissing);
             vectors[index] = decoder.vector();
             parts.add(new Part(index, Spans.of(column), decoder));
         } else {
-            DenseDecoder decoder = new DenseDecoder(source.name(), column, nanIsNull);
+            DenseDecoder decoder = new DenseDecoder(source.name(), column, marksMissing);
             vectors[index] = decoder.vector();
             parts.add(new Part(index, Spans.of(column), decoder));
         }

@@ -10,6 +10,9 @@ interface ColumnEncoder {
     static ColumnEncoder of(StructType fields, Column column) {
         int ordinal = fields.fieldIndex(column.name());
         FieldType type = FieldType.of(fields.apply(ordinal));
+        if (type.isVector()) {
+            return new VectorEncoder(ordinal, type, column);
+        }
         return column.isSparse() ? new SparseEncoder(ordinal, type, column) : new DenseEncoder(ordinal, type, column);
     }
 

@@ -19,14 +19,14 @@ final class DenseDecoder implements BatchFiller.Decoder {
     private final Offsets[] axes;
     private final ColumnVector vector;
 
-    DenseDecoder(String source, Column column, boolean nanIsNull) {
+    DenseDecoder(String source, Column column, boolean marksMissing) {
         this.source = source;
         this.column = column;
         tile = new Tile(source);
         axes = new Offsets[column.rank()];
         Arrays.setAll(axes, axis -> new Offsets());
         ColumnVector inner = column.type().isNumeric()
-                ? NumberVector.packed(column.type(), nanIsNull, tile)
+                ? NumberVector.packed(column.type(), marksMissing, tile)
                 : BatchVector.strings(column.type(), tile, strings);
         for (int axis = column.rank() - 1; axis >= 0; axis--) {
             inner = column.size(axis) == Column.VARIABLE

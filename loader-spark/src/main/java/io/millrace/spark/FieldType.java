@@ -19,7 +19,6 @@ import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.UserDefinedType;
 
 /**
  * A DataFrame's column in Millrace's terms, and the columns that can hold it.
@@ -38,6 +37,9 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
 
     static FieldType of(StructField field) {
         DataType type = field.dataType();
+        if (VectorEncoder.isVector(type)) {
+            return new FieldType(field, DataTypes.DoubleType, 1, false);
+        }
         int depth = 0;
         for (; type instanceof ArrayType array; depth++) {
             type = array.elementType();
@@ -51,6 +53,10 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
             return new FieldType(field, values.elementType(), 2, true);
         }
         return new FieldType(field, type, depth, false);
+    }
+
+    boolean isVector() {
+        return VectorEncoder.isVector(field.dataType());
     }
 
     /** Returns the type that holds the elements as they are, or refuses the column. */
@@ -89,7 +95,10 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
             throw refusal("which is sparse; give its dimension in the option type." + field.name() + ", as in \"sparse "
                     + element() + "[*,1000]\"");
         }
-        return Column.of(field.name(), element(), variableAxes());
+        int[] shape = ownShape();
+        return isVector() && shape[0] > VectorEncoder.MAX_DENSE
+                ? Column.sparse(field.name(), element(), shape[0])
+                : Column.of(field.name(), element(), shape);
     }
 
     /** Returns the column of a {@linkplain Column#signature signature}, which may leave out the type or the shape. */
@@ -100,7 +109,10 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
                 throw new IllegalArgumentException("write one like uint8[28,28], float16[*] or [784]");
             }
             ElementType type = parts.group(2) == null ? element() : ElementType.parse(parts.group(2));
-            int[] shape = parts.group(3) == null ? variableAxes() : parseShape(parts.group(3));
+            if (parts.group(1) == null && parts.group(3) == null && isVector()) {
+                return natural().withType(type);
+            }
+            int[] shape = parts.group(3) == null ? ownShape() : parseShape(parts.group(3));
             if (parts.group(1) == null && !sparse) {
                 return Column.of(field.name(), type, shape);
             }
@@ -119,7 +131,8 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
         ElementType element = element();
         boolean sameKind = element.isNumeric() ? column.type().isNumeric() : element == column.type();
         boolean sameAxes = depth == column.rank() || isFlatFor(column);
-        if (!isPixelsFor(column) && !(sameKind && sameAxes && sparse == column.isSparse())) {
+        boolean sameLayout = (sameAxes && sparse == column.isSparse()) || (isVector() && column.isSparse());
+        if (!isPixelsFor(column) && !(sameKind && sameLayout)) {
             throw refusal("which cannot be stored as " + column.signature() + "; cast or reshape it first");
         }
     }
@@ -138,9 +151,9 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
                 && column.variableAxes() <= 1;
     }
 
-    private int[] variableAxes() {
+    private int[] ownShape() {
         int[] shape = new int[depth];
-        Arrays.fill(shape, Column.VARIABLE);
+        Arrays.fill(shape, isVector() ? VectorEncoder.size(field) : Column.VARIABLE);
         return shape;
     }
 
@@ -154,9 +167,7 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
         if (leaf instanceof DecimalType) {
             return "cast it to double";
         }
-        if (leaf instanceof UserDefinedType<?>) {
-            return "make it an array first, as vector_to_array does";
-        }
+
         return "turn it into columns of numbers, strings or arrays, or drop it";
     }
 

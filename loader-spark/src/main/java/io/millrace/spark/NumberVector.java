@@ -20,33 +20,33 @@ final class NumberVector extends BatchVector {
     private static final VarHandle DOUBLES = view(double[].class);
 
     private final ElementType stored;
-    private final boolean nanIsNull;
+    private final boolean marksMissing;
     private final Tile tile;
     private final int offset;
     private final int stride;
 
-    NumberVector(ElementType stored, boolean nanIsNull, Tile tile, int offset, int stride) {
+    NumberVector(ElementType stored, boolean marksMissing, Tile tile, int offset, int stride) {
         super(SparkTypes.of(stored));
         this.stored = stored;
-        this.nanIsNull = nanIsNull;
+        this.marksMissing = marksMissing;
         this.tile = tile;
         this.offset = offset;
         this.stride = stride;
     }
 
-    static NumberVector packed(ElementType stored, boolean nanIsNull, Tile tile) {
-        return new NumberVector(stored, nanIsNull, tile, 0, stored.bytes());
+    static NumberVector packed(ElementType stored, boolean marksMissing, Tile tile) {
+        return new NumberVector(stored, marksMissing, tile, 0, stored.bytes());
     }
 
     /** May say yes for a batch without nulls. Spark asks for every array that it copies, so this must not search. */
     @Override
     public boolean hasNull() {
-        return nanIsNull;
+        return marksMissing;
     }
 
     @Override
     public int numNulls() {
-        return nanIsNull
+        return marksMissing
                 ? (int) IntStream.range(0, tile.length() / stride)
                         .filter(this::isNullAt)
                         .count()
@@ -55,7 +55,15 @@ final class NumberVector extends BatchVector {
 
     @Override
     public boolean isNullAt(int row) {
-        return nanIsNull && Double.isNaN(stored == ElementType.FLOAT64 ? getDouble(row) : getFloat(row));
+        return marksMissing
+                && switch (stored) {
+                    case FLOAT64 -> Double.isNaN(getDouble(row));
+                    case FLOAT16, BFLOAT16, FLOAT32 -> Float.isNaN(getFloat(row));
+                    case INT8 -> getByte(row) == stored.reserved();
+                    case UINT8, INT16 -> getShort(row) == stored.reserved();
+                    case UINT16, INT32 -> getInt(row) == stored.reserved();
+                    default -> getLong(row) == stored.reserved();
+                };
     }
 
     @Override

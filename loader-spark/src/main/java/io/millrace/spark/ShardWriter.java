@@ -68,9 +68,10 @@ final class ShardWriter implements DataWriter<InternalRow> {
                 Numbers numbers = encoders[column].take(row);
                 bytes += encoders[column].bytes();
                 ElementType type = writer.schema().column(column).type();
+                boolean promotable = output.schema().isPromotable(column);
                 if (type.isInteger()
-                        ? numbers.hasMissing()
-                        : output.schema().isPromotable(column) && numbers.wouldRoundIn(type)) {
+                        ? numbers.hasMissing() && (promotable || !type.canBeMissing())
+                        : promotable && numbers.wouldRoundIn(type)) {
                     promote(column);
                 }
             }
@@ -124,8 +125,8 @@ final class ShardWriter implements DataWriter<InternalRow> {
             Column column = writer.schema().column(index);
             throw new IllegalArgumentException("record " + (writer.size() + pendingRows) + ": column \"" + column.name()
                     + "\" ("
-                    + column.signature() + ") has a null, which only a float column can mark; fill or drop the nulls,"
-                    + " or write the whole dataset with the option type." + column.name() + " set to float64");
+                    + column.signature() + ") has a null, which it cannot mark; fill or drop the nulls,"
+                    + " or write the whole dataset with the option type." + column.name() + " set to int8");
         }
         writer.commit();
         Path earlier = file();
@@ -156,12 +157,6 @@ final class ShardWriter implements DataWriter<InternalRow> {
     }
 
     private DataException refusal(String fault, Exception cause) {
-        boolean dueToNulls = promoted.stream()
-                .anyMatch(index -> fault.contains(
-                        "column \"" + writer.schema().column(index).name() + "\""));
-        return new DataException(
-                output.folder() + ": partition " + partition + ", " + fault
-                        + (dueToNulls ? ". The column is a float because it has nulls; fill or drop those" : ""),
-                cause);
+        return new DataException(output.folder() + ": partition " + partition + ", " + fault, cause);
     }
 }

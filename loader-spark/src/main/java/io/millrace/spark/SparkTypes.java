@@ -23,15 +23,15 @@ final class SparkTypes {
                 schema.columns().stream().map(column -> field(column, schema)).toArray(StructField[]::new));
     }
 
-    /** Floats are always nullable, since an append may bring the first missing value. */
+    /** Numbers are always nullable, since an append may bring the first missing value. */
     private static StructField field(Column column, Schema schema) {
-        boolean nullable = column.rank() == 0 && column.type().isFloat();
+        boolean nullable = column.rank() == 0 && column.type().canBeMissing();
         return new StructField(column.name(), of(column), nullable, ColumnMetadata.of(column, schema));
     }
 
     static DataType of(Column column) {
         DataType type = of(column.type());
-        boolean nullable = column.type().isFloat();
+        boolean nullable = column.type().canBeMissing();
         if (column.isSparse()) {
             StructType sample = new StructType()
                     .add(INDICES, new ArrayType(DataTypes.IntegerType, false), false)

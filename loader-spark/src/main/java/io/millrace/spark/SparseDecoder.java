@@ -17,13 +17,13 @@ final class SparseDecoder implements BatchFiller.Decoder {
     private final Offsets entries = new Offsets();
     private final ColumnVector vector;
 
-    SparseDecoder(String source, Column column, boolean nanIsNull) {
+    SparseDecoder(String source, Column column, boolean marksMissing) {
         this.source = source;
         indices = new Tile(source);
         values = new Tile(source);
         ColumnVector sample = BatchVector.samples(
                 BatchVector.lists(NumberVector.packed(ElementType.INT32, false, indices), entries),
-                BatchVector.lists(NumberVector.packed(column.type(), nanIsNull, values), entries));
+                BatchVector.lists(NumberVector.packed(column.type(), marksMissing, values), entries));
         vector = BatchVector.lists(sample, samples);
     }
 

@@ -23,8 +23,9 @@ import org.apache.spark.sql.types.StructType;
  * The columns that a DataFrame is stored in.
  *
  * <p>Spark calls most columns nullable, and few hold a null. So an integer column stays one until a null shows up, and
- * only then is <em>promoted</em> to a float type, in which NaN marks what is missing. Likewise, a column that was
- * read from 16-bit floats stays so until a value would be rounded.
+ * only then is <em>promoted</em> to a float type, in which NaN marks what is missing. Times, 64-bit integers and columns
+ * whose type is known stay as they are, and mark it by their reserved value. A column that was read from 16-bit floats
+ * is promoted once a value would be rounded.
  */
 final class WriteSchema implements Serializable {
     private static final long serialVersionUID = 1;
@@ -54,7 +55,8 @@ final class WriteSchema implements Serializable {
                     .map(type::declared)
                     .orElseGet(type::natural);
             type.checkFits(column);
-            promotable.set(columns.size(), asked.map(WriteSchema::isShapeOnly).orElse(true));
+            promotable.set(
+                    columns.size(), asked.map(WriteSchema::isShapeOnly).orElse(true) && !keepsIntegers(type, column));
             columns.add(annotate(column, type));
         }
         return new WriteSchema(fields, schemaOf(columns, fields.fields()), promotable);
@@ -106,6 +108,14 @@ final class WriteSchema implements Serializable {
             columns.set(index, column.withType(narrow ? ElementType.FLOAT32 : ElementType.FLOAT64));
         });
         return planned.withColumns(columns);
+    }
+
+    private static boolean keepsIntegers(FieldType type, Column column) {
+        return column.type().isInteger()
+                && column.type().canBeMissing()
+                && (!ElementType.FLOAT64.holds(column.type())
+                        || type.unit().isPresent()
+                        || ColumnMetadata.remembered(type.field()).isPresent());
     }
 
     private static boolean isShapeOnly(String signature) {

@@ -50,7 +50,7 @@ class ExecutorProcessesTest {
     @ValueSource(booleans = {true, false})
     void writesWithARetriedTaskThenScansAndLoads(boolean local) throws IOException {
         String path = local ? folder.toString() : MockFileSystem.uri(folder);
-        Dataset<Row> rows = spark.range(0, 4000, 1, 4).selectExpr("id", "nullif(id, 7) as gap");
+        Dataset<Row> rows = spark.range(0, 4000, 1, 4).selectExpr("id", "int(nullif(id, 7)) as gap");
 
         Frames.write(Frames.failingAt(rows, 2500, 1)).save(path);
 

@@ -64,7 +64,7 @@ class RemoteFilesTest {
 
     @Test
     void rewritesRemoteShardsWhenAnotherTaskMeetsANull() throws IOException {
-        write(range(0, 4, 2).selectExpr("nullif(id, 3) as id")).save(path);
+        write(range(0, 4, 2).selectExpr("int(nullif(id, 3)) as id")).save(path);
 
         assertThat(read(path).collectAsList()).hasToString("[[0.0], [1.0], [2.0], [null]]");
         assertThat(Frames.strays(folder)).isEmpty();

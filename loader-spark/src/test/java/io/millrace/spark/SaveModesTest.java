@@ -178,7 +178,7 @@ class SaveModesTest {
     void mapsNoneOfTheShardsThatANullMakesItRewrite() throws IOException {
         Set<String> before = mappedShards();
 
-        write(range(0, 6, 2).selectExpr("nullif(id, 4) as id")).save(path);
+        write(range(0, 6, 2).selectExpr("int(nullif(id, 4)) as id")).save(path);
 
         assertThat(mappedShards()).allMatch(before::contains);
         assertThat(read(path).collectAsList()).hasToString("[[0.0], [1.0], [2.0], [3.0], [null], [5.0]]");

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TypesTest {
     private Path file;
@@ -125,7 +126,7 @@ class TypesTest {
     }
 
     @Test
-    void readsMissingNumbersBackAsNullsInAFloatType() throws IOException {
+    void readsMissingNumbersBackAsNulls() throws IOException {
         Dataset<Row> rows = range(0, 6, 3)
                 .selectExpr(
                         "nullif(id, 99) as whole",
@@ -139,13 +140,12 @@ class TypesTest {
         write(rows).option("type.fixed", "[1]").save(folder.toString());
 
         assertThat(signatures())
-                .containsExactly(
-                        "int64", "float64", "float32", "float32", "text", "float64[*]", "int64[*]", "float64[1]");
+                .containsExactly("int64", "int64", "float32", "float32", "text", "float64[*]", "int64[*]", "int64[1]");
         assertThat(read(folder).toJSON().collectAsList())
                 .hasSize(6)
                 .contains("{\"whole\":1,\"small\":1.0,\"text\":\"\",\"inner\":[7.0,null],\"list\":[],\"fixed\":[null]}")
-                .endsWith("{\"whole\":5,\"gap\":5.0,\"real\":5.0,\"text\":\"5\",\"inner\":[7.0,5.0],\"list\":[5],"
-                        + "\"fixed\":[5.0]}");
+                .endsWith("{\"whole\":5,\"gap\":5,\"real\":5.0,\"text\":\"5\",\"inner\":[7.0,5.0],\"list\":[5],"
+                        + "\"fixed\":[5]}");
         try (var data = io.millrace.Dataset.open(folder)) {
             assertThat(data.statistics("gap").missing()).isEqualTo(1);
         }
@@ -154,13 +154,42 @@ class TypesTest {
 
     @ParameterizedTest
     @CsvSource({"0, 1", "1, 1", "0, 2"})
-    void refusesANullBesideAnIntegerThatNoFloatHolds(int nullAt, int partitions) {
-        Dataset<Row> rows =
-                range(0, 2, partitions).selectExpr("if(id = " + nullAt + ", null, 9007199254740993) as big");
+    void keepsLargeIntegersAndTimesExactBesideANull(int nullAt, int partitions) throws IOException {
+        Dataset<Row> rows = range(0, 2, partitions)
+                .selectExpr(
+                        "if(id = " + nullAt + ", null, 9007199254740993) as big",
+                        "if(id = " + nullAt + ", null, timestamp_micros(253402300799999999)) as time",
+                        "if(id = " + nullAt + ", null, date'1970-01-03') as day");
+        write(rows).save(folder.toString());
 
-        assertThatThrownBy(() -> write(rows).save(folder.toString()))
-                .hasStackTraceContaining("column \"big\" (float64) cannot hold 9007199254740993")
-                .hasStackTraceContaining("because it has nulls");
+        assertThat(signatures()).containsExactly("int64", "int64", "int32");
+        assertThat(read(folder).where("big is null").collectAsList()).hasToString("[[null,null,null]]");
+        assertThat(read(folder).where("big is not null").collectAsList())
+                .hasToString("[[9007199254740993,253402300799999999,2]]");
+        assertThat(read(folder).where("big < 0").count()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"})
+    void keepsAGivenIntegerTypeAndItsNullsThroughAnotherWrite(String type) throws IOException {
+        Path first = folder.resolve("first");
+        Path second = folder.resolve("second");
+        write(range(0, 2, 2).selectExpr("nullif(id, 1) as n"))
+                .option("type.n", type)
+                .save(first.toString());
+        write(read(first)).save(second.toString());
+
+        assertThat(Frames.schema(second).column("n").signature()).isEqualTo(type);
+        assertThat(read(second).collectAsList()).hasToString("[[0], [null]]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1})
+    void refusesANullBesideTheNumberThatWouldStandForIt(int partitions) {
+        Dataset<Row> rows = range(0, 2, partitions).selectExpr("if(id = 0, null, 255) as n");
+
+        assertThatThrownBy(() -> write(rows).option("type.n", "uint8").save(folder.toString()))
+                .hasStackTraceContaining("column \"n\" has missing values, and also the number 255");
         assertThat(folder).isDirectoryNotContaining("glob:**.mill*");
     }
 
@@ -173,7 +202,7 @@ class TypesTest {
                     1                                   | int33        | no type "int33"
                     array(1)                            | [1;2]        | write one like
                     300                                 | uint8        | cannot hold 300
-                    int(null)                           | int32        | has a null
+                    boolean(null)                       | bool         | has a null
                     array(1, 2)                         | [3]          | an array of 2 elements where 3 are needed
                     array(array(1), array(2, 3))        |              | must be equally long
                     array(16777217, null)               | float32      | cannot hold 16777217
@@ -200,10 +229,6 @@ class TypesTest {
                 .save(path);
         write(range(1, 2, 1).selectExpr("200L as label", "id")).mode("append").save(path);
 
-        assertThatThrownBy(() -> write(range(2, 3, 1).selectExpr("id", "int(null) as label"))
-                        .mode("append")
-                        .save(path))
-                .hasMessageContaining("column \"label\" (uint8) has a null");
         assertThatThrownBy(() -> write(range(2, 3, 1)).mode("append").save(path))
                 .hasMessageContaining("has the columns [id, label] but the DataFrame has [id]");
         assertThatThrownBy(() -> write(read(path))

@@ -4,8 +4,10 @@ import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
+import io.millrace.formats.internal.ipc.ArrowField;
 import io.millrace.formats.internal.ipc.IpcFile;
 import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -52,7 +54,17 @@ public final class ArrowFormat implements Format {
                     placed.add(placement);
                 }
             }
-            return Dataset.of(new ArrowSource(file, placed, lengths, notes.attributes()));
+            Dataset stored = Dataset.of(new ArrowSource(file, placed, lengths, notes.attributes()));
+            Dataset typed = stored;
+            for (ArrowField field : file.schema().fields()) {
+                typed = Notes.in(field.metadata()).isBfloat16()
+                        ? typed.withType(field.name(), ElementType.BFLOAT16)
+                        : typed;
+            }
+            return typed.equals(stored) ? stored : typed.owning(List.of(stored));
+        } catch (IllegalArgumentException e) {
+            file.close();
+            throw new DataException(path + ": " + e.getMessage(), e);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;

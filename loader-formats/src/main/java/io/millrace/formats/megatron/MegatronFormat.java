@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The pair {@code NAME.idx} and {@code NAME.bin}, opened by either. A record is a sequence of {@code tokens}. */
+/** The pair {@code NAME.idx} and {@code NAME.bin}, opened by either or by {@code NAME}. A record is a sequence of {@code tokens}. */
 public final class MegatronFormat implements Format {
     private static final String INDEX = ".idx";
     private static final String TOKENS = ".bin";
@@ -28,8 +28,13 @@ public final class MegatronFormat implements Format {
     }
 
     @Override
+    public boolean isPrefix(Path path) throws IOException {
+        return isTokens(sibling(path, TOKENS));
+    }
+
+    @Override
     public Dataset open(Path path, ReadOptions options) throws IOException {
-        Path indexPath = isTokens(path) ? sibling(path, INDEX) : path;
+        Path indexPath = isTokens(path) || Files.notExists(path) ? sibling(path, INDEX) : path;
         Path tokensPath = sibling(path, TOKENS);
         if (tokensPath.equals(indexPath) || !Files.exists(tokensPath)) {
             throw new DataException(path + " is a Megatron index, and " + tokensPath
@@ -67,6 +72,7 @@ public final class MegatronFormat implements Format {
     }
 
     private static Path sibling(Path path, String extension) {
-        return path.resolveSibling(path.getFileName().toString().replaceFirst("\\.[^.]*$", "") + extension);
+        String name = path.getFileName().toString();
+        return path.resolveSibling((Files.notExists(path) ? name : name.replaceFirst("\\.[^.]*$", "")) + extension);
     }
 }

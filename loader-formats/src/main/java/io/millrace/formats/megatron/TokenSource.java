@@ -99,6 +99,7 @@ final class TokenSource implements Source {
 
     /** Some sequence must end where the tokens do. Megatron writes them in order, so the first try settles it. */
     private void checkPair() throws IOException {
+        checkNoOverflow();
         long furthest = 0;
         for (long sequence = size() - 1; sequence >= 0; sequence--) {
             furthest = Math.max(furthest, index.end(sequence));
@@ -110,6 +111,18 @@ final class TokenSource implements Source {
             throw new DataException(tokens.path() + " has " + tokens.size() + " bytes but the sequences of "
                     + index.file().path() + " end at byte " + furthest
                     + "; one is cut short or they are no pair, so copy both again");
+        }
+    }
+
+    /** Some writers added the offsets up in 32 bits. The last sequence then ends a multiple of 4 GiB too soon. */
+    private void checkNoOverflow() throws IOException {
+        long start = size() == 0 ? 0 : index.start(size() - 1);
+        long lacking = size() == 0 ? 0 : tokens.size() - index.end(size() - 1);
+        if (start == (int) start && lacking > 0 && (int) lacking == 0) {
+            throw new DataException(index.file().path()
+                    + ": its offsets overflowed at 2^31 when it was written, so the last sequence claims to start at byte "
+                    + start + " and not " + (start + lacking) + "; " + tokens.path()
+                    + " looks whole, so build the index again with 64-bit offsets");
         }
     }
 

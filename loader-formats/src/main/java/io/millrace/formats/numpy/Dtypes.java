@@ -5,20 +5,41 @@ import io.millrace.formats.internal.arrays.ElementEncoding;
 import io.millrace.formats.internal.arrays.RecordLayout;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
+import io.millrace.schema.TimeUnits;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the {@code descr} of a header into the layout of an item. It is a code such as {@code <f4}, or a list of
- * fields, each {@code (name, descr)} or {@code (name, descr, shape)}. A malformed one is an {@link
+ * Turns the {@code descr} of a header into the layout of an item. It is a code such as {@code <f4}, a subarray
+ * {@code (descr, shape)}, or a list of fields, each {@code (name, descr)} or {@code (name, descr, shape)}. A malformed one is an {@link
  * IllegalArgumentException}.
  */
 final class Dtypes {
     private static final Pattern CODE = Pattern.compile("([<>|=]?)([a-zA-Z?])(\\d{0,9})(\\[\\w+])?");
+
+    private static final Pattern TIME_UNIT = Pattern.compile("\\[(\\d*)(\\w+)]");
+    private static final Map<String, String> TIME_WORDS = Map.ofEntries(
+            Map.entry("generic", "ticks"),
+            Map.entry("Y", "years"),
+            Map.entry("M", "months"),
+            Map.entry("W", "weeks"),
+            Map.entry("D", TimeUnits.duration(TimeUnit.DAYS)),
+            Map.entry("h", TimeUnits.duration(TimeUnit.HOURS)),
+            Map.entry("m", TimeUnits.duration(TimeUnit.MINUTES)),
+            Map.entry("s", TimeUnits.duration(TimeUnit.SECONDS)),
+            Map.entry("ms", TimeUnits.duration(TimeUnit.MILLISECONDS)),
+            Map.entry("us", TimeUnits.duration(TimeUnit.MICROSECONDS)),
+            Map.entry("ns", TimeUnits.duration(TimeUnit.NANOSECONDS)),
+            Map.entry("ps", "picoseconds"),
+            Map.entry("fs", "femtoseconds"),
+            Map.entry("as", "attoseconds"));
 
     private final String label;
     private final Map<String, ElementType> types;
@@ -33,6 +54,12 @@ final class Dtypes {
     RecordLayout layout(String name, Object descr) throws DataException {
         if (descr instanceof String code) {
             return element(name.isEmpty() ? ArraySet.DEFAULT_COLUMN : name, code);
+        }
+        if (descr instanceof List<?> pair
+                && pair.size() == 2
+                && pair.get(1) instanceof List<?> sizes
+                && sizes.stream().allMatch(Long.class::isInstance)) {
+            return layout(name, pair.get(0)).repeated(shape(sizes));
         }
         List<RecordLayout> fields = new ArrayList<>();
         for (Object field : as(List.class, descr, "a type")) {
@@ -74,11 +101,14 @@ final class Dtypes {
         String kind = parts.group(2);
         int size = parts.group(3).isEmpty() ? 0 : Integer.parseInt(parts.group(3));
         if (kind.equals("U") && size > 0) {
-            return RecordLayout.of(column, new ElementEncoding(ElementType.TEXT, size, Integer.BYTES, order));
+            return RecordLayout.of(column, ElementEncoding.string(ElementType.TEXT, size, Integer.BYTES, order));
         }
         if (kind.equals("S") && size > 0) {
             ElementType type = types.get(column) == ElementType.BYTES ? ElementType.BYTES : ElementType.TEXT;
-            return RecordLayout.of(column, new ElementEncoding(type, size, 1, order));
+            return RecordLayout.of(column, ElementEncoding.string(type, size, 1, order));
+        }
+        if (kind.equalsIgnoreCase("m") && size == Long.BYTES) {
+            return RecordLayout.of(column, ElementEncoding.time(unit(kind.equals("M"), parts.group(4)), order));
         }
         ElementType type =
                 switch (kind + size) {
@@ -100,11 +130,21 @@ final class Dtypes {
         return kind.equals("c") ? number.repeated(List.of(2L)) : number;
     }
 
+    /** Words a unit such as {@code [ns]} or {@code [15m]}. */
+    private static String unit(boolean isDate, @Nullable String code) {
+        Matcher parts = TIME_UNIT.matcher(Objects.requireNonNullElse(code, "[generic]"));
+        String word = parts.matches() ? TIME_WORDS.get(parts.group(2)) : null;
+        if (word == null) {
+            throw new IllegalArgumentException("expected a unit of time but found " + code);
+        }
+        String counted = parts.group(1).isEmpty() ? word : "periods of " + parts.group(1) + " " + word;
+        return isDate ? counted + " since 1970-01-01" : counted;
+    }
+
     private static String refusal(String kind, int size) {
         return switch (kind) {
             case "O" ->
                 "an object array, whose pickled values only Python can read; save it with a numeric or string dtype";
-            case "M", "m" -> "a datetime64 or timedelta64, which no column holds; save it with astype('int64')";
             case "f", "c" -> "a long double, whose layout depends on the machine; save it with 64-bit floats";
             case "V" ->
                 size == Short.BYTES

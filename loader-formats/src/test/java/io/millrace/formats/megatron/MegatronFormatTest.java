@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MegatronFormatTest {
     private static final int UINT16 = 8;
@@ -40,8 +41,8 @@ class MegatronFormatTest {
 
     @ParameterizedTest
     @EnumSource
-    void opensByEitherFile(Access access) throws IOException {
-        for (Path path : List.of(index, tokens)) {
+    void opensByEitherFileOrByTheirPrefix(Access access) throws IOException {
+        for (Path path : List.of(index, tokens, index.resolveSibling("corpus.v1"))) {
             try (Dataset data = Dataset.open(path, ReadOptions.defaults().withAccess(access))) {
                 assertThat(data.schema()).hasToString("tokens uint16[*]");
                 assertThat(Contents.column(data, "tokens")).hasToString("[[1, 2, 65535], [], [4]]");
@@ -79,6 +80,17 @@ class MegatronFormatTest {
         try (Dataset data = Dataset.open(index)) {
             assertThat(Contents.column(data, "tokens")).hasToString("[[1], [263, 9]]");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {(1L << 31) + 2, (1L << 32) + 2})
+    void namesOffsetsThatOverflowed(long start) throws IOException {
+        try (RandomAccessFile sparse = new RandomAccessFile(tokens.toFile(), "rw")) {
+            sparse.setLength(start + 4);
+        }
+        writeIndex(UINT16, new int[] {1, 2}, new long[] {0, (int) start}, false);
+
+        assertThatThrownBy(() -> Dataset.open(index)).hasMessageContainingAll("overflowed at 2^31", "not " + start);
     }
 
     @Test

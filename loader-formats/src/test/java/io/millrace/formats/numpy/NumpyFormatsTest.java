@@ -43,6 +43,7 @@ class NumpyFormatsTest {
             ascii.npy      | data text              | [{data=ab}, {data=}, {data=é}]
             scalar.npy     | data float64           | [{data=2.5}]
             empty.npy      | data float32[3]        | []
+            subarrays.npy  | a int32[2,2]           | [{a=[[0, 1], [2, 3]]}, {a=[[4, 5], [6, 7]]}]
             hollow.npy     | data float32[0]        | [{data=[]}, {data=[]}]
             version3.npy   | 温度 uint8             | [{温度=1}, {温度=2}]
             stored.npz     | x float32[2], y uint8  | [{x=[0.0, 1.0], y=7}, {x=[12.0, 13.0], y=9}]
@@ -130,8 +131,22 @@ class NumpyFormatsTest {
                 .isEqualTo("[{data=1.5}]");
     }
 
+    @Test
+    void aTimeIsItsIntegerAndUnitAndNatIsMissing() throws IOException {
+        try (Dataset dates = Dataset.open(fixture("dates.npy"));
+                Dataset times = Dataset.open(fixture("times.npy"))) {
+            assertThat(dates.schema().column("data").unit()).contains("days since 1970-01-01");
+            assertThat(dates.record(0).value("data").getLong(0)).isEqualTo(18262);
+            assertThat(times.schema().column("at").unit()).contains("nanoseconds since 1970-01-01");
+            assertThat(times.schema().column("took").unit()).contains("periods of 15 minutes");
+            assertThat(times.record(0).value("at").getLong(0)).isEqualTo(1_709_294_400_000_000_000L);
+            assertThat(times.statistics("at").missing()).isEqualTo(1);
+            assertThat(times.record(1).value("took").isMissing(0)).isTrue();
+        }
+    }
+
     @ParameterizedTest
-    @CsvSource({"objects.npy, object array", "dates.npy, datetime64", "bfloat16.npy, bfloat16", "splits.npz, notes"})
+    @CsvSource({"objects.npy, object array", "bfloat16.npy, bfloat16", "splits.npz, notes"})
     void refusesByNameWhatNoColumnHolds(String name, String words) {
         assertThatThrownBy(() -> Dataset.open(fixture(name)))
                 .isInstanceOf(DataException.class)

@@ -90,6 +90,11 @@ final class ArraySource implements Source {
     }
 
     @Override
+    public boolean marksMissing(int column) {
+        return !places.get(column).member().encoding().time().isEmpty();
+    }
+
+    @Override
     public void readAhead(long from, long to) throws IOException {
         for (StoredArray array : arrays) {
             array.file().readAhead(array.positionOf(from), array.positionOf(to) - array.positionOf(from));

@@ -24,7 +24,8 @@ final class Member {
         this.offset = offset;
         this.shape = shape;
         this.strides = strides;
-        column = Column.of(name, encoding.type(), shape);
+        Column plain = Column.of(name, encoding.type(), shape);
+        column = encoding.time().isEmpty() ? plain : plain.withUnit(encoding.time());
         elements = column.fixedElements();
         elementBytes = (int) encoding.bytes();
         contiguous = elements == 0 || stridedOffset(elements - 1) == (elements - 1) * elementBytes;
