@@ -10,13 +10,13 @@ import io.millrace.source.Spans;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** Copies runs of one column's values into Arrow's arrays. For one thread. */
 final class ColumnExport {
-    private static final int TILE_RECORDS = 1 << 10;
 
     private final Source source;
     private final int index;
@@ -34,10 +34,12 @@ final class ColumnExport {
         marksMissing = index != Source.NOMINAL_LENGTH && source.marksMissing(index);
     }
 
-    /** Adds the values of so many records, from {@code first} on. */
-    void add(Body body, long first, int records) throws IOException {
-        if (column.isFixed()) {
-            addFixed(body, first, records);
+    /** Adds the values of so many records, from {@code first} on. Those of {@code fixed} columns have been copied. */
+    void add(Body body, long first, int records, Map<Integer, ByteBuffer> fixed) throws IOException {
+        ByteBuffer copied = fixed.get(index);
+        if (copied != null) {
+            Encoder.addAxes(body, column, records, spans::axis);
+            addNumbers(body, copied);
             return;
         }
         spans.loadRange(source, index, first, records);
@@ -64,20 +66,6 @@ final class ColumnExport {
                 addShapes(body, records);
             }
         });
-    }
-
-    private void addFixed(Body body, long first, int records) throws IOException {
-        ByteBuffer numbers = Encoder.allocate(type, (long) records * column.fixedElements());
-        UnsafeBuffer target = new UnsafeBuffer(numbers);
-        int stride = numbers.limit() / records;
-        for (int done = 0; done < records; done += TILE_RECORDS) {
-            int count = Math.min(TILE_RECORDS, records - done);
-            int offset = done * stride;
-            spans.loadRange(source, index, first + done, count);
-            spans.read(() -> spans.gather(0, count, 0, stride, target, offset, stride));
-        }
-        Encoder.addAxes(body, column, records, spans::axis);
-        addNumbers(body, numbers);
     }
 
     private void addNumbers(Body body, ByteBuffer numbers) {

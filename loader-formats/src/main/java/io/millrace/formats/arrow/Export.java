@@ -15,6 +15,7 @@ import io.millrace.source.OrderedTasks;
 import io.millrace.source.Source;
 import io.millrace.source.Spans;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,6 +33,22 @@ final class Export {
     private final List<Integer> columns = new ArrayList<>();
     private final Map<Integer, Spans> sizes = new LinkedHashMap<>();
     private long fixedBytes;
+
+    /** One thread's means of making record batches. */
+    private final class Worker {
+        final FixedColumns fixed = new FixedColumns(source);
+        final List<ColumnExport> exports =
+                columns.stream().map(column -> new ColumnExport(source, column)).toList();
+
+        Body batch(long first, int count) throws IOException {
+            Body body = new Body(count);
+            Map<Integer, ByteBuffer> copied = fixed.copy(first, count);
+            for (ColumnExport column : exports) {
+                column.add(body, first, count, copied);
+            }
+            return body;
+        }
+    }
 
     private Export(Source source, WriteOptions options) {
         this.source = source;
@@ -56,7 +73,7 @@ final class Export {
 
     private void write(Path path) throws IOException {
         Task task = new Task(options.progress(), "Writing", path, source.size());
-        Map<Integer, List<ColumnExport>> workers = new ConcurrentHashMap<>();
+        Map<Integer, Worker> workers = new ConcurrentHashMap<>();
         try (AtomicFile file = AtomicFile.create(path, options.replace())) {
             file.syncWhileWriting();
             IpcWriter writer = IpcWriter.file(file::write, schema());
@@ -65,7 +82,8 @@ final class Export {
                     long first = next;
                     int count = recordsFrom(first);
                     task.reach(first);
-                    tasks.submit(worker -> batch(workers.computeIfAbsent(worker, key -> exports()), first, count));
+                    tasks.submit(worker ->
+                            workers.computeIfAbsent(worker, key -> new Worker()).batch(first, count));
                     next += count;
                 }
                 tasks.finish();
@@ -114,17 +132,5 @@ final class Export {
             }
         }
         return Math.max(1, most);
-    }
-
-    private List<ColumnExport> exports() {
-        return columns.stream().map(column -> new ColumnExport(source, column)).toList();
-    }
-
-    private static Body batch(List<ColumnExport> columns, long first, int count) throws IOException {
-        Body body = new Body(count);
-        for (ColumnExport column : columns) {
-            column.add(body, first, count);
-        }
-        return body;
     }
 }

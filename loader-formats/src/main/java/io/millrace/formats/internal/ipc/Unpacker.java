@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.CompressionType;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,15 +108,11 @@ final class Unpacker {
     private InputStream open(Move move) throws IOException {
         InputStream stored = new BufferedInputStream(new RangeStream(file, move.from()), (int)
                 Math.min(BLOCK_BYTES, move.from().bytes() + 1));
-        try {
-            return switch (move.codec()) {
-                case CompressionType.LZ4_FRAME -> new FramedLZ4CompressorInputStream(stored, true);
-                case CompressionType.ZSTD -> new ZstdCompressorInputStream(stored);
-                default -> stored;
-            };
-        } catch (IOException e) {
-            throw IpcFile.damaged(file, misfit(move.from(), move.to().bytes()), e);
-        }
+        return switch (move.codec()) {
+            case CompressionType.LZ4_FRAME -> new Lz4Frames(stored);
+            case CompressionType.ZSTD -> new ZstdCompressorInputStream(stored);
+            default -> stored;
+        };
     }
 
     private static String misfit(Range stored, long bytes) {

@@ -1,0 +1,77 @@
+package io.millrace.bench.compare;
+
+import static io.millrace.bench.compare.Commands.job;
+import static io.millrace.bench.compare.Commands.python;
+import static io.millrace.bench.compare.Unit.BYTES;
+import static io.millrace.bench.compare.Unit.RECORDS;
+
+import io.millrace.bench.data.ForeignSamples;
+import io.millrace.bench.data.Processes;
+import io.millrace.bench.data.Samples;
+import io.millrace.bench.data.Shape;
+import io.millrace.bench.data.TextSamples;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The pipe to Python, and Arrow files. */
+record ArrowPairs(Pairs pairs) {
+    private static final String SCRIPT = "ipc.py";
+
+    void run() throws IOException {
+        pairs.table("Arrow");
+        pipe("images", "--field", "x:float32=scale(x,0.003921569)", "--field", "y=y");
+        pipe("tabular", "--field", "x=x", "--field", "y=y");
+        pipe("embeddings", "--field", "x=x", "--field", "y=y");
+        pipe("tokens", "--field", "x:int64=x", "--pack", "2048,0");
+        for (String workload : List.of("images", "tabular", "tokens")) {
+            String file = "arrow/" + workload;
+            Shape shape = Shape.parse(workload);
+            pairs.row(
+                    "export " + workload,
+                    BYTES,
+                    () -> job("export " + workload),
+                    "plain-write",
+                    () -> job("plain-write " + workload));
+            pairs.row(file, RECORDS, () -> job("in-place " + file), "as .mill", () -> job("converted " + file));
+            pairs.row(
+                    file + " beside pyarrow",
+                    RECORDS,
+                    () -> job("in-place " + file),
+                    "take, in memory, unconverted",
+                    () -> python(SCRIPT, "take", ForeignSamples.written(shape, ".arrow"), shape.batchSize()));
+        }
+        for (String codec : List.of("lz4", "zstd")) {
+            pairs.row(
+                    "Feather, " + codec,
+                    RECORDS,
+                    () -> job("import " + feather(codec)),
+                    "pyarrow, to memory",
+                    () -> python(SCRIPT, "read", feather(codec)));
+        }
+    }
+
+    private void pipe(String workload, String... options) throws IOException {
+        Shape shape = Shape.parse(workload);
+        Pairs.Entrant stream = () -> {
+            List<Object> words =
+                    new ArrayList<>(List.of("stream", "bin/millrace", "batches", Samples.mill(shape), "--arrow"));
+            words.addAll(List.of("--epochs", Integer.MAX_VALUE, "--batch-size", shape.batchSize()));
+            words.addAll(List.of(options));
+            return python(SCRIPT, words.toArray());
+        };
+        pairs.row(
+                "pipe to pyarrow, " + workload,
+                BYTES,
+                stream,
+                "cat /dev/zero",
+                () -> python(SCRIPT, "bytes", "cat", "/dev/zero"));
+    }
+
+    private static Path feather(String codec) throws IOException {
+        return Samples.file(
+                "table-" + codec + ".feather",
+                path -> Processes.run(python(SCRIPT, "make", path, TextSamples.csv(), codec)));
+    }
+}
