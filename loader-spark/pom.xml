@@ -31,6 +31,13 @@
       <version>4.3.0</version>
       <scope>provided</scope>
     </dependency>
+    <!-- For real ML vectors. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_2.13</artifactId>
+      <version>4.3.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -16,6 +16,7 @@ module io.millrace.formats {
     // Parquet's jars share packages, so they cannot be modules. ParquetFormat reads them from the class path.
 
     exports io.millrace.formats.adios;
+    exports io.millrace.formats.arrow;
     exports io.millrace.formats.cntk;
     exports io.millrace.formats.libcw;
     exports io.millrace.formats.preview;
@@ -32,8 +33,11 @@ module io.millrace.formats {
             io.millrace.formats.numpy.NpzFormat,
             io.millrace.formats.idx.IdxFormat,
             io.millrace.formats.megatron.MegatronFormat,
+            io.millrace.formats.arrow.ArrowFormat,
             io.millrace.formats.images.ImageFolderFormat,
             io.millrace.formats.parquet.ParquetFormat,
             io.millrace.formats.jsonl.JsonLinesFormat,
-            io.millrace.formats.csv.CsvFormat;
+            io.millrace.formats.csv.CsvFormat,
+            io.millrace.formats.raw.RawFormat,
+            io.millrace.formats.unread.UnreadFormats;
 }

@@ -74,6 +74,12 @@ public final class Batch {
         return loader.isPacked() ? confirmed(slot.step().pieceStart(record)) : 0;
     }
 
+    /** Returns the row that holds a packed piece; for a record that is not packed, its own number. */
+    public int row(int record) {
+        Objects.checkIndex(record, size());
+        return loader.isPacked() ? confirmed(slot.step().pieceRow(record)) : record;
+    }
+
     /** Returns a copy of the records' ids. */
     public long[] ids() {
         return confirmed(Arrays.copyOf(slot.step().ids(), size()));

@@ -58,6 +58,16 @@ public interface Format {
      */
     Match match(Path path, ByteBuffer head) throws IOException;
 
+    /** Tells whether a path that does not exist stands for files of this format, whose names start with it. */
+    default boolean isPrefix(Path path) throws IOException {
+        return false;
+    }
+
+    /** Tells whether it opens anything. One that only explains why a file cannot be read is left out of lists. */
+    default boolean isReadable() {
+        return true;
+    }
+
     /** Opens a path. The options' types may guide an import; {@link Dataset#open} converts the columns left over. */
     Dataset open(Path path, ReadOptions options) throws IOException;
 

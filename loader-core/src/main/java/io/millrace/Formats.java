@@ -167,10 +167,14 @@ final class Formats {
 
     static Format toRead(Path path, ReadOptions options) throws IOException {
         Platform.check();
+        for (Format format : Files.notExists(path) ? all().toList() : List.<Format>of()) {
+            if (format.isPrefix(path)) {
+                return checked(format, path, ByteBuffer.allocate(0), options);
+            }
+        }
         ByteBuffer head = head(path);
-        Format format = options.format().map(Formats::named).orElse(null);
-        format = format == null ? recognize(path, head) : format;
-        return checked(format == null && head.hasRemaining() ? takingSettings(options) : format, path, head, options);
+        Format found = options.format().isPresent() ? named(options.format().get()) : recognize(path, head);
+        return checked(found == null && head.hasRemaining() ? takingSettings(options) : found, path, head, options);
     }
 
     /** Tells whether a folder is in a format of its own, rather than just holding files. */
@@ -217,7 +221,7 @@ final class Formats {
         return all().filter(format -> format.key().equalsIgnoreCase(key))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("no format \"" + key + "\"; the formats are "
-                        + all().map(Format::key).collect(Collectors.joining(", "))));
+                        + all().filter(Format::isReadable).map(Format::key).collect(Collectors.joining(", "))));
     }
 
     private static Format toWrite(Path path) {
@@ -246,7 +250,7 @@ final class Formats {
                 throw new DataException(path + " is empty, so it holds no dataset");
             }
             throw new DataException(path + " is in none of the formats that can be read here: "
-                            + all().map(Format::name).collect(Collectors.joining(", "))
+                            + all().filter(Format::isReadable).map(Format::name).collect(Collectors.joining(", "))
                             + (all().count() == BUILT_IN.size()
                                     ? "; add loader-formats to the class path for more"
                                     : "; if it is plain text or a headerless array, give " + Remedy.GIVE_FORMAT
@@ -254,7 +258,7 @@ final class Formats {
                     .proposing(Remedy.GIVE_FORMAT);
         }
         for (String setting : options.settings().keySet()) {
-            if (!format.settings().contains(setting)) {
+            if (format.isReadable() && !format.settings().contains(setting)) {
                 throw new IllegalArgumentException(
                         path + " is read as " + format.name() + ", which has no setting \"" + setting + "\"; "
                                 + (format.settings().isEmpty()

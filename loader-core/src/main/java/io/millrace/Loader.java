@@ -12,6 +12,7 @@ import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Planner;
 import io.millrace.internal.plan.Step;
 import io.millrace.internal.schedule.Schedule;
+import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -276,6 +277,24 @@ public final class Loader implements AutoCloseable {
         return new FieldReader(this, engine, engine.settings().fields().get(indexOf(field)));
     }
 
+    /** Describes the fields as columns: the type and shape of what each holds for a record, or for a packed row. */
+    public Schema schema() {
+        return Schema.of(engine.settings().fields().stream()
+                .map(field -> engine.newAssembler(field).describe(0, field))
+                .toList());
+    }
+
+    /** Tells whether the loader {@linkplain LoaderBuilder#pack(int) packs} sequences. */
+    public boolean isPacked() {
+        return plan.batching().isPacked();
+    }
+
+    /** Tells whether a field has packed rows. Any other has an entry for each record, or for each piece of one. */
+    public boolean isPacked(String field) {
+        return engine.newAssembler(engine.settings().fields().get(indexOf(field)))
+                .isPacked(0);
+    }
+
     /** Returns the point after the batch that was delivered last, however many have been prefetched. */
     public Checkpoint checkpoint() throws IOException {
         Loop last = loop;
@@ -306,10 +325,6 @@ public final class Loader implements AutoCloseable {
 
     Dataset data() {
         return data;
-    }
-
-    boolean isPacked() {
-        return plan.batching().isPacked();
     }
 
     int indexOf(String field) {

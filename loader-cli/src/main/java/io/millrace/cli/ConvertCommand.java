@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "convert",
-        description = "Writes .mill, .cbf or .cwds from any readable format.",
+        description = "Writes .mill, .arrow, .cbf or .cwds from any readable format.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = {
@@ -78,9 +78,9 @@ final class ConvertCommand implements Subcommand {
             throw new IllegalArgumentException(
                     output + " is a file, which never changes; --append adds to a dataset folder");
         }
-        if (!append && Stream.of(".mill", ".cbf", ".cwds").noneMatch(name::endsWith)) {
+        if (!append && Stream.of(".arrow", ".mill", ".cbf", ".cwds").noneMatch(name::endsWith)) {
             throw new IllegalArgumentException("cannot tell which format to write " + output
-                    + " in; end its name with .mill, .cbf or .cwds, or add --append for a dataset folder");
+                    + " in; end its name with .arrow, .mill, .cbf or .cwds, or add --append for a dataset folder");
         }
         WriteOptions options = append ? writing.options(terminal) : writing.checked(terminal);
         for (String line : terminal.interruption().guarded(() -> convert(output, options, terminal))) {

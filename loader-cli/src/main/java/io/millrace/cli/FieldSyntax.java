@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 /** Parses {@code NAME:TYPE=PART[,PART...]}, where a part is a column or a step such as {@code scale(PART,0.5)}. */
 final class FieldSyntax {
     private static final Pattern HEAD = Pattern.compile("\\s*([^=]+?)(?::\\s*(\\w+))?\\s*=");
-    private static final String STEPS = "scale, fill, missing, chw, dense, pad, padto, onehot, lengths and mask";
+    private static final String STEPS =
+            "scale, fill, missing, chw, dense, pad, padto, onehot, lengths, mask, segments and positions";
     private static final int MAX_DEPTH = 32;
 
     private final String text;
@@ -78,6 +79,8 @@ final class FieldSyntax {
                     case "onehot" -> oneHot(column());
                     case "lengths" -> Field.lengths(column());
                     case "mask" -> Field.mask(column());
+                    case "segments" -> Field.segmentIds(column());
+                    case "positions" -> Field.positions(column());
                     default ->
                         throw fault("there is no step \"" + step + "\" and no column \"" + column + "\"; the steps are "
                                 + STEPS);

@@ -3,7 +3,6 @@ package io.millrace.cli;
 import static io.millrace.cli.JsonLines.object;
 
 import io.millrace.Batch;
-import io.millrace.Dataset;
 import io.millrace.Field;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
@@ -11,8 +10,8 @@ import io.millrace.Progress;
 import io.millrace.Tensor;
 import io.millrace.schema.Column;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,8 +34,8 @@ import picocli.CommandLine.Parameters;
 final class ScanCommand implements Subcommand {
     private static final int PROGRESS_STEPS = 16;
 
-    @Parameters(paramLabel = "PATH", description = Reading.PATH)
-    Path path;
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = Loading.PATHS)
+    List<String> paths;
 
     @Option(names = "--json", description = "Prints a JSON line per epoch.")
     boolean json;
@@ -76,27 +75,25 @@ final class ScanCommand implements Subcommand {
     public void run(Terminal terminal) throws IOException {
         loading.check();
         VectorModule.load();
-        try (Dataset whole = reading.open(path, terminal)) {
-            Dataset data = loading.select(whole).records();
-            try (Loader loader = builder(data).build()) {
-                for (long epoch = loading.firstEpoch; epoch < loading.endEpoch(); epoch++) {
-                    Timing timing = time(loader, epoch, data.size(), terminal.progress());
-                    if (json) {
-                        try (JsonLines out = terminal.json()) {
-                            out.line(timing.asJson());
-                        }
-                    } else {
-                        terminal.print(timing.asText());
+        try (Feed feed = loading.open(paths, reading, terminal);
+                Loader loader = builder(feed).build()) {
+            for (long epoch = loading.firstEpoch; epoch < loading.endEpoch(); epoch++) {
+                Timing timing = time(loader, epoch, feed.size(), terminal.progress());
+                if (json) {
+                    try (JsonLines out = terminal.json()) {
+                        out.line(timing.asJson());
                     }
+                } else {
+                    terminal.print(timing.asText());
                 }
             }
         }
     }
 
-    private LoaderBuilder builder(Dataset data) {
-        LoaderBuilder builder = loading.builder(data);
+    private LoaderBuilder builder(Feed feed) {
+        LoaderBuilder builder = loading.builder(feed);
         if (loading.fields.isEmpty()) {
-            for (Column column : data.schema().columns()) {
+            for (Column column : feed.schema().columns()) {
                 builder.field(column.name(), Field.stored(column.name()).allowMissing());
             }
         }

@@ -10,6 +10,8 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -19,11 +21,13 @@ final class Terminal implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
 
     private final OutputStream out;
+    private final OutputStream unbuffered;
     private final PrintStream err;
     private final ProgressBar bar;
     private final Interruption interruption = new Interruption();
 
     Terminal(OutputStream out, OutputStream err, boolean showsProgress) {
+        unbuffered = out;
         this.out = new BufferedOutputStream(out, BUFFER_BYTES);
         this.err = new PrintStream(err, true, StandardCharsets.UTF_8);
         bar = new ProgressBar(this.err, showsProgress);
@@ -68,6 +72,12 @@ final class Terminal implements Closeable {
         return new JsonLines(out);
     }
 
+    /** Returns a channel for binary results, which no screen is to show. */
+    WritableByteChannel binary() {
+        bar.clear();
+        return unbuffered instanceof StandardOutput standard ? standard.channel() : Channels.newChannel(unbuffered);
+    }
+
     /** Prints a line on standard error. */
     void complain(String sentence) {
         explain("millrace: " + printable(sentence));
@@ -108,11 +118,6 @@ final class Terminal implements Closeable {
         if ("dumb".equals(System.getenv("TERM"))) {
             return false;
         }
-        try {
-            return Boolean.getBoolean("millrace.terminal")
-                    || Path.of("/dev/stderr").toRealPath().toString().matches("/dev/(pts/|tty).*");
-        } catch (IOException e) {
-            return false;
-        }
+        return Boolean.getBoolean("millrace.terminal") || StandardOutput.isScreen(Path.of("/dev/stderr"));
     }
 }

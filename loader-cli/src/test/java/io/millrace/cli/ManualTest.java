@@ -22,7 +22,15 @@ class ManualTest {
             """;
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "formats.md", "docs/library.md", "docs/shuffling.md", "docs/views.md"})
+    @ValueSource(
+            strings = {
+                "README.md",
+                "formats.md",
+                "docs/library.md",
+                "docs/shuffling.md",
+                "docs/views.md",
+                "docs/python.md"
+            })
     void everyJavaSnippetRuns(String page, @TempDir Path folder) throws Exception {
         Snippets.writeImages(folder);
         writeSequences(folder);
@@ -33,7 +41,7 @@ class ManualTest {
         Snippets.run(
                 page,
                 folder,
-                "import io.millrace.formats.cntk.*;\n",
+                "import io.millrace.formats.arrow.*;\nimport io.millrace.formats.cntk.*;\n",
                 MEMBERS,
                 List.of("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED"));
     }

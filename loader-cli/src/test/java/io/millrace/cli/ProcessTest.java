@@ -62,15 +62,18 @@ class ProcessTest extends CommandTest {
         assertThat(process.waitFor()).isZero();
     }
 
-    private static ProcessBuilder command(Object... arguments) {
-        List<String> java = List.of(
+    static List<String> java() {
+        return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
                 "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName());
-        return new ProcessBuilder(words(java.toArray(), arguments).toList());
+    }
+
+    private static ProcessBuilder command(Object... arguments) {
+        return new ProcessBuilder(words(java().toArray(), arguments).toList());
     }
 
     private static String errors(Process process) throws IOException {

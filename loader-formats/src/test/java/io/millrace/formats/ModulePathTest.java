@@ -27,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ModulePathTest {
     private static final Pattern MODULES = Pattern.compile(
             "classes|(loader-core|agrona|jspecify|jackson-core|commons-(compress|io|codec|lang3)|lz4-java|fastcsv"
+                    + "|zstd-jni|xz"
                     + "|imageio-\\w+|common-\\w+|arrow-format|flatbuffers-java)-\\d.*");
     private static final String PROGRAM = """
             package app;

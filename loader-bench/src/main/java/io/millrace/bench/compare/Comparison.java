@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** Makes the data, runs Millrace and its peers in turns, and writes tables and a chart to {@code target/bench}. */
 public final class Comparison {
     private static final List<String> SECTIONS =
-            List.of("headline", "shapes", "features", "formats", "imports", "files", "command");
+            List.of("headline", "shapes", "features", "formats", "imports", "arrow", "files", "command");
 
     private Comparison() {}
 
@@ -43,6 +43,7 @@ public final class Comparison {
                 case "features" -> new Pairs(report).features();
                 case "formats" -> new Pairs(report).formats();
                 case "imports" -> new Pairs(report).imports();
+                case "arrow" -> new ArrowPairs(new Pairs(report)).run();
                 case "files" -> new Pairs(report).files();
                 case "command" -> new Pairs(report).command();
                 case "large" -> new Pairs(report).large(system.getTotalMemorySize());

@@ -22,7 +22,7 @@ record Pairs(Report report) {
     private static final String HUNDRED = "float32x100:float32:1024";
 
     /** A contender's command, whose files are made only if its row is wanted. */
-    private interface Entrant {
+    interface Entrant {
         List<String> command() throws IOException;
     }
 
@@ -224,7 +224,7 @@ record Pairs(Report report) {
         return Commands.fastestPeer(Shape.parse(shape), variant);
     }
 
-    private void table(String title) throws IOException {
+    void table(String title) throws IOException {
         report.table(title, "What", "Millrace", "Baseline", "Its speed", "Speed ratio");
     }
 
@@ -250,7 +250,7 @@ record Pairs(Report report) {
                 () -> job(baseline + " " + workload));
     }
 
-    private void row(String name, Unit unit, Entrant own, String baselineName, Entrant baseline) throws IOException {
+    void row(String name, Unit unit, Entrant own, String baselineName, Entrant baseline) throws IOException {
         if (report.wants(name)) {
             Race race = report.race(5, List.of(own.command(), baseline.command()));
             report.row(

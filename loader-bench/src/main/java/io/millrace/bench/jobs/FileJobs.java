@@ -149,8 +149,16 @@ final class FileJobs {
         });
     }
 
+    static Job export(Shape shape) throws IOException {
+        return writing("written.arrow", Dataset.open(Samples.mill(shape))::writeTo);
+    }
+
     private static Job writing(Samples.Maker maker) {
-        Path path = Samples.FOLDER.resolve("written.mill");
+        return writing("written.mill", maker);
+    }
+
+    private static Job writing(String name, Samples.Maker maker) {
+        Path path = Samples.FOLDER.resolve(name);
         Job write = () -> {
             maker.make(path);
             return Files.size(path);

@@ -51,6 +51,7 @@ public final class Jobs {
             case "read-and-crc" -> FileJobs.read(path, true);
             case "resume" -> FileJobs.resume(shape);
             case "verify" -> FileJobs.verify(path);
+            case "export" -> FileJobs.export(shape);
             case "write" -> FileJobs.write(shape);
             case "write-columns" -> FileJobs.writeColumns(shape);
             case "plain-write" -> FileJobs.plainWrite(shape);

@@ -2,6 +2,7 @@ package io.millrace.internal.assembly;
 
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Step;
+import io.millrace.schema.Column;
 import io.millrace.source.Source;
 import java.io.IOException;
 import java.util.List;
@@ -43,6 +44,18 @@ public final class Assembler {
         for (int field = 0; field < layouts.length; field++) {
             layouts[field].measure(step, tensors[field]);
         }
+    }
+
+    /** Describes what one of its fields holds for a record, or for a packed row. */
+    public Column describe(int index, FieldSpec field) {
+        int[] shape = layouts[index].shape();
+        return layouts[index] instanceof CsrLayout
+                ? Column.sparse(field.name(), field.type(), shape[1])
+                : Column.of(field.name(), field.type(), shape);
+    }
+
+    public boolean isPacked(int field) {
+        return layouts[field] instanceof PackedLayout;
     }
 
     /** Writes all entries of the step that it has just measured. */

@@ -24,6 +24,11 @@ final class CsrLayout implements Layout {
     }
 
     @Override
+    public int[] shape() {
+        return input.column().shape();
+    }
+
+    @Override
     public void measure(Step step, TensorData tensor) throws DataException {
         tensor.describeEach(step.count(), AXIS_STARTS);
         if (tensor.firstSamples.length < step.count()) {

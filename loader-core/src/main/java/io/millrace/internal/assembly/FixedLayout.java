@@ -51,6 +51,11 @@ final class FixedLayout implements Layout {
     }
 
     @Override
+    public int[] shape() {
+        return rowShape;
+    }
+
+    @Override
     public void measure(Step step, TensorData tensor) throws DataException {
         tensor.elements = tensor.checked((double) step.count() * stride);
         if (tensor.isVariable()) { // It has not been described yet.

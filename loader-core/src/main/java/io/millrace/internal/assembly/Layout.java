@@ -7,6 +7,8 @@ import java.util.List;
 
 /** Arranges one field's parts in a tensor. For one thread. */
 interface Layout {
+    /** Returns the shape of a record's elements, or of a packed row, in which any axis may vary. */
+    int[] shape();
     /** Shapes and describes the tensor of a step, from the sizes of all its entries. */
     void measure(Step step, TensorData tensor) throws DataException;
 

@@ -36,6 +36,11 @@ final class PackedLayout implements Layout {
     }
 
     @Override
+    public int[] shape() {
+        return writer.shape(batching.rowLength());
+    }
+
+    @Override
     public void measure(Step step, TensorData tensor) throws DataException {
         int plane = tensor.checked(Layout.product(row, 0) * writer.cellWidth);
         tensor.elements = tensor.checked((double) plane * writer.planes * step.rows());

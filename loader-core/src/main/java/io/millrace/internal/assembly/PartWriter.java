@@ -90,6 +90,17 @@ abstract class PartWriter {
         return next;
     }
 
+    /** Returns the shape of a value, given the length of a variable first axis, or 0 to let that vary. */
+    final int[] shape(int length) {
+        int[] box = cellShape.clone();
+        if (length > 0 && box.length > 0 && box[0] == Column.VARIABLE) {
+            box[0] = length;
+        }
+        int[] shape = new int[rank()];
+        describe(box, shape, 0);
+        return shape;
+    }
+
     /** Zeroes the cells of some runs, with one fill where they follow each other. */
     final void clear(CellRuns runs, int from, int to, Destination out) {
         if (from == to) {

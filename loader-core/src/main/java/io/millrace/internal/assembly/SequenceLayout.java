@@ -30,6 +30,11 @@ final class SequenceLayout implements Layout {
     }
 
     @Override
+    public int[] shape() {
+        return writer.shape(writer.context.steps().padLength);
+    }
+
+    @Override
     public void measure(Step step, TensorData tensor) throws DataException {
         int entries = step.count();
         if (lengths.length < entries) {

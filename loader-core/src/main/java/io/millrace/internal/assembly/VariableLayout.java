@@ -34,6 +34,12 @@ final class VariableLayout implements Layout {
     }
 
     @Override
+    public int[] shape() {
+        PartWriter first = parts[0].writer;
+        return parts.length == 1 ? first.shape(first.context.steps().padLength) : new int[] {Column.VARIABLE};
+    }
+
+    @Override
     public void measure(Step step, TensorData tensor) throws DataException {
         int entries = step.count();
         if (tensor.frames.length == 0) {
