@@ -15,7 +15,19 @@ public final class OutOfLine {
     @SuppressWarnings("FieldCanBeFinal")
     private static MethodHandle getting = find(MethodHandles.lookup(), IntSupplier.class, "getAsInt", int.class);
 
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle running = find(MethodHandles.lookup(), Runnable.class, "run", void.class);
+
     private OutOfLine() {}
+
+    /** Runs a step. Keeping large ones apart also spares the compiler from working through them again for each caller. */
+    public static void run(Runnable step) {
+        try {
+            running.invokeExact(step);
+        } catch (Throwable e) {
+            throw rethrow(e);
+        }
+    }
 
     static int call(IntSupplier step) {
         try {

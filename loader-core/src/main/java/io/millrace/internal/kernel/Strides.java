@@ -13,32 +13,32 @@ public final class Strides {
 
     private Strides() {}
 
-    /** Copies the first {@code count} pieces of a column, of {@code length} bytes each, to rows. */
-    public static void spread(byte[] column, byte[] rows, int offset, int stride, int length, int count) {
+    /** Copies {@code count} pieces of {@code length} bytes from a column, from its byte {@code at} on, to rows. */
+    public static void spread(byte[] column, int at, byte[] rows, int offset, int stride, int length, int count) {
         switch (length) {
             case Byte.BYTES -> {
                 for (int i = 0; i < count; i++) {
-                    rows[offset + i * stride] = column[i];
+                    rows[offset + i * stride] = column[at + i];
                 }
             }
             case Short.BYTES -> {
                 for (int i = 0; i < count; i++) {
-                    SHORTS.set(rows, offset + i * stride, (short) SHORTS.get(column, i * Short.BYTES));
+                    SHORTS.set(rows, offset + i * stride, (short) SHORTS.get(column, at + i * Short.BYTES));
                 }
             }
             case Integer.BYTES -> {
                 for (int i = 0; i < count; i++) {
-                    INTS.set(rows, offset + i * stride, (int) INTS.get(column, i * Integer.BYTES));
+                    INTS.set(rows, offset + i * stride, (int) INTS.get(column, at + i * Integer.BYTES));
                 }
             }
             case Long.BYTES -> {
                 for (int i = 0; i < count; i++) {
-                    LONGS.set(rows, offset + i * stride, (long) LONGS.get(column, i * Long.BYTES));
+                    LONGS.set(rows, offset + i * stride, (long) LONGS.get(column, at + i * Long.BYTES));
                 }
             }
             default -> {
                 for (int i = 0; i < count; i++) {
-                    System.arraycopy(column, i * length, rows, offset + i * stride, length);
+                    System.arraycopy(column, at + i * length, rows, offset + i * stride, length);
                 }
             }
         }

@@ -1,5 +1,6 @@
 package io.millrace.internal.mill;
 
+import io.millrace.internal.kernel.OutOfLine;
 import io.millrace.internal.scan.Summary;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
@@ -90,8 +91,9 @@ final class ChunkSummary {
                 if (columns > FEW_COLUMNS && columns <= BAND_COLUMNS) {
                     touch(chunk, first);
                 }
+                int start = first;
                 for (Member member : band) {
-                    member.add(chunk, first, Math.min(TILE_ROWS, chunk.records() - first));
+                    OutOfLine.run(() -> member.add(chunk, start, Math.min(TILE_ROWS, chunk.records() - start)));
                 }
             }
             for (Member member : band) {

@@ -2,6 +2,7 @@ package io.millrace.internal.mill;
 
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
+import io.millrace.source.Utf8;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -24,11 +25,10 @@ final class GivenStrings extends GivenColumn {
         bytes = strings.bytes();
         stringStarts = startsOf(strings.lengths(), bytes.limit(), "bytes");
         if (column.type() == ElementType.TEXT && given.content() instanceof Given.Strings) {
-            for (int i = 0; i < strings.lengths().length; i++) {
-                String fault = Refusals.ofUtf8(bytes, stringStarts[i], strings.lengths()[i]);
-                if (fault != null) {
-                    throw refusal(recordOf(i), fault);
-                }
+            int invalid = new Utf8().nextInvalid(bytes, stringStarts, 0);
+            if (invalid != Utf8.VALID) {
+                String fault = Refusals.ofUtf8(bytes, stringStarts[invalid], strings.lengths()[invalid]);
+                throw refusal(recordOf(invalid), String.valueOf(fault));
             }
         }
     }

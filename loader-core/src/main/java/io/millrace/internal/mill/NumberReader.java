@@ -103,14 +103,34 @@ final class NumberReader {
             for (int i = 0; i < values; i++) {
                 read(first + i * length, length, target, offset + i * stride);
             }
+        } else if (conversion.isCopy() && buffer instanceof ByteBuffer given && given.hasArray()) {
+            Strides.spread(
+                    given.array(),
+                    given.arrayOffset() + first * storedBytes,
+                    target.byteArray(),
+                    offset,
+                    stride,
+                    bytes,
+                    values);
+            int end = first + values * length;
+            for (int gap = nextMissing(first, end); gap < end; gap = nextMissing(gap + 1, end)) {
+                int at = offset + (gap - first) / length * stride + (gap - first) % length * storedBytes;
+                Elements.putMissing(conversion.to(), target, at);
+            }
         } else {
             UnsafeBuffer tile = TILES.get().stored;
             for (int done = 0, step = TILE_BYTES / bytes; done < values; done += step) {
                 int some = Math.min(step, values - done);
                 read(first + done * length, some * length, tile, 0);
-                Strides.spread(tile.byteArray(), target.byteArray(), offset + done * stride, stride, bytes, some);
+                Strides.spread(tile.byteArray(), 0, target.byteArray(), offset + done * stride, stride, bytes, some);
             }
         }
+    }
+
+    /** Returns the first missing element from {@code from} on, or at least {@code end} if none comes before that. */
+    private int nextMissing(int from, int end) {
+        int next = hasMissingBefore(end) ? missing.nextSetBit(from) : -1;
+        return next < 0 ? end : next;
     }
 
     /** Converts up to a tile. Whatever stands in a missing element's place need not fit. */

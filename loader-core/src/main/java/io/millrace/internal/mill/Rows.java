@@ -1,5 +1,6 @@
 package io.millrace.internal.mill;
 
+import io.millrace.internal.kernel.OutOfLine;
 import io.millrace.schema.Limits;
 import io.millrace.source.Source;
 import java.util.Arrays;
@@ -12,7 +13,8 @@ public final class Rows {
     /** Rows are filled column by column, so a tile of them has to stay in the cache. */
     private static final int TILE_BYTES = 128 << 10;
 
-    private static final int LEAST_TILE_ROWS = 16;
+    private static final int LEAST_TILE_ROWS = 64;
+    private static final int MAX_CLEARED_BYTES = 512 << 10;
     private static final int FEW_COLUMNS = 4;
 
     private final RowLayout layout;
@@ -30,15 +32,14 @@ public final class Rows {
         variable =
                 columns.stream().filter(input -> !layout.isFixed(input.index())).toArray(ColumnInput[]::new);
         valueStarts = new long[variable.length == 0 ? 0 : count + 1];
+        for (ColumnInput input : variable) {
+            OutOfLine.run(() -> addLengths(input));
+        }
         for (int record = 0; record < valueStarts.length - 1; record++) {
-            long bytes = 0;
-            for (ColumnInput input : variable) {
-                bytes += input.byteLength(record);
-            }
-            if (bytes + layout.offset(Source.NOMINAL_LENGTH) > Limits.RECORD_BYTES) {
+            if (valueStarts[record + 1] + layout.offset(Source.NOMINAL_LENGTH) > Limits.RECORD_BYTES) {
                 throw Refusals.tooLarge(firstRecord + record);
             }
-            valueStarts[record + 1] = valueStarts[record] + bytes;
+            valueStarts[record + 1] += valueStarts[record];
         }
     }
 
@@ -92,36 +93,48 @@ public final class Rows {
         int row = chunk.addRows(to - from);
         int value = chunk.addValues((int) variableBytes(from, to));
         int tile = Math.max(LEAST_TILE_ROWS, TILE_BYTES / Math.max(stride, 1));
-        for (int first = from, end; first < to; first = end) {
-            end = first + Math.min(tile, to - first);
-            if (fixed.length > FEW_COLUMNS && stride <= TILE_BYTES / LEAST_TILE_ROWS) {
+        int[] nextValues = new int[variable.length == 0 ? 0 : Math.min(tile, to - from)];
+        for (int done = from; done < to; done += tile) {
+            int first = done;
+            int end = Math.min(to, first + tile);
+            int start = row + (first - from) * stride;
+            if (fixed.length > FEW_COLUMNS && (end - first) * stride <= MAX_CLEARED_BYTES) {
                 // Writing the tile in order first brings it into the cache far sooner than a walk down a column.
-                Arrays.fill(chunk.rows().byteArray(), row, row + (end - first) * stride, (byte) 0);
+                Arrays.fill(chunk.rows().byteArray(), start, start + (end - first) * stride, (byte) 0);
             }
             for (ColumnInput input : fixed) {
-                input.copyFixed(first, end, chunk.rows(), row + layout.offset(input.index()), stride);
+                OutOfLine.run(
+                        () -> input.copyFixed(first, end, chunk.rows(), start + layout.offset(input.index()), stride));
             }
             for (int record = first; variable.length > 0 && record < end; record++) {
-                value = copyValues(record, chunk, row + (record - first) * stride, value);
+                nextValues[record - first] = value + (int) variableBytes(from, record);
             }
-            row += (end - first) * stride;
+            for (ColumnInput input : variable) {
+                OutOfLine.run(() -> copyValues(input, first, end, chunk, start, nextValues));
+            }
         }
     }
 
-    /** Writes a record's variable values from {@code offset} on, and their slots, and returns where they end. */
-    private int copyValues(int record, ChunkBuilder chunk, int row, int offset) {
+    private void addLengths(ColumnInput input) {
+        for (int record = 0; record < count; record++) {
+            valueStarts[record + 1] += input.byteLength(record);
+        }
+    }
+
+    /** Writes a variable column's slots from a row on, and each value at its record's next place, which it moves on. */
+    private void copyValues(ColumnInput input, int first, int end, ChunkBuilder chunk, int row, int[] nextValues) {
         UnsafeBuffer rows = chunk.rows();
-        int at = offset;
-        for (ColumnInput input : variable) {
-            int slot = row + layout.offset(input.index());
+        int sizes = layout.sizeCount(input.index());
+        int stride = layout.rowBytes();
+        for (int record = first, slot = row + layout.offset(input.index()); record < end; record++, slot += stride) {
+            int at = nextValues[record - first];
             rows.putInt(slot, at);
-            for (int which = 0; which < layout.sizeCount(input.index()); which++) {
+            for (int which = 0; which < sizes; which++) {
                 rows.putInt(slot + (which + 1) * Integer.BYTES, input.size(record, which));
             }
             input.copyValue(record, chunk.values(), at);
-            at += (int) input.byteLength(record);
+            nextValues[record - first] = at + (int) input.byteLength(record);
         }
-        return at;
     }
 
     private long variableBytes(int from, int to) {

@@ -37,20 +37,17 @@ final class CellChecks {
 
     private static void checkText(Cells cells, Utf8 utf8, Misfit.Listener misfits) {
         ByteBuffer text = ByteBuffer.wrap(cells.text());
-        int end = cells.textStart(cells.size());
-        boolean valid = utf8.firstInvalid(text, 0, end) == Utf8.VALID;
-        for (int cell = 0; valid && cell < cells.size(); cell++) {
-            valid = cells.textEnd(cell) == end || !Utf8.continues(cells.text()[cells.textEnd(cell)]);
+        Misfit misfit = cells.heading().declared() == null
+                ? new Misfit(TextFile.NOT_UTF_8, Remedy.GIVE_SETTING)
+                : new Misfit("the text is not UTF-8; give the column the type bytes", Remedy.GIVE_TYPE);
+        int[] starts = new int[cells.size() + 1];
+        for (int cell = 0; cell < cells.size(); cell++) {
+            starts[cell + 1] = cells.textEnd(cell);
         }
-        for (int cell = 0; !valid && cell < cells.size(); cell++) {
-            if (utf8.firstInvalid(text, cells.textStart(cell), cells.textEnd(cell)) != Utf8.VALID) {
-                misfits.add(
-                        cells.lists().rowOf(cell),
-                        cells.heading().declared() == null
-                                ? new Misfit(TextFile.NOT_UTF_8, Remedy.GIVE_SETTING)
-                                : new Misfit(
-                                        "the text is not UTF-8; give the column the type bytes", Remedy.GIVE_TYPE));
-            }
+        for (int cell = utf8.nextInvalid(text, starts, 0);
+                cell != Utf8.VALID;
+                cell = utf8.nextInvalid(text, starts, cell + 1)) {
+            misfits.add(cells.lists().rowOf(cell), misfit);
         }
     }
 }

@@ -165,17 +165,16 @@ public final class Cells {
     public void addFrom(Cells dictionary, int[] indexes, int from, int to) {
         reserveCells(to - from);
         fallsBack |= dictionary.fallsBack;
-        if (keepsText || Integer.bitCount(dictionary.kindSet) != 1 || !dictionary.written.isEmpty()) {
+        if (Integer.bitCount(dictionary.kindSet) != 1 || !dictionary.written.isEmpty()) {
             for (int index = from; index < to; index++) {
                 copy(dictionary, Objects.checkIndex(indexes[index], dictionary.size));
             }
             return;
         }
-        byte[] values = dictionary.bits;
-        byte[] target = bits;
-        int limit = dictionary.size;
-        for (int index = from, at = size * Long.BYTES; index < to; index++, at += Long.BYTES) {
-            LONGS.set(target, at, (long) LONGS.get(values, Objects.checkIndex(indexes[index], limit) * Long.BYTES));
+        if (keepsText) {
+            pickText(dictionary, indexes, from, to);
+        } else {
+            pickNumbers(dictionary, indexes, from, to);
         }
         Arrays.fill(kinds, size, size + to - from, dictionary.kinds[0]);
         kindSet |= to > from ? dictionary.kindSet : 0;
@@ -373,6 +372,26 @@ public final class Cells {
             written.put(size, from.written.get(cell));
         }
         add(from.kinds[cell], keepsText ? textBytes : from.integer(cell));
+    }
+
+    private void pickNumbers(Cells dictionary, int[] indexes, int from, int to) {
+        byte[] values = dictionary.bits;
+        byte[] target = bits;
+        int limit = dictionary.size;
+        for (int index = from, at = size * Long.BYTES; index < to; index++, at += Long.BYTES) {
+            LONGS.set(target, at, (long) LONGS.get(values, Objects.checkIndex(indexes[index], limit) * Long.BYTES));
+        }
+    }
+
+    private void pickText(Cells dictionary, int[] indexes, int from, int to) {
+        for (int index = from, at = size * Long.BYTES; index < to; index++, at += Long.BYTES) {
+            int entry = Objects.checkIndex(indexes[index], dictionary.size);
+            int start = dictionary.textStart(entry);
+            int length = dictionary.textEnd(entry) - start;
+            System.arraycopy(dictionary.text, start, reserveText(length), textBytes, length);
+            textBytes += length;
+            LONGS.set(bits, at, (long) textBytes);
+        }
     }
 
     private void addWord(String word, boolean literal) {
