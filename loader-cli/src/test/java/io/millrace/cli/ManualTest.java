@@ -29,11 +29,19 @@ class ManualTest {
                 "docs/library.md",
                 "docs/shuffling.md",
                 "docs/views.md",
+                "docs/tables.md",
                 "docs/python.md"
             })
     void everyJavaSnippetRuns(String page, @TempDir Path folder) throws Exception {
         Snippets.writeImages(folder);
         writeSequences(folder);
+        for (Path table : List.of(
+                Files.createDirectories(folder.resolve("logs/month=3")).resolve("0.csv"), folder.resolve("a.csv"))) {
+            Files.writeString(table, "id,word\n1,mill\n");
+        }
+        Files.copy(
+                Path.of("../loader-formats/src/test/resources/io/millrace/formats/parquet/snappy.parquet"),
+                folder.resolve("b.parquet"));
         Files.writeString(folder.resolve("train.ctf"), "|x" + " 0".repeat(784) + " |labels 3:1\n");
         try (Dataset images = Dataset.open(folder.resolve("train.mill"))) {
             images.writeTo(folder.resolve("train.cbf"));

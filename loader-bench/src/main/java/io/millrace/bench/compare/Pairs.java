@@ -108,10 +108,14 @@ record Pairs(Report report) {
     }
 
     void imports() throws IOException {
-        table("Imports, to a temporary .mill file");
-        importing("CSV", TextSamples::csv, "pyarrow, to memory");
-        importing("JSON Lines", TextSamples::jsonLines, "pyarrow, to memory");
-        importing("Parquet", () -> madeByPython("table.parquet", TextSamples.csv()), "pyarrow, to memory");
+        table("The whole convert command, beside pyarrow writing a synced Arrow file");
+        for (String kind : List.of("mixed", "wide", "text", "lists")) {
+            for (String format :
+                    kind.equals("lists") ? List.of("parquet", "jsonl") : List.of("parquet", "csv", "jsonl")) {
+                converting(kind + "." + format);
+            }
+        }
+        table("Other imports, to a temporary .mill file");
         importing("JPEG folder", () -> madeByPython("photos", Samples.FOLDER), "Pillow, 2 threads");
         row(
                 "CTF",
@@ -230,6 +234,19 @@ record Pairs(Report report) {
 
     private void feature(String feature, String baselineName, Entrant baseline) throws IOException {
         row(feature, RECORDS, () -> job("feature " + feature), baselineName, baseline);
+    }
+
+    private void converting(String name) throws IOException {
+        Input table = () -> Samples.file(name, path -> Processes.run(python("tables.py", "make", path)));
+        Path output = Samples.FOLDER.resolve("converted.mill");
+        row(
+                name,
+                TIME,
+                () -> program("bin/millrace", "convert", "--force", "-o", output, table.path()),
+                "pyarrow",
+                () -> program(
+                        python("tables.py", "convert", table.path(), output).toArray()));
+        Files.deleteIfExists(output);
     }
 
     private void importing(String name, Input input, String baselineName) throws IOException {
