@@ -18,7 +18,7 @@ import java.util.Optional;
  * data.where(Condition.parse("label<5").and(Condition.of("language", "=", "en")))
  * }</pre>
  *
- * Integers are compared exactly. Against a float column, a number means the nearest value of the column's type. NaN,
+ * {@code length(tokens)} stands for the size of a column's first axis. Integers are compared exactly. Against a float column, a number means the nearest value of the column's type. NaN,
  * and so a missing value, meets no comparison, not even {@code !=}. A column with a {@code classes} attribute also
  * takes a class's name, a bool column {@code true} and {@code false},
  * and a column of dates or timestamps an ISO 8601 time such as {@code 2024-03-01} or {@code 2024-03-01T12:30Z}.

@@ -10,11 +10,14 @@ import io.millrace.internal.view.Concatenation;
 import io.millrace.internal.view.Converted;
 import io.millrace.internal.view.Filled;
 import io.millrace.internal.view.Filter;
+import io.millrace.internal.view.Fold;
 import io.millrace.internal.view.Formula;
 import io.millrace.internal.view.Join;
+import io.millrace.internal.view.KeyShare;
 import io.millrace.internal.view.Owner;
 import io.millrace.internal.view.Slice;
 import io.millrace.internal.view.SplitPart;
+import io.millrace.internal.view.Taken;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
@@ -36,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -239,9 +243,47 @@ public final class Dataset implements Closeable {
                 view(new SplitPart(source(), validationFraction, seed, true)));
     }
 
+    /**
+     * Splits the records by a key, such as a user's id, so that no key is on both sides. Its side follows from the key
+     * and the seed alone, and a key that is held out stays so under any larger fraction. The fraction is of the keys.
+     */
+    public Split splitBy(String column, double validationFraction, long seed) throws IOException {
+        SplitPart.check(validationFraction);
+        return byKey(column, 0, validationFraction, seed);
+    }
+
+    /**
+     * Holds out one of some folds, which are numbered from 0. With one seed, every record is in exactly one fold, and
+     * the folds' sizes are within a record of each other.
+     */
+    public Split fold(int fold, int folds, long seed) {
+        return new Split(
+                view(new Fold(source(), fold, folds, seed, false)), view(new Fold(source(), fold, folds, seed, true)));
+    }
+
+    /** Like {@link #fold}, but keeps the records of each key together, as {@link #splitBy} does. */
+    public Split foldBy(String column, int fold, int folds, long seed) throws IOException {
+        Fold.check(fold, folds);
+        return byKey(column, (double) fold / folds, (fold + 1.0) / folds, seed);
+    }
+
+    /** Returns a view of the records with these ids, in the given order. An id may come more than once. */
+    public Dataset take(long... ids) {
+        return view(Taken.of(source(), ids));
+    }
+
+    /**
+     * Returns a view of the records that pass a test. The test sees each record once, in order and on this thread, before
+     * this method returns, so it may remember what it has seen. It must not move or keep the cursor.
+     */
+    public Dataset filter(Predicate<Cursor> test) throws IOException {
+        Cursor record = cursor();
+        return view(Faults.guard(name(), () -> Filter.asking(source(), id -> test.test(record.moveTo(id)))));
+    }
+
     /** Returns a view of the records that meet a condition. It reads only chunks whose statistics leave that open. */
     public Dataset where(Condition condition) throws IOException {
-        return view(Faults.guard(name(), () -> new Filter(source(), new Formula(condition.expression(), source()))));
+        return view(Faults.guard(name(), () -> Filter.of(source(), new Formula(condition.expression(), source()))));
     }
 
     /** Like {@link #where(Condition)}, for {@linkplain Condition#parse text} such as {@code label<5 and lang=en}. */
@@ -344,6 +386,12 @@ public final class Dataset implements Closeable {
 
     Dataset view(Source viewSource) {
         return view(viewSource, shuffle, List.of(this));
+    }
+
+    private Split byKey(String column, double low, double high, long seed) throws IOException {
+        return new Split(
+                view(Faults.guard(name(), () -> new KeyShare(column, seed, low, high, false).over(source()))),
+                view(Faults.guard(name(), () -> new KeyShare(column, seed, low, high, true).over(source()))));
     }
 
     private void end() {

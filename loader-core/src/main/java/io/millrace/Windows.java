@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.view.RecordWindows;
 import io.millrace.internal.view.Windowed;
 import io.millrace.source.Source;
 import java.io.IOException;
@@ -16,37 +17,42 @@ import java.io.IOException;
  */
 public final class Windows {
     private final Windowed.Cut cut;
-    private final boolean acrossGaps;
+    private final Reach reach;
 
-    private Windows(Windowed.Cut cut, boolean acrossGaps) {
+    /** Which steps a window may join. */
+    private enum Reach {
+        ONE_RECORD,
+        NEIGHBOURS,
+        ACROSS_GAPS
+    }
+
+    private Windows(Windowed.Cut cut, Reach reach) {
         this.cut = cut;
-        this.acrossGaps = acrossGaps;
+        this.reach = reach;
     }
 
     /** Returns windows of {@code length} steps that follow one another without overlap. */
     public static Windows of(String column, int length) {
-        return new Windows(new Windowed.Cut(column, length, length, false, null, 0), false);
+        return new Windows(new Windowed.Cut(column, length, length, false, null, 0), Reach.NEIGHBOURS);
     }
 
     /** Sets the steps from one window's start to the next one's. */
     public Windows withStride(int steps) {
         return new Windows(
                 new Windowed.Cut(cut.column(), cut.length(), steps, cut.alongFirstAxis(), cut.targets(), cut.shift()),
-                acrossGaps);
+                reach);
     }
 
     /** Adds a second column that holds each window {@code shift} steps later: 1 for the next token. */
     public Windows withTargets(String name, int shift) {
         return new Windows(
-                new Windowed.Cut(cut.column(), cut.length(), cut.stride(), cut.alongFirstAxis(), name, shift),
-                acrossGaps);
+                new Windowed.Cut(cut.column(), cut.length(), cut.stride(), cut.alongFirstAxis(), name, shift), reach);
     }
 
     /** Takes steps along the column's first axis even though it is fixed, as for rows of equally many tokens. */
     public Windows alongFirstAxis() {
         return new Windows(
-                new Windowed.Cut(cut.column(), cut.length(), cut.stride(), true, cut.targets(), cut.shift()),
-                acrossGaps);
+                new Windowed.Cut(cut.column(), cut.length(), cut.stride(), true, cut.targets(), cut.shift()), reach);
     }
 
     /**
@@ -54,10 +60,20 @@ public final class Windows {
      * one sensor's readings from a table of many.
      */
     public Windows acrossGaps() {
-        return new Windows(cut, true);
+        return new Windows(cut, Reach.ACROSS_GAPS);
+    }
+
+    /**
+     * Cuts each record by itself, along the column's first axis, as for clips of recordings. Every window keeps its
+     * record's other columns, and a record that is too short for one gives none.
+     */
+    public Windows withinRecords() {
+        return new Windows(cut, Reach.ONE_RECORD);
     }
 
     Source over(Source source) throws IOException {
-        return Windowed.of(source, cut, acrossGaps);
+        return reach == Reach.ONE_RECORD
+                ? new RecordWindows(source, cut)
+                : Windowed.of(source, cut, reach == Reach.ACROSS_GAPS);
     }
 }

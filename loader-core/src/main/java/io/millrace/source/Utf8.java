@@ -22,6 +22,9 @@ public final class Utf8 {
     private final CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
     private final CharBuffer discarded = CharBuffer.allocate(DECODED_CHARS);
 
+    /** Makes a checker, which can be used again and again. */
+    public Utf8() {}
+
     /** Returns the index of the first byte from {@code from} to {@code to} (exclusive) that is not valid. */
     public int firstInvalid(ByteBuffer bytes, int from, int to) {
         ByteBuffer view = null;

@@ -62,9 +62,20 @@ record Pairs(Report report) {
             feature(feature, "padded batches", () -> job("batches tokens"));
         }
         feature("token-windows", "fixed rows", () -> job("batches uint16x1024:int64:32"));
+        feature("record-windows", "fixed rows", () -> job("batches uint16x64:int64:512"));
         feature("transform", "no transform", () -> job("batches images"));
-        for (String feature :
-                List.of("window", "file-order", "ranks", "shards", "split", "filter", "mix", "mix-of-files")) {
+        for (String feature : List.of(
+                "window",
+                "file-order",
+                "ranks",
+                "shards",
+                "split",
+                "fold",
+                "split-by",
+                "take",
+                "filter",
+                "mix",
+                "mix-of-files")) {
             for (String workload : List.of("tabular", "images")) {
                 feature(feature + "/" + workload, "one file, full shuffle", () -> job("batches " + workload));
             }

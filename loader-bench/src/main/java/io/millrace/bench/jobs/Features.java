@@ -19,6 +19,7 @@ import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
 import io.millrace.source.Access;
 import java.io.IOException;
+import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /** A loader for each feature. Those that change only the order or the source run a reference workload. */
@@ -64,6 +65,11 @@ final class Features {
                                 .windows(Windows.of("x", 1024).withStride(512)))
                         .batchSize(32)
                         .field("x", Field.int64("x"));
+            case "record-windows" ->
+                Loader.builder(Samples.open("tokens")
+                                .windows(Windows.of("x", 64).withinRecords()))
+                        .batchSize(512)
+                        .field("x", Field.int64("x"));
             case "transform" ->
                 workload("images")
                         .transform((batch, record, random) ->
@@ -106,6 +112,14 @@ final class Features {
             case "ranks" -> workload(name).batchSize(4 * shape.batchSize()).rank(1, 4);
             case "shards" -> Epochs.workload(FeatureSamples.sharded(shape, 200), shape);
             case "split" -> Epochs.workload(data.split(0.1, 1).train(), shape);
+            case "fold" -> Epochs.workload(data.fold(0, 10, 1).train(), shape);
+            case "split-by" -> Epochs.workload(data.splitBy("y", 0.1, 1).train(), shape);
+            case "take" ->
+                Epochs.workload(
+                        data.take(new SplittableRandom(1)
+                                .longs(data.size(), 0, data.size())
+                                .toArray()),
+                        shape);
             case "filter" -> Epochs.workload(data.where("y<5"), shape);
             case "mix" ->
                 Epochs.workload(

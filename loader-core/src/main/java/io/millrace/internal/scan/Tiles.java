@@ -31,11 +31,25 @@ public final class Tiles {
     }
 
     public Tiles(Source source, int... columns) {
+        this(
+                source,
+                columns,
+                Arrays.stream(columns)
+                        .mapToObj(column -> Spans.of(source.schema(), column))
+                        .toArray(Spans[]::new));
+    }
+
+    private Tiles(Source source, int[] columns, Spans[] spans) {
         this.source = source;
         this.columns = columns;
-        spans = Arrays.stream(columns)
-                .mapToObj(column -> Spans.of(source.schema(), column))
-                .toArray(Spans[]::new);
+        this.spans = spans;
+    }
+
+    /** Returns tiles of one column's sizes, which read none of its values. */
+    public static Tiles ofSizes(Source source, int column) {
+        return new Tiles(source, new int[] {column}, new Spans[] {
+            Spans.sizesOf(source.schema().column(column))
+        });
     }
 
     /** Returns the values of one of the columns, counted as they were given. */
@@ -51,7 +65,9 @@ public final class Tiles {
             int next = MAX_RECORDS;
             for (Spans values : spans) {
                 values.confirm();
-                next = Math.min(next, Scan.nextTile(values, count, MAX_ENTRIES / spans.length + 1));
+                next = values.wantsBytes()
+                        ? Math.min(next, Scan.nextTile(values, count, MAX_ENTRIES / spans.length + 1))
+                        : next;
             }
             first += count;
             tile = next;

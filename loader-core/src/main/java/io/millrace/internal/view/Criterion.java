@@ -10,9 +10,12 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 
 /** One column's lying inside, or outside, a set of values. It has been checked against a schema. */
 interface Criterion {
+    /** What a comparison names, if no column has that name, to test the length of a column's first axis. */
+    Pattern LENGTH = Pattern.compile("(?is)length\\((.*)\\)");
     /** Tests the records of one chunk. */
     interface Matcher {
         Matcher NONE = (columns, first, count) -> new BitSet();
@@ -34,7 +37,13 @@ interface Criterion {
     /** Returns the matcher for some records: {@link Matcher#NONE} or {@link Matcher#ALL} if their statistics decide. */
     Matcher within(Formula.Known known) throws IOException;
 
+    /** Returns the column's index, or {@link #lengthsOf} it. */
     int column();
+
+    /** Returns the negative number that stands for a column's lengths. Given that, it returns the column. */
+    static int lengthsOf(int column) {
+        return ~column;
+    }
 
     boolean inside();
 
@@ -48,6 +57,20 @@ interface Criterion {
     static Criterion comparing(
             Schema schema, String sourceName, Expression.Comparison comparison, IntPredicate marksMissing) {
         String name = comparison.column();
+        java.util.regex.Matcher length = LENGTH.matcher(name);
+        if (!schema.has(name) && length.matches()) {
+            int measured = schema.indexOf(length.group(1).strip(), sourceName);
+            if (schema.column(measured).rank() == 0) {
+                throw new IllegalArgumentException("column \"" + length.group(1) + "\" of " + sourceName + " is "
+                        + schema.column(measured).signature() + ", which is no sequence and so has no length");
+            }
+            return NumberSet.of(
+                    lengthsOf(measured),
+                    Column.of(name, ElementType.INT32),
+                    false,
+                    comparison.relation(),
+                    comparison.value());
+        }
         int index = schema.indexOf(name, sourceName);
         Column column = schema.column(index);
         if (column.isFixed() && column.fixedElements() == 1) {
@@ -57,7 +80,7 @@ interface Criterion {
             return TextSet.of(index, column, comparison.relation(), comparison.value());
         }
         throw new IllegalArgumentException("column \"" + name + "\" of " + sourceName + " is " + column.signature()
-                + "; a condition needs a column with one number or text in each record");
+                + "; a condition needs a column with one number or text in each record, or length(" + name + ")");
     }
 
     /** Returns a matcher that reads a column. */

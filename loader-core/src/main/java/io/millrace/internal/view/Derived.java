@@ -35,8 +35,8 @@ public abstract class Derived implements Source {
 
     /** Returns about how many bytes of its files are read for each of a source's records, unused columns included. */
     public static double storedRecordBytes(Source source) throws IOException {
-        if (source instanceof Subset subset) {
-            return storedRecordBytes(subset.parent);
+        if (source instanceof Subset || source instanceof Taken) {
+            return storedRecordBytes(((View) source).parent);
         }
         if (!(source instanceof Derived derived)) {
             return source.meanRecordBytes();

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A condition that has been checked against a schema, as criteria and operators in postfix order. Alternatives for one
  * column become one criterion, and so do exclusions, so that a long list costs one pass.
  */
-public final class Formula {
+public final class Formula implements Choice {
     private static final int SHOWN_CHARACTERS = 200;
 
     private final Map<Expression, Criterion> criteria = new HashMap<>();
@@ -88,12 +88,14 @@ public final class Formula {
         Collections.reverse(terms);
     }
 
-    long fingerprint() {
+    @Override
+    public long fingerprint() {
         return fingerprint;
     }
 
     /** Returns the matcher for a chunk, which reads only what the chunk's statistics leave open. */
-    Matcher within(Source source, int chunk) throws IOException {
+    @Override
+    public Matcher within(Source source, int chunk) throws IOException {
         List<Term<Matcher>> open = open(column -> source.statistics(column, chunk));
         return (columns, first, count) -> match(open, columns, first, count);
     }

@@ -115,6 +115,9 @@ final class NumberSet implements Criterion {
 
     @Override
     public Matcher within(Formula.Known known) throws IOException {
+        if (column < 0) {
+            return Criterion.reading(column, (sizes, entry) -> matches(sizes.axis(entry, 0)));
+        }
         Statistics statistics = known.statistics(column).orElse(null);
         if (statistics != null && !(nan && statistics.nonFinite() > 0)) {
             boolean mayBeInfinite = statistics.nonFinite() > statistics.missing();

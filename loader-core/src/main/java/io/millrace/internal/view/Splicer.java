@@ -16,7 +16,7 @@ import org.agrona.concurrent.UnsafeBuffer;
  */
 final class Splicer {
     private static final int MAX_TILE = 4096;
-    private static final int SPARE = 128;
+    static final int SPARE = 128;
 
     private final Source source;
     private final int column;
@@ -31,21 +31,25 @@ final class Splicer {
     private int count;
     private int tile = 1;
 
-    Splicer(Source source, int column, int entryBytes) {
+    private Splicer(Source source, int column, int entryBytes) {
         this.source = source;
         this.column = column;
         this.entryBytes = entryBytes;
         values = Spans.of(source.schema(), column);
     }
 
+    /** Returns the splicer that some spans keep for a view, without the pieces that a failed load has left. */
+    static Splicer of(Spans spans, View view, int parentColumn, int entryBytes) {
+        Splicer splicer = spans.state(view) instanceof Splicer kept
+                ? kept
+                : spans.keep(view, new Splicer(view.parent, parentColumn, entryBytes));
+        splicer.count = 0;
+        return splicer;
+    }
+
     /** Returns room for the caller's own numbers, as it has no other memory for each thread. */
     long[] spare() {
         return spare;
-    }
-
-    /** Forgets the pieces that a failed load left. */
-    void clear() {
-        count = 0;
     }
 
     /** Adds bytes from a record's value, and from its {@linkplain Source#runEnd run}, to an entry. An entry's pieces come in order. */

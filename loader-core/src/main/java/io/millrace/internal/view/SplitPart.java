@@ -19,9 +19,7 @@ public final class SplitPart extends Subset {
     /** The validation part has {@code fraction} of the records, and the training part the rest. */
     public SplitPart(Source parent, double fraction, long seed, boolean validation) {
         super(parent);
-        if (!(fraction > 0 && fraction < 1)) {
-            throw new IllegalArgumentException("the fraction for validation must lie between 0 and 1, not " + fraction);
-        }
+        check(fraction);
         this.fraction = fraction;
         this.seed = seed;
         this.validation = validation;
@@ -29,6 +27,12 @@ public final class SplitPart extends Subset {
         strata = new Strata(Math.max(Math.min(fraction, 1 - fraction), LEAST_FRACTION), seed);
         size = keptAmong(parent.size());
         name = parent.name() + (validation ? "[validation]" : "[train]");
+    }
+
+    public static void check(double fraction) {
+        if (!(fraction > 0 && fraction < 1)) {
+            throw new IllegalArgumentException("the fraction for validation must lie between 0 and 1, not " + fraction);
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.millrace.schema.Column;
 import io.millrace.source.Source;
 import io.millrace.source.Spans;
 import java.io.IOException;
+import java.util.function.IntUnaryOperator;
 
 /** Says which record holds each step of a stream. Records of varying length cost a few bytes each, off the heap. */
 final class StreamIndex {
@@ -19,13 +20,17 @@ final class StreamIndex {
     private final int shift;
     private long total;
 
-    /** Takes the steps in every record, or {@link Column#VARIABLE} to make a pass over the column's first axis. */
-    StreamIndex(Source source, int column, int perRecord) throws IOException {
-        this.perRecord = perRecord;
+    /**
+     * Takes the length of every record, or {@link Column#VARIABLE} to make a pass over the column's first axis.
+     *
+     * @param steps how many steps a record of some length gives
+     */
+    StreamIndex(Source source, int column, int length, IntUnaryOperator steps) throws IOException {
+        perRecord = length == Column.VARIABLE ? length : steps.applyAsInt(length);
         records = source.size();
         if (perRecord == Column.VARIABLE) {
             starts.add(0);
-            Ranges.run(source.name(), records, Ranges.RECORDS, () -> reader(source, column), this::addLengths);
+            Ranges.run(source.name(), records, Ranges.RECORDS, () -> reader(source, column, steps), this::addLengths);
         } else {
             total = records * perRecord;
         }
@@ -79,7 +84,7 @@ final class StreamIndex {
         }
     }
 
-    private static Ranges.Work<int[]> reader(Source source, int column) {
+    private static Ranges.Work<int[]> reader(Source source, int column, IntUnaryOperator steps) {
         Spans sizes = Spans.sizesOf(source.schema().column(column));
         return (from, to) -> {
             int[] lengths = new int[(int) (to - from)];
@@ -87,7 +92,7 @@ final class StreamIndex {
                 int count = Math.min(TILE, lengths.length - done);
                 sizes.loadRange(source, column, from + done, count);
                 for (int entry = 0; entry < count; entry++) {
-                    lengths[done + entry] = sizes.size(entry, 0);
+                    lengths[done + entry] = steps.applyAsInt(sizes.size(entry, 0));
                 }
             }
             return lengths;

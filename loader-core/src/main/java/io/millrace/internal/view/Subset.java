@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Some of a source's records, in the same order. Its chunks are what it keeps of the parent's. */
 abstract class Subset extends View {
     /** Reading through a gap of this size costs about as much as seeking over it. */
-    private static final int GAP_BYTES = 128 << 10;
+    static final int GAP_BYTES = 128 << 10;
 
     private volatile @Nullable Chunks chunks;
     private volatile double parentRecordBytes = Double.NaN;

@@ -11,6 +11,7 @@ import io.millrace.source.Spans;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.OptionalInt;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,36 @@ public final class Windowed extends View {
                 throw new IllegalArgumentException("the length, stride and shift of windows must each be at least 1");
             }
         }
+
+        /** Returns the column of the windows over a stored one, whose steps lie {@code along} its first axis or are its records. */
+        Column window(Column stored, boolean along, String sourceName) {
+            int[] shape = IntStream.concat(
+                            IntStream.of(length), Arrays.stream(stored.shape()).skip(along ? 1 : 0))
+                    .toArray();
+            Column window = Column.of(stored.name(), stored.type(), shape).withAttributes(stored.attributes());
+            if (stored.isSparse()
+                    || !window.isFixed()
+                    || window.fixedElements() == 0
+                    || (along && stored.rank() == 0)) {
+                throw new IllegalArgumentException("column \"" + stored.name() + "\" of " + sourceName + " is "
+                        + stored.signature() + "; windows need dense numbers in steps of one fixed shape"
+                        + (along ? ", along a first axis" : ""));
+            }
+            return window.withHistogram(stored.histogramBreaks().stream()
+                    .mapToDouble(Double::doubleValue)
+                    .toArray());
+        }
+
+        long windowsIn(long steps) {
+            return Math.max(0, Math.floorDiv(steps - length - shift, (long) stride) + 1);
+        }
+
+        void checkCount(long windows, String name) {
+            if (windows > Limits.RECORDS) {
+                throw new IllegalArgumentException(
+                        name + " would exceed the limit of " + Limits.RECORDS + " records; use a longer stride");
+            }
+        }
     }
 
     /** Refuses a series of one step a record from which records were left out, unless {@code acrossGaps}. */
@@ -63,32 +94,15 @@ public final class Windowed extends View {
         stream = parent.schema().indexOf(cut.column(), parent.name());
         Column column = parent.schema().column(stream);
         boolean along = cut.alongFirstAxis() || Lengths.isSequence(column);
-        int[] shape = IntStream.concat(
-                        IntStream.of(cut.length()),
-                        Arrays.stream(column.shape()).skip(along ? 1 : 0))
-                .toArray();
-        Column window = Column.of(column.name(), column.type(), shape).withAttributes(column.attributes());
-        if (column.isSparse() || !window.isFixed() || window.fixedElements() == 0 || (along && column.rank() == 0)) {
-            throw new IllegalArgumentException("column \"" + column.name() + "\" of " + parent.name() + " is "
-                    + column.signature() + "; windows need dense numbers in steps of one fixed shape"
-                    + (along ? ", along a first axis" : ""));
-        }
-        if (!column.histogramBreaks().isEmpty()) {
-            window = window.withHistogram(column.histogramBreaks().stream()
-                    .mapToDouble(Double::doubleValue)
-                    .toArray());
-        }
+        Column window = cut.window(column, along, parent.name());
         String targets = cut.targets();
         schema = (targets == null ? Schema.of(window) : Schema.of(window, window.withName(targets)))
                 .withAttributes(parent.schema().attributes());
         stepBytes = window.fixedElements() / cut.length() * column.type().bytes();
-        steps = new StreamIndex(parent, stream, along ? column.size(0) : 1);
-        size = Math.max(0, Math.floorDiv(steps.total() - reach(), (long) cut.stride()) + 1);
+        steps = new StreamIndex(parent, stream, along ? column.size(0) : 1, IntUnaryOperator.identity());
+        size = cut.windowsIn(steps.total());
         name = parent.name() + "[windows of " + cut.length() + "]";
-        if (size > Limits.RECORDS) {
-            throw new IllegalArgumentException(
-                    name + " would exceed the limit of " + Limits.RECORDS + " records; use a longer stride");
-        }
+        cut.checkCount(size, name);
     }
 
     @Override
@@ -140,10 +154,7 @@ public final class Windowed extends View {
 
     @Override
     public void locate(int column, Spans spans, int from, int to) throws IOException {
-        Splicer splicer = spans.state(this) instanceof Splicer kept
-                ? kept
-                : spans.keep(this, new Splicer(parent, stream, cut.length() * stepBytes));
-        splicer.clear();
+        Splicer splicer = Splicer.of(spans, this, stream, cut.length() * stepBytes);
         long shift = column == 0 ? 0 : cut.shift();
         long[] firsts = splicer.spare();
         for (int first = from; first < to; first += firsts.length) {
