@@ -69,6 +69,9 @@ write("layouts.arrow", pa.table({
     "labels": pa.ListArray.from_arrays([0, 2, 2, 3], pa.array(["x", "y", "x"]).dictionary_encode()),
     "pairs": pa.DictionaryArray.from_arrays(pa.array([1, 1, 0], pa.uint8()), pa.array([[1.5], [2.5, 3.5]])),
     "tensor": pa.FixedShapeTensorArray.from_numpy_ndarray(np.arange(6, dtype="i1").reshape(3, 2, 1)),
+    "vector": [{"type": 1, "size": None, "indices": None, "values": [1.0, 2, 3]},
+               {"type": 0, "size": 3, "indices": [2], "values": [7.0]},
+               {"type": 0, "size": 3, "indices": [], "values": []}],
 }))
 write("deltas.arrows", pa.table({"kind": pa.chunked_array([
     pa.DictionaryArray.from_arrays(indices, values) for indices, values in (([0], ["a"]), ([1, 0], ["a", "b"]), ([0], ["c"]))

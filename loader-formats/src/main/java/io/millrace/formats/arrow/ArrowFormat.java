@@ -1,79 +1,88 @@
 package io.millrace.formats.arrow;
 
 import io.millrace.Dataset;
-import io.millrace.Format;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
-import io.millrace.formats.internal.ipc.ArrowField;
 import io.millrace.formats.internal.ipc.IpcFile;
-import io.millrace.schema.DataException;
-import io.millrace.schema.ElementType;
+import io.millrace.formats.internal.table.Request;
+import io.millrace.formats.internal.table.Table;
+import io.millrace.formats.internal.table.TableFormat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Arrow's IPC files and streams, and so Feather. A row is a record. */
-public final class ArrowFormat implements Format {
-    private static final String EXTENSION = ".arrow";
+/** Arrow's IPC files and streams, and so Feather and Hugging Face's datasets. A row is a record. */
+@SuppressWarnings("exports") // It is public only for the service loader.
+public final class ArrowFormat implements TableFormat {
+    static final String NAME = "Arrow";
+    static final String ROW_WORD = "record";
 
     /** For the service loader. */
     public ArrowFormat() {}
 
     @Override
     public String name() {
-        return "Arrow";
+        return NAME;
     }
 
     @Override
-    public Match match(Path path, ByteBuffer head) {
+    public String rowWord() {
+        return ROW_WORD;
+    }
+
+    @Override
+    public Match match(Path path, ByteBuffer head) throws IOException {
         if (IpcFile.startsFile(head)) {
             return Match.CERTAIN;
         }
         boolean named = head.hasRemaining() && path.toString().matches("(?is).*\\.(arrows?|feather|ipc)");
-        return named || IpcFile.startsStream(head) ? Match.LIKELY : Match.NO;
+        return named || IpcFile.startsStream(head) || SavedFolder.recognizes(path) ? Match.LIKELY : Match.NO;
     }
 
     @Override
-    public Dataset open(Path path, ReadOptions options) throws IOException {
-        IpcFile file = IpcFile.open(path, options, field -> true);
+    public Set<String> settings() {
+        return Request.settings();
+    }
+
+    @Override
+    public List<Path> parts(Path path, ReadOptions options) throws IOException {
+        return Files.isDirectory(path) ? SavedFolder.files(path) : List.of();
+    }
+
+    @Override
+    public Dataset open(List<Input> inputs, String name, ReadOptions options) throws IOException {
+        List<Input> files = new ArrayList<>();
+        for (Input input : inputs) {
+            boolean isSaved = input.format() instanceof ArrowFormat && Files.isDirectory(input.path());
+            for (Path file : isSaved ? SavedFolder.files(input.path()) : List.of(input.path())) {
+                files.add(new Input(file, input.format(), input.partition()));
+            }
+        }
+        return files.stream().allMatch(file -> file.format() instanceof ArrowFormat)
+                ? Parts.open(files, name, options)
+                : TableFormat.super.open(files, name, options);
+    }
+
+    @Override
+    public Table table(Request request, @Nullable Table first) throws IOException {
+        Part part = Part.open(request.path(), request);
         try {
-            Notes notes = Notes.in(file.schema().metadata());
-            List<Placement> placed = new ArrayList<>();
-            Placement lengths = null;
-            for (int index = 0; index < file.schema().fields().size(); index++) {
-                Node node = Node.of(file, index);
-                Placement placement = Placement.of(node, false)
-                        .orElseThrow(() ->
-                                new DataException(path + ": column \"" + node.column() + "\" cannot be read in place"));
-                if (notes.isNominalLengths(node.column())) {
-                    lengths = placement;
-                } else {
-                    placed.add(placement);
-                }
-            }
-            Dataset stored = Dataset.of(new ArrowSource(file, placed, lengths, notes.attributes()));
-            Dataset typed = stored;
-            for (ArrowField field : file.schema().fields()) {
-                typed = Notes.in(field.metadata()).isBfloat16()
-                        ? typed.withType(field.name(), ElementType.BFLOAT16)
-                        : typed;
-            }
-            return typed.equals(stored) ? stored : typed.owning(List.of(stored));
-        } catch (IllegalArgumentException e) {
-            file.close();
-            throw new DataException(path + ": " + e.getMessage(), e);
+            return part.table(request, part);
         } catch (IOException | RuntimeException e) {
-            file.close();
+            part.close();
             throw e;
         }
     }
 
     @Override
     public Optional<String> writtenExtension() {
-        return Optional.of(EXTENSION);
+        return Optional.of(".arrow");
     }
 
     @Override

@@ -101,7 +101,7 @@ final class Export {
             fields.add(Fields.stored(column)
                     .withMetadata(Notes.KEY, Notes.of(column, source.marksMissing(fields.size()))));
         }
-        String lengths = "nominal_length";
+        String lengths = Notes.LENGTHS_FIELD;
         while (schema.has(lengths)) {
             lengths += "_";
         }

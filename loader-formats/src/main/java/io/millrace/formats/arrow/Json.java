@@ -3,7 +3,6 @@ package io.millrace.formats.arrow;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -24,10 +23,10 @@ final class Json {
     private Json() {}
 
     /** Returns an object's members; none if the text is no object, since any program may have left it. */
-    static Map<?, ?> parse(@Nullable String text) throws IOException {
+    static Map<?, ?> parse(@Nullable String text) {
         try (JsonParser parser = FACTORY.createParser(Objects.requireNonNullElse(text, ""))) {
             return parser.nextToken() == JsonToken.START_OBJECT ? (Map<?, ?>) read(parser) : Map.of();
-        } catch (JsonProcessingException e) {
+        } catch (IOException e) {
             return Map.of();
         }
     }

@@ -11,14 +11,15 @@ import java.util.List;
  * A field, with its array in each record batch of a file.
  *
  * @param file the file
- * @param column the name of the outermost field, for messages
+ * @param column the name of the column that it is part of
  * @param field the field
  * @param arrays its arrays
  */
 record Node(IpcFile file, String column, ArrowField field, List<ArrowArray> arrays) {
-    static Node of(IpcFile file, int index) {
-        ArrowField field = file.schema().fields().get(index);
-        return new Node(file, field.name(), field, file.arrays(index));
+    /** Returns the outermost field of a route. */
+    static Node of(IpcFile file, Route route) {
+        return new Node(
+                file, route.name(), route.top(), file.arrays(route.turns().get(0)));
     }
 
     Node child(int index) {

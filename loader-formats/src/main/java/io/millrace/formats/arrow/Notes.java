@@ -22,6 +22,9 @@ import java.util.TreeMap;
 record Notes(Map<?, ?> members) {
     static final String KEY = "millrace";
 
+    /** How the name of the field of nominal lengths starts. */
+    static final String LENGTHS_FIELD = "nominal_length";
+
     private static final String ATTRIBUTES = "attributes";
     private static final String BFLOAT16 = "bfloat16";
     private static final String DIMENSION = "dimension";
@@ -31,7 +34,7 @@ record Notes(Map<?, ?> members) {
     private static final String TYPE = "type";
     private static final String VALUE = "value";
 
-    static Notes in(Map<String, String> metadata) throws IOException {
+    static Notes in(Map<String, String> metadata) {
         return new Notes(Json.parse(metadata.get(KEY)));
     }
 

@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** An IDX file, whose first axis is the records. A gzipped one is unpacked to a temporary file. */
+/** An IDX file, whose first axis is the records. A compressed one is unpacked to a temporary file. */
 public final class IdxFormat implements Format {
     @Override
     public String name() {
@@ -23,9 +23,9 @@ public final class IdxFormat implements Format {
     /** The magic number is mostly zeros, so a plain file is certain only if its length agrees too. */
     @Override
     public Match match(Path path, ByteBuffer head) throws IOException {
-        boolean gzipped = StreamedFile.isGzipped(head);
+        boolean compressed = StreamedFile.isCompressed(head);
         ByteBuffer start = StreamedFile.unpackedHead(path, head);
-        if (IdxHeader.recognizes(start) && (gzipped || fillsFile(path, start))) {
+        if (IdxHeader.recognizes(start) && (compressed || fillsFile(path, start))) {
             return Match.CERTAIN;
         }
         if (head.hasRemaining() && path.toString().matches(".*[-.]idx\\d+-[a-z]+(\\.gz)?")) {
@@ -40,7 +40,7 @@ public final class IdxFormat implements Format {
             DataFile file = set.input();
             ByteBuffer head = file.read(0, Math.min(file.size(), IdxHeader.MAX_BYTES));
             IdxHeader header = IdxHeader.parse(path, StreamedFile.unpackedHead(path, head));
-            if (StreamedFile.isGzipped(head)) {
+            if (StreamedFile.isCompressed(head)) {
                 try (InputStream in = StreamedFile.open(path)) {
                     file = set.unpack(path.toString(), in, header.fileBytes());
                 }

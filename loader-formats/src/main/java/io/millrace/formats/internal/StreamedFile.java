@@ -48,13 +48,13 @@ public final class StreamedFile extends ProxyInputStream {
         }
     }
 
-    public static boolean isGzipped(ByteBuffer head) {
+    public static boolean isCompressed(ByteBuffer head) {
         return compression(head).isPresent();
     }
 
     /** Turns the first bytes of a file into those of its content: none, if they cannot be unpacked. */
     public static ByteBuffer unpackedHead(Path path, ByteBuffer head) throws IOException {
-        if (!isGzipped(head)) {
+        if (!isCompressed(head)) {
             return head;
         }
         try (InputStream in = open(path)) {

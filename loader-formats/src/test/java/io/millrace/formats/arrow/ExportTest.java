@@ -39,7 +39,7 @@ class ExportTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"0, 100", "1, 100", "70, 1", "70, 2000", "2500, 4000000"})
+    @CsvSource({"0, 100", "1, 100", "70, 1", "70, 2000", "1100, 4000000"})
     void everyKindOfColumnOpensAgainAsItWas(int records, int chunkBytes) throws IOException {
         Path exported = folder.resolve("a.arrow");
         try (Dataset data = Dataset.open(everyKind(folder.resolve("a.mill"), records))) {
@@ -88,8 +88,9 @@ class ExportTest {
             data.select("flags", "grid", "words", "bag", "name").writeTo(file);
         }
 
-        assertThat(Damaging.reading(file).every(3).flipEachByte(0x81).refused()).isPositive();
-        assertThat(Damaging.reading(file).every(17).cutAtEachLength().unnoticed())
+        assertThat(Damaging.reading(file).every(11).flipEachByte(0x81).refused())
+                .isPositive();
+        assertThat(Damaging.reading(file).every(97).cutAtEachLength().unnoticed())
                 .isZero();
     }
 

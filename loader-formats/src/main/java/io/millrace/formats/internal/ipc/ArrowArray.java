@@ -30,12 +30,15 @@ public record ArrowArray(
 
     /** The values of a dictionary: those that it had before, if it has been added to, and then some more. */
     public static final class Dictionary {
-        public final @Nullable Dictionary before;
-        public final ArrowArray added;
+        final @Nullable Dictionary before;
+        final ArrowArray added;
+        /** The index of the first value that was added. */
+        final long first;
 
         Dictionary(@Nullable Dictionary before, ArrowArray added) {
             this.before = before;
             this.added = added;
+            first = before == null ? 0 : before.first + before.added.length();
         }
     }
 

@@ -13,7 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +46,9 @@ public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> 
         return length % Long.BYTES == 0 && root > 0 && root < length;
     }
 
-    /** Opens a file, and finds the arrays of the chosen fields. */
-    public static IpcFile open(Path path, ReadOptions options, Predicate<ArrowField> chosen) throws IOException {
+    /** Opens a file, and finds the arrays of the fields that are chosen once its schema is known. */
+    public static IpcFile open(Path path, ReadOptions options, Function<ArrowSchema, Predicate<ArrowField>> choice)
+            throws IOException {
         DataFile file = DataFile.open(path, options.access());
         boolean kept = false;
         try {
@@ -53,8 +56,14 @@ public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> 
             boolean compressed =
                     messages.batches().stream().anyMatch(batch -> batch.arrays().compression() != null);
             Unpacker unpacker = compressed ? new Unpacker(file) : null;
+            List<ArrowField> fields = messages.schema().fields();
+            List<Boolean> chosen =
+                    fields.stream().map(choice.apply(messages.schema())::test).toList();
             ArrowSchema schema = new ArrowSchema(
-                    messages.schema().fields().stream().filter(chosen).toList(),
+                    IntStream.range(0, fields.size())
+                            .filter(chosen::get)
+                            .mapToObj(fields::get)
+                            .toList(),
                     messages.schema().metadata());
             List<Batch> batches = batches(messages, schema, chosen, unpacker);
             kept = unpacker == null;
@@ -101,7 +110,7 @@ public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> 
     }
 
     private static List<Batch> batches(
-            Messages messages, ArrowSchema wanted, Predicate<ArrowField> chosen, @Nullable Unpacker unpacker)
+            Messages messages, ArrowSchema wanted, List<Boolean> chosen, @Nullable Unpacker unpacker)
             throws IOException {
         Map<Long, ArrowField> encoded = new HashMap<>();
         wanted.fields().forEach(field -> findDictionaries(field, encoded));
@@ -121,8 +130,9 @@ public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> 
                 }
             } else if (reader.rows() > 0) {
                 List<ArrowArray> arrays = new ArrayList<>();
-                for (ArrowField field : messages.schema().fields()) {
-                    if (chosen.test(field)) {
+                for (int index = 0; index < chosen.size(); index++) {
+                    ArrowField field = messages.schema().fields().get(index);
+                    if (chosen.get(index)) {
                         arrays.add(reader.next(field));
                     } else {
                         reader.skip(field);

@@ -1,0 +1,189 @@
+package io.millrace.formats.arrow;
+
+import io.millrace.Dataset;
+import io.millrace.Format;
+import io.millrace.ReadOptions;
+import io.millrace.formats.internal.table.Request;
+import io.millrace.formats.internal.table.Table;
+import io.millrace.formats.internal.table.TableFormat;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads Arrow files as one dataset. A column is read in place if its bytes allow that in every file, and then has the type
+ * and shape that an import would give it. The other columns are imported, and joined to those.
+ */
+final class Parts {
+    private final String name;
+    private final Request request;
+    private final List<Format.Input> inputs = new ArrayList<>();
+    private final List<Part> parts = new ArrayList<>();
+    private final List<Closeable> owned = new ArrayList<>();
+
+    /** Gives the importer the rest of a file that is open already. */
+    private record Rest(Part part) implements TableFormat {
+        @Override
+        public String name() {
+            return ArrowFormat.NAME;
+        }
+
+        @Override
+        public String rowWord() {
+            return ArrowFormat.ROW_WORD;
+        }
+
+        @Override
+        public Match match(Path path, ByteBuffer head) {
+            return Match.NO;
+        }
+
+        @Override
+        public Table table(Request request, @Nullable Table first) throws IOException {
+            return part.table(request, () -> {});
+        }
+    }
+
+    private Parts(String name, ReadOptions options) {
+        this.name = name;
+        request = new Request(Path.of(name), options, ArrowFormat.ROW_WORD);
+    }
+
+    static Dataset open(List<Format.Input> inputs, String name, ReadOptions options) throws IOException {
+        Parts all = new Parts(name, options);
+        try {
+            for (Format.Input input : inputs) {
+                all.add(input);
+            }
+            return all.combined();
+        } catch (IOException | RuntimeException e) {
+            CloseHelper.quietCloseAll(all.owned);
+            throw e;
+        }
+    }
+
+    /** A file without rows has no say in the columns, unless there is no other. */
+    private void add(Format.Input input) throws IOException {
+        Part part = Part.open(input.path(), request);
+        owned.add(part);
+        if (parts.size() == 1 && parts.get(0).isEmpty()) {
+            parts.clear();
+            inputs.clear();
+        }
+        if (parts.isEmpty() || !part.isEmpty()) {
+            parts.add(part);
+            inputs.add(new Format.Input(input.path(), new Rest(part), input.partition()));
+        }
+    }
+
+    private Dataset combined() throws IOException {
+        Set<String> partitions = new LinkedHashSet<>();
+        inputs.forEach(input -> partitions.addAll(input.partition().keySet()));
+        Set<String> names = new LinkedHashSet<>();
+        parts.forEach(part -> names.addAll(part.names()));
+        names.addAll(partitions);
+        List<String> taken = names.stream().filter(request::takes).toList();
+        List<List<Placement>> placed = new ArrayList<>();
+        for (String column : taken) {
+            if (!partitions.contains(column)) {
+                placeAlike(column).ifPresent(placed::add);
+            }
+        }
+        boolean imports = placed.size() < taken.size();
+        if (placed.isEmpty() || (imports && skipsBad())) { // A bad row must leave all columns at once.
+            Dataset whole = imported();
+            CloseHelper.closeAll(owned);
+            return whole;
+        }
+        List<Dataset> inPlace = new ArrayList<>();
+        for (Part part : parts) {
+            inPlace.add(part.inPlace(
+                    placed.stream().map(column -> column.get(inPlace.size())).toList()));
+        }
+        Dataset data = inPlace.size() == 1 ? inPlace.get(0) : Dataset.concat(inPlace);
+        if (imports) {
+            Dataset rest = imported();
+            owned.add(rest);
+            data = Dataset.join(List.of(data, rest));
+        } else {
+            request.checkNames(names);
+        }
+        return ordered(data, taken).owning(owned);
+    }
+
+    /** Returns where a column lies in each file, if it is the same column in all, and the one that was asked for. */
+    private Optional<List<Placement>> placeAlike(String column) throws IOException {
+        for (boolean keepsVariable : List.of(false, true)) {
+            List<Placement> found = new ArrayList<>();
+            for (Part part : parts) {
+                Optional<Placement> placement = part.find(column, keepsVariable);
+                if (placement.isEmpty()) {
+                    return Optional.empty();
+                }
+                found.add(placement.get());
+            }
+            Placement first = found.get(0);
+            // No import gives sparse columns or tensors, so what differs there is left for others to refuse.
+            if (first.isWhole()
+                    || (suits(first.column())
+                            && found.stream().allMatch(other -> other.column().equals(first.column())))) {
+                return Optional.of(found);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Numbers can be converted as they are read, but only an import parses text, reshapes, or passes over a misfit. */
+    private boolean suits(Column column) {
+        ElementType wanted = request.type(column.name()).orElse(column.type());
+        boolean converts = wanted.isNumeric() && column.type().isNumeric() && !skipsBad();
+        return (wanted == column.type() || converts)
+                && request.like(column.name())
+                        .map(like -> Arrays.equals(like.shape(), column.shape()))
+                        .orElse(true);
+    }
+
+    private boolean skipsBad() {
+        return request.options().badRecords(name).skips();
+    }
+
+    private Dataset imported() throws IOException {
+        return inputs.get(0).format().open(inputs, name, request.options());
+    }
+
+    /** Puts the columns in the order of the dataset to be like, and else of the files. */
+    private Dataset ordered(Dataset data, List<String> names) {
+        Map<String, Integer> places = new HashMap<>();
+        request.options()
+                .schemaLike()
+                .ifPresent(like -> like.columns().forEach(column -> places.put(column.name(), places.size())));
+        names.forEach(column -> places.putIfAbsent(column, places.size()));
+        List<String> own = data.schema().columns().stream().map(Column::name).toList();
+        // An import may give one column for several that were expected, or several for one.
+        own.forEach(column -> places.computeIfAbsent(
+                column,
+                absent -> names.stream()
+                        .filter(expected -> expected.startsWith(column + ".") || column.startsWith(expected + "."))
+                        .map(expected -> places.getOrDefault(expected, 0))
+                        .findFirst()
+                        .orElse(Integer.MAX_VALUE)));
+        List<String> sorted = own.stream()
+                .sorted(Comparator.comparing(column -> places.getOrDefault(column, 0)))
+                .toList();
+        return sorted.equals(own) ? data : data.select(sorted.toArray(String[]::new));
+    }
+}
