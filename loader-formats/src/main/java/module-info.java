@@ -37,7 +37,9 @@ module io.millrace.formats {
             io.millrace.formats.images.ImageFolderFormat,
             io.millrace.formats.parquet.ParquetFormat,
             io.millrace.formats.jsonl.JsonLinesFormat,
+            io.millrace.formats.libsvm.LibsvmFormat,
             io.millrace.formats.csv.CsvFormat,
+            io.millrace.formats.text.TextFormat,
             io.millrace.formats.raw.RawFormat,
             io.millrace.formats.unread.UnreadFormats;
 }

@@ -86,7 +86,7 @@ public final class Fold extends Subset {
 
     /** Returns the place within a run of the record that this fold has. */
     private long heldOut(long run) {
-        long turned = ((Hash.of(seed, run) >>> Integer.SIZE) * folds >>> Integer.SIZE) + fold;
+        long turned = (((Hash.of(seed, run) >>> Integer.SIZE) * folds) >>> Integer.SIZE) + fold;
         return turned < folds ? turned : turned - folds;
     }
 }

@@ -37,7 +37,7 @@ final class Columns {
     private void add(Node node, List<Node> lists) {
         if (node.column() != null) {
             found.add(array(node, lists));
-        } else if (VectorColumn.isVector(node)) {
+        } else if (VectorColumn.isVector(node, leaf -> type(leaf, true).type())) {
             found.add(new VectorColumn(
                     node.name(),
                     node.children().stream()

@@ -7,7 +7,6 @@ import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.Table;
 import io.millrace.formats.internal.table.UnfitException;
 import io.millrace.schema.DataException;
-import io.millrace.schema.Remedy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -124,13 +123,7 @@ final class ParquetTable implements Table {
                 .toList();
         Set<String> seen = new HashSet<>();
         for (ParquetColumn column : columns) {
-            String name = column.heading().name();
-            if (!seen.add(name)) {
-                throw request.fault("two columns are named " + Request.quote(name)
-                                + "; rename one, or leave both out with the setting drop")
-                        .proposing(Remedy.GIVE_SETTING);
-            }
-            request.checkLimits(seen.size(), name);
+            request.checkNew(seen, column.heading().name());
         }
         groups = footer.groups().stream()
                 .filter(group -> group.getNum_rows() > 0)

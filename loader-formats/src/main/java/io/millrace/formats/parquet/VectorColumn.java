@@ -2,11 +2,12 @@ package io.millrace.formats.parquet;
 
 import io.millrace.formats.internal.table.Cells;
 import io.millrace.formats.internal.table.Heading;
-import io.millrace.formats.internal.table.UnfitException;
+import io.millrace.formats.internal.table.MlVectors;
 import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 
 /**
  * A column of Spark ML's vectors, each of which is stored dense or sparse. All become dense.
@@ -14,28 +15,18 @@ import java.util.stream.Collectors;
  * @param members the kind of each vector, and a sparse one's size, indices and values
  */
 record VectorColumn(String name, List<ArrayColumn> members) implements ParquetColumn {
-    private static final List<String> MEMBERS = List.of("type", "size", "indices", "values");
-    private static final List<Integer> RANKS = List.of(0, 0, 1, 1);
-    private static final int SPARSE = 0;
-    private static final int DENSE = 1;
 
-    /** Tells whether a struct has a vector's members. Tools that rewrite a file drop Spark's own note of that. */
-    static boolean isVector(Node node) {
+    static boolean isVector(Node node, Function<Node, ElementType> types) {
         return node.rank() == 0
-                && node.children().stream().map(Node::member).toList().equals(MEMBERS)
-                && node.leaves().map(Node::rank).toList().equals(RANKS)
-                && node.leaves()
-                        .map(leaf -> leaf.descriptor()
-                                .getPrimitiveType()
-                                .getPrimitiveTypeName()
-                                .name())
-                        .collect(Collectors.joining(" "))
-                        .matches("(INT(32|64) ){3}(DOUBLE|FLOAT)");
+                && MlVectors.hasMembers(
+                        node.children().stream().map(Node::member).toList(),
+                        node.leaves().map(Node::rank).toList(),
+                        node.leaves().map(types));
     }
 
     @Override
     public Heading heading() {
-        return Heading.of(Column.of(name, type(MEMBERS.size() - 1).type(), Column.VARIABLE));
+        return Heading.of(Column.of(name, type(members.size() - 1).type(), Column.VARIABLE));
     }
 
     @Override
@@ -58,35 +49,7 @@ record VectorColumn(String name, List<ArrayColumn> members) implements ParquetCo
                 parts.get(member).clear();
                 members.get(member).read(entries.subList(member, member + 1), 1, parts.get(member));
             }
-            add(parts.get(0).number(0), parts.get(1).number(0), parts.get(2), parts.get(3), cells);
-        }
-    }
-
-    private static void add(double kind, double size, Cells indices, Cells values, Cells cells) {
-        if (Double.isNaN(kind)) {
-            cells.addMissing();
-            return;
-        }
-        if (kind != DENSE && (kind != SPARSE || !(size >= 0) || indices.size() != values.size())) {
-            throw new UnfitException("it is no valid vector");
-        }
-        cells.beginList();
-        int start = cells.size();
-        for (int entry = 0; entry < values.size(); entry++) {
-            double index = kind == DENSE ? entry : indices.number(entry);
-            if (kind == SPARSE && !(index >= cells.size() - start && index < size)) {
-                throw new UnfitException("a sparse vector's indices do not ascend within its size");
-            }
-            padWithZeros(cells, start + index);
-            cells.addFloat(values.number(entry));
-        }
-        padWithZeros(cells, kind == SPARSE ? start + size : 0);
-        cells.endList();
-    }
-
-    private static void padWithZeros(Cells cells, double size) {
-        while (cells.size() < size) {
-            cells.addFloat(0);
+            MlVectors.add(parts, cells);
         }
     }
 }

@@ -86,6 +86,13 @@ final class Seeds {
         return written(box, "data.cbf", List.of(Schema.of(TOKENS), Schema.of(PAIR, BAG)));
     }
 
+    static List<byte[]> arrow(Sandbox box) throws IOException {
+        List<byte[]> seeds = written(box, "data.arrow", MILL);
+        seeds.addAll(resources("arrow", ".arrow", ".arrows", ".feather", ".ipc"));
+        seeds.addAll(resources("arrow/saved", ".arrow"));
+        return seeds;
+    }
+
     /** Leaves {@link #TABLE}. */
     static Path table(Sandbox box) throws IOException {
         return Fixtures.write(box.vacant(TABLE), MILL.get(0), RECORDS, Seeds::put);

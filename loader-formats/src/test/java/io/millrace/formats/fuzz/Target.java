@@ -18,6 +18,7 @@ import io.millrace.formats.adios.Box;
 import io.millrace.formats.adios.BpFile;
 import io.millrace.formats.adios.BpFormat;
 import io.millrace.formats.adios.BpVariable;
+import io.millrace.formats.arrow.ArrowFormat;
 import io.millrace.formats.cntk.CbfFormat;
 import io.millrace.formats.cntk.Confined;
 import io.millrace.formats.cntk.CtfFormat;
@@ -25,9 +26,12 @@ import io.millrace.formats.csv.CsvFormat;
 import io.millrace.formats.idx.IdxFormat;
 import io.millrace.formats.jsonl.JsonLinesFormat;
 import io.millrace.formats.libcw.MnistFolderFormat;
+import io.millrace.formats.libsvm.LibsvmFormat;
 import io.millrace.formats.megatron.MegatronFormat;
 import io.millrace.formats.numpy.NpyFormat;
 import io.millrace.formats.numpy.NpzFormat;
+import io.millrace.formats.text.TextFormat;
+import io.millrace.formats.unread.UnreadFormats;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -75,6 +79,12 @@ enum Target {
         box.write("data.bin", new byte[] {1, 0, 2, 0, -1, -1, 4, 0});
         box.read(new MegatronFormat(), "data.idx", input);
     }),
+    ARROW(Seeds::arrow, (box, input) -> box.read(new ArrowFormat(), "data.arrow", input)),
+    LIBSVM(box -> List.of(), (box, input) -> box.read(new LibsvmFormat(), "data.svm", input)),
+    TEXT(
+            box -> List.of(),
+            (box, input) -> Reading.all(new TextFormat().open(box.write("data.txt", input), box.options(input)))),
+    UNREAD(box -> Seeds.resources("unread", ""), (box, input) -> box.read(new UnreadFormats(), "data", input)),
     CSV(box -> List.of(), (box, input) -> box.read(new CsvFormat(), "data.csv", input)),
     JSONL(box -> List.of(), (box, input) -> box.read(new JsonLinesFormat(), "data.jsonl", input));
 

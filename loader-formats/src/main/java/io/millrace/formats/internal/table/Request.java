@@ -130,6 +130,16 @@ public final class Request {
         }
     }
 
+    /** Adds a column to those that are taken from a file, and refuses a name that is among them or past a limit. */
+    public void checkNew(Set<String> seen, String name) throws DataException {
+        if (!seen.add(name)) {
+            throw fault("two columns are named " + quote(name)
+                            + "; rename one, or leave both out with the setting drop")
+                    .proposing(Remedy.GIVE_SETTING);
+        }
+        checkLimits(seen.size(), name);
+    }
+
     /** Checks that the options name only columns that the file has. */
     public void checkNames(Collection<String> names) throws DataException {
         String known = "; its columns are " + names.stream().limit(LISTED_NAMES).collect(Collectors.joining(", "))
@@ -176,7 +186,7 @@ public final class Request {
                 + quote(setting(name).orElse("")));
     }
 
-    ReadOptions options() {
+    public ReadOptions options() {
         return options;
     }
 
@@ -213,7 +223,8 @@ public final class Request {
         return text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
     }
 
-    Optional<Column> like(String column) {
+    /** Returns a column of the dataset that the import is to be like. */
+    public Optional<Column> like(String column) {
         return options.schemaLike().filter(like -> like.has(column)).map(like -> like.column(column));
     }
 
