@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.cache.Traffic;
 import io.millrace.internal.engine.Engine;
 import io.millrace.internal.engine.Settings;
 import io.millrace.internal.engine.Slot;
@@ -303,7 +304,13 @@ public final class Loader implements AutoCloseable {
     }
 
     public Metrics metrics() {
-        return new Metrics(batches.get(), records.get(), bytes.get(), Duration.ofNanos(engine.waitNanos()));
+        Traffic.Totals traffic = engine.traffic();
+        Metrics.Remote remote = new Metrics.Remote(
+                traffic.fetchedBytes(),
+                traffic.requests(),
+                traffic.cachedBytes(),
+                Duration.ofNanos(traffic.waitedNanos()));
+        return new Metrics(batches.get(), records.get(), bytes.get(), Duration.ofNanos(engine.waitNanos()), remote);
     }
 
     /** Ends the threads. The dataset stays open, and retained batches stay valid. */

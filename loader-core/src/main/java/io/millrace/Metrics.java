@@ -10,5 +10,21 @@ import java.time.Duration;
  * @param bytes their tensors' bytes
  * @param waited how long the consumer waited for batches, or spent making them. If it is a large share of training
  *     time, loading is the bottleneck
+ * @param remote what it took to get data that is not local
  */
-public record Metrics(long batches, long records, long bytes, Duration waited) {}
+public record Metrics(long batches, long records, long bytes, Duration waited, Remote remote) {
+    /**
+     * The traffic of a loader's remote datasets since it was built, whoever was reading them.
+     *
+     * @param fetchedBytes the bytes that came over the network
+     * @param requests the ranges that were asked for
+     * @param cacheHitBytes the bytes that reading ahead found in the cache, and so did not fetch
+     * @param waited how long the making of batches was held up by the network
+     */
+    public record Remote(long fetchedBytes, long requests, long cacheHitBytes, Duration waited) {}
+
+    /** Takes the metrics of a loader over local data. */
+    public Metrics(long batches, long records, long bytes, Duration waited) {
+        this(batches, records, bytes, waited, new Remote(0, 0, 0, Duration.ZERO));
+    }
+}

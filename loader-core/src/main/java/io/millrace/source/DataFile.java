@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A read-only file of any size, for many threads. Every read is checked against its size, and a file that is cut short
@@ -24,7 +26,8 @@ public final class DataFile implements Closeable {
     private static final int SAMPLES = 64;
     private static final int SAMPLE_BYTES = 4096;
 
-    private final Path path;
+    private final @Nullable Path path;
+    private final String name;
     private final Storage storage;
     private final long size;
 
@@ -42,6 +45,7 @@ public final class DataFile implements Closeable {
     private DataFile(Path path, Access access, Kind kind) throws IOException {
         Platform.check();
         this.path = path;
+        name = path.toString();
         Descriptor descriptor = new Descriptor(path, kind == Kind.SHARD);
         try {
             storage = switch (access) {
@@ -60,6 +64,19 @@ public final class DataFile implements Closeable {
         size = storage.size();
     }
 
+    private DataFile(Storage storage, String name) {
+        this.storage = storage;
+        this.name = name;
+        path = null;
+        size = storage.size();
+    }
+
+    /** For the core alone: takes over bytes that are not a local file's. */
+    @SuppressWarnings("exports")
+    public static DataFile of(Storage storage, String name) {
+        return new DataFile(storage, name);
+    }
+
     /** Opens a file. It keeps showing the same bytes if the path is later replaced or deleted. */
     public static DataFile open(Path path, Access access) throws IOException {
         return new DataFile(path, access, Kind.LONE);
@@ -74,8 +91,9 @@ public final class DataFile implements Closeable {
         return new DataFile(path, access, Kind.TEMPORARY);
     }
 
+    /** Returns the path that it was opened by. */
     public Path path() {
-        return path;
+        return Objects.requireNonNull(path, "a remote file has no path");
     }
 
     /** Returns the length in bytes. */
@@ -95,7 +113,7 @@ public final class DataFile implements Closeable {
     public ByteBuffer read(long position, long length) throws IOException {
         checkRange(position, length);
         if (length > Limits.RECORD_BYTES) {
-            throw new DataException(path + ": the part at byte " + position + " claims " + length
+            throw new DataException(name + ": the part at byte " + position + " claims " + length
                     + " bytes, past the limit of 1 GiB; if the file is damaged, restore it from a copy");
         }
         ByteBuffer bytes = ByteBuffer.allocate((int) length).order(ByteOrder.LITTLE_ENDIAN);
@@ -167,13 +185,19 @@ public final class DataFile implements Closeable {
         storage.close();
     }
 
+    /** Returns what messages call it. */
+    @Override
+    public String toString() {
+        return name;
+    }
+
     Piece[] pieces() {
         return storage.pieces();
     }
 
     private void checkRange(long position, long length) throws DataException {
         if (position < 0 || length < 0 || length > size - position) {
-            throw new DataException(path + ": " + length + " bytes are expected at byte " + position
+            throw new DataException(name + ": " + length + " bytes are expected at byte " + position
                     + " but the file has " + size + "; it looks cut short or damaged, so copy it again");
         }
     }

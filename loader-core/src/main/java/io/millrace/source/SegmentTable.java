@@ -201,8 +201,7 @@ public final class SegmentTable {
         int length = spans.byteLength(entry);
 
         if (length > 0 && offset + length > lengths[segment]) {
-            throw spans.damaged(
-                    entry, "reaches past the end of its chunk in " + part.file().path());
+            throw spans.damaged(entry, "reaches past the end of its chunk in " + part.file());
         }
         boolean verified = part.checksums().verify(segment - part.firstSegment(), offset, length);
         int piece = pieceOf(segment, part);

@@ -2,6 +2,7 @@ package io.millrace.internal.engine;
 
 import io.millrace.internal.assembly.Assembler;
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.cache.Traffic;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.plan.Planner;
 import io.millrace.internal.plan.Step;
@@ -148,6 +149,11 @@ public final class Engine {
     /** Returns how long the consumer has waited for batches, or spent making them. */
     public long waitNanos() {
         return scheduler.waitNanos();
+    }
+
+    /** Returns what the remote datasets have fetched since this engine was made. */
+    public Traffic.Totals traffic() {
+        return readAhead.traffic();
     }
 
     /** Ends the threads, and leaves the buffers that are not in use to other loaders. Any thread may call it. */

@@ -1,5 +1,7 @@
 package io.millrace.internal.engine;
 
+import io.millrace.internal.cache.Fetcher;
+import io.millrace.internal.cache.Traffic;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.order.Order;
 import io.millrace.internal.plan.Plan;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A step that catches up with it can fetch just its own records. That is quick for one step, but scattered faults
  * slow the disk down and leave the file cached in small pages. So a step waits if the wait will be short, or if the
  * consumer takes batches so quickly that only the whole window can keep up with it.
+ *
+ * <p>Remote data comes the same way, with many more threads, and no further ahead than its cache has room for.
  */
 final class ReadAhead implements Crew.Work {
     private static final System.Logger LOG = System.getLogger("io.millrace");
@@ -31,6 +35,7 @@ final class ReadAhead implements Crew.Work {
     private static final long DEFAULT_WINDOW_BYTES = 4L << 30;
     private static final long PIECE_BYTES = 16 << 20;
     private static final int ROUNDS_PER_LEAD = 8;
+    private static final int STRIPES = 8;
     private static final long OBSERVED_NANOS = 30_000_000;
     private static final long SHORT_WAIT_NANOS = 200_000_000;
     private static final long LONG_WAIT_NANOS = 1_000_000_000;
@@ -40,7 +45,8 @@ final class ReadAhead implements Crew.Work {
     private final boolean worthwhile;
     private final long lead;
     private final long pieceRecords;
-    private final Crew readers = new Crew("millrace-read", THREADS, this);
+    private final RemoteSupply remote;
+    private final Crew readers;
 
     // Guarded by this.
     private final ArrayDeque<Range> queued = new ArrayDeque<>();
@@ -50,6 +56,7 @@ final class ReadAhead implements Crew.Work {
 
     private volatile @Nullable Epoch epoch;
     private volatile long readyUpTo = Long.MAX_VALUE;
+    private volatile long wakeAt = Long.MAX_VALUE;
     private volatile long recordsRead;
     private volatile long progressAt;
 
@@ -58,6 +65,8 @@ final class ReadAhead implements Crew.Work {
     private long awaited = -1;
     private long awaitedSince;
     private long recordsReadBefore;
+    private boolean first;
+    private boolean holdingUp;
 
     /**
      * Records that are needed from a position of the order on.
@@ -89,18 +98,21 @@ final class ReadAhead implements Crew.Work {
         // A window of a few narrow columns can span far more of the file than was meant to be in memory.
         boolean fits = storedBytes * (double) window
                 <= 2 * Math.max(DEFAULT_WINDOW_BYTES, source.meanRecordBytes() * (double) window);
-        worthwhile = fits && storedBytes * (double) source.size() >= MIN_DATASET_BYTES;
-        lead = Math.max(window, (long) (MIN_LEAD_BYTES / storedBytes) + 1);
-        pieceRecords = (long) (PIECE_BYTES / storedBytes) + 1;
+        remote = new RemoteSupply(plan);
+        worthwhile = remote.exists() || (fits && storedBytes * (double) source.size() >= MIN_DATASET_BYTES);
+        lead = Math.max(window, Math.min((long) (MIN_LEAD_BYTES / storedBytes) + 1, remote.maxLead()));
+        pieceRecords = (long) ((remote.exists() ? Fetcher.PIECE_BYTES : PIECE_BYTES) / storedBytes) + 1;
+        readers = new Crew("millrace-read", remote.exists() ? Fetcher.THREADS : THREADS, this);
     }
 
-    /** Follows a planner through an epoch. Data that fits the window is read only once. */
+    /** Follows a planner through an epoch. Local data that fits the window is read only once. */
     void start(long number, Planner planner) {
         long window = plan.epochs().windowRecords();
         synchronized (this) {
-            if (worthwhile && (!started || window < plan.epochs().size())) {
+            if (worthwhile && (!started || window < plan.epochs().size() || remote.exists())) {
                 started = true;
                 queued.clear();
+                remote.clear();
                 long reach = window + plan.batching().positionsInStep();
                 epoch = new Epoch(plan.epochs().epoch(number), planner, Math.max(0, planner.position() - reach));
                 updateReady();
@@ -108,6 +120,8 @@ final class ReadAhead implements Crew.Work {
         }
         letThrough = -1;
         awaited = -1;
+        first = remote.exists();
+        holdingUp = false;
         progressAt = System.nanoTime();
         if (exists(0)) {
             readers.wakeOne();
@@ -125,14 +139,20 @@ final class ReadAhead implements Crew.Work {
         if (current == null) {
             return true;
         }
-        if (isDue(current)) {
+        long position = current.planner.position();
+        if (position >= wakeAt) {
             readers.wakeOne();
         }
-        long position = current.planner.position();
-        if (position > admitted() && needed && !isWorthWaiting(position, quick)) {
+        if (position > admitted() && needed && (first || !isWorthWaiting(position, quick))) {
             letThrough = position;
         }
-        return position <= admitted();
+        boolean admitted = position <= admitted();
+        if (holdingUp && admitted) {
+            remote.noteWait(System.nanoTime() - awaitedSince);
+        }
+        holdingUp = !admitted && (needed || holdingUp);
+        first &= !admitted;
+        return admitted;
     }
 
     /** Returns the last position whose record may be fetched now. */
@@ -140,8 +160,16 @@ final class ReadAhead implements Crew.Work {
         return Math.max(readyUpTo - 1, letThrough);
     }
 
+    Traffic.Totals traffic() {
+        return remote.traffic();
+    }
+
     void close() {
-        readers.close();
+        if (remote.exists()) {
+            readers.abort();
+        } else {
+            readers.close();
+        }
     }
 
     @Override
@@ -167,7 +195,7 @@ final class ReadAhead implements Crew.Work {
     @Override
     public synchronized boolean exists(int worker) {
         Epoch current = epoch;
-        return queued.isEmpty() ? !listing && current != null && isDue(current) : !isStreaming();
+        return queued.isEmpty() ? !listing && current != null && isDue(current) : mayRead();
     }
 
     private boolean isDue(Epoch current) {
@@ -197,8 +225,16 @@ final class ReadAhead implements Crew.Work {
                 .sum();
     }
 
-    private boolean isStreaming() {
-        return beingRead.stream().anyMatch(Range::streamed);
+    /** Tells whether the first of the queued ranges may be read now. */
+    private boolean mayRead() {
+        Epoch current = epoch;
+        if (queued.isEmpty() || current == null) {
+            return false;
+        }
+        if (!remote.exists()) {
+            return beingRead.stream().noneMatch(Range::streamed);
+        }
+        return current.planner.position() >= remote.roomAt(queued.getFirst().position());
     }
 
     /** Asks the order for more ranges, outside the lock, and tells whether any were due. */
@@ -212,7 +248,7 @@ final class ReadAhead implements Crew.Work {
             listing = true;
         }
         long from = current.asked;
-        long to = Math.min(current.order.size(), from + lead / ROUNDS_PER_LEAD + 1);
+        long to = Math.min(current.order.size(), from + round());
         boolean ownLanes = !plan.batching().isPooled();
         List<Range> ranges = new ArrayList<>();
         try {
@@ -221,7 +257,7 @@ final class ReadAhead implements Crew.Work {
                     to,
                     ownLanes ? plan.rank() : 0,
                     ownLanes ? plan.worldSize() : 1,
-                    (firstId, endId) -> ranges.add(new Range(firstId, endId, from, endId - firstId > pieceRecords)));
+                    (firstId, endId) -> addRun(firstId, endId, from, ranges));
         } finally {
             synchronized (this) {
                 listing = false;
@@ -235,15 +271,36 @@ final class ReadAhead implements Crew.Work {
         return true;
     }
 
+    /** A long remote run is cut into stripes that take turns, since writes to one file of the cache go one at a time. */
+    private void addRun(long firstId, long endId, long position, List<Range> ranges) {
+        long stripe = remote.exists() ? Math.max(pieceRecords, (endId - firstId) / STRIPES + 1) : endId - firstId;
+        for (long first = firstId; first < endId; first += stripe) {
+            long end = Math.min(endId, first + stripe);
+            ranges.add(new Range(first, end, position, end - first > pieceRecords));
+        }
+    }
+
+    /** Returns how many positions are listed at a time. */
+    private long round() {
+        return lead / ROUNDS_PER_LEAD + 1;
+    }
+
     private synchronized @Nullable Range nextRange() {
-        Range range = isStreaming() ? null : queued.poll();
+        Range range = mayRead() ? queued.poll() : null;
         if (range != null && range.endId() - range.firstId() > pieceRecords) {
             long cut = range.firstId() + pieceRecords;
-            queued.addFirst(new Range(cut, range.endId(), range.position(), true));
+            Range rest = new Range(cut, range.endId(), range.position(), true);
+            if (remote.exists() && !queued.isEmpty() && queued.getLast().position() == rest.position()) {
+                queued.addLast(rest);
+            } else {
+                queued.addFirst(rest);
+            }
             range = new Range(range.firstId(), cut, range.position(), true);
         }
         if (range != null) {
             beingRead.add(range);
+            remote.noteRead(range.endId() - range.firstId(), range.position() + round());
+            updateWakeAt();
         }
         return range;
     }
@@ -272,5 +329,18 @@ final class ReadAhead implements Crew.Work {
             ready = Math.min(ready, range.position());
         }
         readyUpTo = queued.isEmpty() ? ready : Math.min(ready, queued.getFirst().position());
+        updateWakeAt();
+    }
+
+    /** Finds the position at which the readers will have more to do than they have now. */
+    private void updateWakeAt() {
+        Epoch current = epoch;
+        if (!queued.isEmpty()) {
+            wakeAt = remote.exists() && !mayRead()
+                    ? remote.roomAt(queued.getFirst().position())
+                    : Long.MAX_VALUE;
+        } else {
+            wakeAt = current == null || current.asked == current.order.size() ? Long.MAX_VALUE : current.asked - lead;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.internal.folder;
 
+import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.mill.MillSource;
 import io.millrace.schema.Agreement;
 import io.millrace.schema.DataException;
@@ -7,8 +8,10 @@ import io.millrace.schema.Limits;
 import io.millrace.schema.Remedy;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
+import io.millrace.source.RemoteFile;
 import io.millrace.source.ShardEntry;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -25,6 +28,8 @@ import java.util.stream.IntStream;
  */
 public record Contents(Schema schema, List<Statistics> statistics, List<ShardEntry> shards) {
     public static final String FILE_NAME = "manifest.millrace";
+
+    private static final int USUAL_BYTES = 1 << 20;
 
     public Contents {
         Set<String> names = new HashSet<>();
@@ -51,10 +56,23 @@ public record Contents(Schema schema, List<Statistics> statistics, List<ShardEnt
             throw new DataException(folder + " has no " + FILE_NAME + "; if its first append did not finish, run that"
                     + " again, or else restore the manifest from a copy or run `millrace recover` on the folder");
         }
-        if (Files.size(path) > ManifestCodec.MAX_BYTES) {
-            throw new DataException(path + " is past the limit of 512 MiB for a manifest; restore it from a copy");
-        }
+        checkSize(path.toString(), Files.size(path));
         return ManifestCodec.decode(Files.readAllBytes(path), path.toString());
+    }
+
+    /** Fetches a remote folder's manifest. */
+    public static Contents read(RemoteFile folder, Fetcher fetcher) throws IOException {
+        RemoteFile file = folder.resolve(FILE_NAME);
+        return Fetcher.untilIntact(() -> {
+            ByteBuffer start = ByteBuffer.allocate(USUAL_BYTES);
+            long size = fetcher.read(file, 0, start);
+            checkSize(file.name(), size);
+            ByteBuffer whole = ByteBuffer.allocate((int) size).put(start.flip());
+            if (whole.hasRemaining()) {
+                fetcher.read(file, whole.position(), whole);
+            }
+            return ManifestCodec.decode(whole.array(), file.name());
+        });
     }
 
     public static ShardEntry entry(String name, MillSource file) {
@@ -85,6 +103,12 @@ public record Contents(Schema schema, List<Statistics> statistics, List<ShardEnt
         return Agreement.differenceApartFromUnits(schema, shard)
                 .or(() -> otherBreaks(shard))
                 .map(Agreement.Difference::description);
+    }
+
+    private static void checkSize(String name, long bytes) throws DataException {
+        if (bytes > ManifestCodec.MAX_BYTES) {
+            throw new DataException(name + " is past the limit of 512 MiB for a manifest; restore it from a copy");
+        }
     }
 
     /** Shards share their layouts, so histograms must agree as well. */

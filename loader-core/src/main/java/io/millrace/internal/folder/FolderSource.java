@@ -1,9 +1,11 @@
 package io.millrace.internal.folder;
 
+import io.millrace.internal.mill.MillSource;
 import io.millrace.internal.view.Parts;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
 import io.millrace.source.Access;
+import io.millrace.source.DataFile;
 import io.millrace.source.Fingerprint;
 import io.millrace.source.RangeIndex;
 import io.millrace.source.ShardEntry;
@@ -32,6 +34,11 @@ public final class FolderSource implements Source {
     // An earlier state has to merge its shards' own, on first use.
     private volatile @Nullable List<Statistics> statistics;
 
+    /** Opens a shard by its name in the folder. */
+    public interface Opener {
+        MillSource open(String shard) throws IOException;
+    }
+
     private FolderSource(String name, Contents contents, Shards shards, int count) {
         this.name = name;
         this.contents = contents;
@@ -45,10 +52,30 @@ public final class FolderSource implements Source {
     /** Reads the manifest, and no shard. */
     public static Source open(Path folder, Access access) throws IOException {
         Contents contents = Contents.read(folder);
-        Shards shards = new Shards(folder, contents, access);
-        shards.checkPresent();
+        Shards.checkPresent(folder, contents);
+        return of(folder.toString(), contents, shard -> {
+            Path path = folder.resolve(shard);
+            return MillSource.open(DataFile.openShard(path, access), path.toString());
+        });
+    }
+
+    /** Takes a folder that is kept anywhere, and that messages call {@code name}. */
+    public static FolderSource of(String name, Contents contents, Opener opener) {
         return new FolderSource(
-                folder.toString(), contents, shards, contents.shards().size());
+                name,
+                contents,
+                new Shards(name, contents, opener),
+                contents.shards().size());
+    }
+
+    /** Returns the records of each shard. */
+    public RangeIndex shardRecords() {
+        return parts.records();
+    }
+
+    /** Returns a shard, which it opens on first use. */
+    public MillSource shard(int index) throws IOException {
+        return shards.get(index);
     }
 
     @Override

@@ -4,8 +4,6 @@ import io.millrace.internal.mill.FileLayout;
 import io.millrace.internal.mill.MillSource;
 import io.millrace.internal.scan.Ranges;
 import io.millrace.schema.DataException;
-import io.millrace.source.Access;
-import io.millrace.source.DataFile;
 import io.millrace.source.ShardEntry;
 import java.io.Closeable;
 import java.io.IOException;
@@ -25,17 +23,17 @@ final class Shards implements Closeable {
     /** Opening a shard takes at least as long as checking this much. */
     private static final int OPENING_BYTES = 64 << 10;
 
-    private final Path folder;
+    private final String folder;
     private final Contents contents;
     private final FileLayout layouts;
-    private final Access access;
+    private final FolderSource.Opener opener;
     private final AtomicReferenceArray<MillSource> opened;
     private volatile boolean closed;
 
-    Shards(Path folder, Contents contents, Access access) {
+    Shards(String folder, Contents contents, FolderSource.Opener opener) {
         this.folder = folder;
         this.contents = contents;
-        this.access = access;
+        this.opener = opener;
         layouts = FileLayout.of(contents.schema());
         opened = new AtomicReferenceArray<>(contents.shards().size());
     }
@@ -45,12 +43,12 @@ final class Shards implements Closeable {
     }
 
     /** Finds a missing shard now rather than hours into a run, at the cost of one listing. */
-    void checkPresent() throws IOException {
+    static void checkPresent(Path folder, Contents contents) throws IOException {
         Set<String> present = Set.copyOf(FolderFiles.visible(folder));
         for (ShardEntry shard : contents.shards()) {
             // A network file system's listing can lag behind its files.
             if (!present.contains(shard.name()) && !Files.exists(folder.resolve(shard.name()))) {
-                throw missing(folder.resolve(shard.name()));
+                throw missing(folder.resolve(shard.name()).toString());
             }
         }
     }
@@ -70,7 +68,7 @@ final class Shards implements Closeable {
             }
             long step = Math.max(1, (long) Ranges.BYTES * (next - first) / bytes);
             Ranges.Work<List<String>> work = (from, to) -> damageIn(first + (int) from, first + (int) to);
-            Ranges.run(folder.toString(), next - first, step, () -> work, found -> found.forEach(damage));
+            Ranges.run(folder, next - first, step, () -> work, found -> found.forEach(damage));
         }
     }
 
@@ -119,17 +117,16 @@ final class Shards implements Closeable {
 
     private MillSource open(int index) throws IOException {
         ShardEntry listed = contents.shards().get(index);
-        Path path = folder.resolve(listed.name());
         MillSource shard;
         try {
-            shard = MillSource.open(DataFile.openShard(path, access), path.toString());
+            shard = opener.open(listed.name());
         } catch (NoSuchFileException e) {
-            throw missing(path);
+            throw missing(e.getFile());
         }
         Optional<String> difference = contents.difference(shard.schema());
         if (difference.isPresent() || !Contents.entry(listed.name(), shard).equals(listed)) {
             shard.close();
-            throw new DataException(path + " is not the shard that the manifest lists: "
+            throw new DataException(shard.name() + " is not the shard that the manifest lists: "
                     + difference.orElse(
                             shard.size() == listed.records()
                                     ? "its checksums differ"
@@ -139,7 +136,7 @@ final class Shards implements Closeable {
         return shard.sharing(layouts);
     }
 
-    private static DataException missing(Path shard) {
+    private static DataException missing(String shard) {
         return new DataException(shard + " is listed in the manifest but missing; restore it from a copy, or run"
                 + " `millrace recover` on the folder");
     }

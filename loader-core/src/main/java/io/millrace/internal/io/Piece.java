@@ -23,7 +23,7 @@ public final class Piece extends UnsafeBuffer {
     }
 
     /** Returns the pieces of a storage that has nothing in memory. */
-    static Piece[] none(Storage storage) {
+    public static Piece[] none(Storage storage) {
         return new Piece(storage, NOTHING).alone;
     }
 

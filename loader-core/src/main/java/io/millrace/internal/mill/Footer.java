@@ -51,7 +51,7 @@ record Footer(Schema schema, long headerBytes, long valueBytes, List<ChunkEntry>
         long length = Integer.toUnsignedLong(trailer.getInt());
         int checksum = trailer.getInt();
         if (trailer.getLong() != Frames.FILE_MAGIC) {
-            throw new DataException(file.path() + " has no footer at the end of its " + file.size()
+            throw new DataException(file + " has no footer at the end of its " + file.size()
                     + " bytes; it looks cut short or unfinished, so copy it again or run `millrace recover` on it");
         }
         if (length > Math.min(end, Limits.RECORD_BYTES) || Frames.checksum(file, end - length, length) != checksum) {

@@ -1,10 +1,14 @@
 package io.millrace.internal.mill;
 
+import io.millrace.internal.cache.Ends;
+import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.view.Tabled;
+import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
 import io.millrace.source.DataFile;
 import io.millrace.source.RangeIndex;
+import io.millrace.source.RemoteFile;
 import io.millrace.source.SegmentTable;
 import io.millrace.source.Source;
 import io.millrace.source.Spans;
@@ -49,19 +53,32 @@ public final class MillSource implements Source, Tabled {
             Footer footer = Footer.read(file);
             Pages pages = new Pages(file, footer.headerBytes(), footer.chunks());
             file.recheckWith(pages::recheckUsed);
-            return new MillSource(
-                    file,
-                    name,
-                    FileLayout.of(footer.schema()),
-                    pages,
-                    new Totals(
-                            footer.valueBytes(),
-                            footer.fingerprint(),
-                            StatisticsLayout.markingMissing(footer.statistics())));
+            return of(pages, name, footer);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
         }
+    }
+
+    /** Opens a remote file, of which it fetches the header and the footer. */
+    public static MillSource open(RemoteFile file, Fetcher fetcher) throws IOException {
+        return Fetcher.untilIntact(() -> {
+            Ends ends = new Ends(file, fetcher);
+            DataFile opening = DataFile.of(ends, file.name());
+            if (!recognizes(opening.read(0, Math.min(Long.BYTES, ends.size())))) {
+                throw new DataException(file.name() + " is not a .mill file, and only those and their folders are read"
+                        + " from a URL; download it, or convert it and upload the result");
+            }
+            Header.read(opening);
+            Footer footer = Footer.read(opening);
+            return of(RemotePages.of(ends, file.name(), fetcher, footer), file.name(), footer);
+        });
+    }
+
+    private static MillSource of(Pages pages, String name, Footer footer) {
+        BitSet markingMissing = StatisticsLayout.markingMissing(footer.statistics());
+        Totals totals = new Totals(footer.valueBytes(), footer.fingerprint(), markingMissing);
+        return new MillSource(pages.file, name, FileLayout.of(footer.schema()), pages, totals);
     }
 
     /** Tells whether a file's first bytes are those of this format. */
@@ -78,6 +95,20 @@ public final class MillSource implements Source, Tabled {
     /** Returns the bytes of all records' values, framing left out. */
     public long valueBytes() {
         return totals.valueBytes();
+    }
+
+    /** Returns the length of the file. */
+    public long fileBytes() {
+        return file.size();
+    }
+
+    /**
+     * Brings the rows of some records of a remote file into the cache, and their variable values if so told.
+     *
+     * @param ahead whether they are for later, rather than for a reader who is waiting
+     */
+    public void fetch(long from, long to, boolean withValues, boolean ahead) throws IOException {
+        ((RemotePages) pages).fetch(from, to, withValues, ahead);
     }
 
     /** Returns the statistics of every column; those of text and bytes are empty. */

@@ -13,11 +13,11 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 
 /** Knows where each chunk's body lies, and verifies each of its pages once, on first use. For many threads. */
-final class Pages {
+sealed class Pages permits RemotePages {
     /** Stands for a chunk whose pages have all passed, so that their table can go. */
     private static final Table VERIFIED = new Table(new int[0]);
 
-    private final DataFile file;
+    final DataFile file;
     private final List<ChunkEntry> chunks;
     private final long[] bodyPositions;
     private final RangeIndex records;
@@ -135,9 +135,13 @@ final class Pages {
         }
     }
 
-    private int[] readChecksums(int chunk) throws IOException {
+    final int[] readChecksums(int chunk) throws IOException {
         int headBytes = Frames.headBytes(bodyBytes(chunk));
-        ByteBuffer head = file.read(bodyPositions[chunk] - headBytes, headBytes);
+        return checksums(chunk, file.read(bodyPositions[chunk] - headBytes, headBytes));
+    }
+
+    /** Verifies a chunk's head, and returns the checksums of its pages. */
+    final int[] checksums(int chunk, ByteBuffer head) throws DataException {
         if (!Frames.isIntact(head)
                 || Frames.storedChecksum(head) != chunks.get(chunk).headChecksum()) {
             throw Damage.in(file, "chunk " + chunk, "has a head that fails its checksum");
@@ -152,8 +156,11 @@ final class Pages {
         long position = bodyPositions[chunk] + offset;
         int length = Math.min(Frames.PAGE_BYTES, bodyBytes(chunk) - offset);
         if (Frames.checksum(file, position, length) != expected) {
-            throw Damage.in(
-                    file, "chunk " + chunk, "fails its checksum in bytes " + position + " to " + (position + length));
+            throw failed(chunk, position, position + length);
         }
+    }
+
+    final DataException failed(int chunk, long start, long end) {
+        return Damage.in(file, "chunk " + chunk, "fails its checksum in bytes " + start + " to " + end);
     }
 }

@@ -69,6 +69,15 @@ public final class Crew {
         }
     }
 
+    /** Like {@link #close}, for threads that may be waiting on a network. */
+    public void abort() {
+        synchronized (this) {
+            closed = true;
+            Arrays.stream(workers).filter(Objects::nonNull).forEach(Thread::interrupt);
+        }
+        close();
+    }
+
     /** Ends the threads, and waits for them unless the caller is such a thread itself. */
     public void close() {
         List<Worker> running;
