@@ -4,6 +4,7 @@ import io.millrace.internal.folder.Contents;
 import io.millrace.internal.folder.FolderFiles;
 import io.millrace.internal.folder.ManifestCodec;
 import io.millrace.internal.mill.MillSource;
+import io.millrace.schema.Agreement;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
@@ -15,6 +16,7 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The list of a {@linkplain DatasetFolder dataset folder}'s shards, for those who keep folders on a file system of
@@ -109,6 +111,7 @@ public final class Manifest {
             contents.checkAccepts(own.schema(), shard.name);
             shards.addAll(own.shards());
             statistics = Contents.merge(statistics, own.statistics());
+            checkMissingIsUnambiguous(statistics, shard.name);
         }
         return new Manifest(new Contents(schema(), statistics, shards));
     }
@@ -119,5 +122,15 @@ public final class Manifest {
 
     Contents contents() {
         return contents;
+    }
+
+    private void checkMissingIsUnambiguous(List<Statistics> merged, String shard) throws DataException {
+        for (int column = 0; column < merged.size(); column++) {
+            Optional<Agreement.Difference> refusal =
+                    Agreement.refusalOfMissing(schema().column(column), merged.get(column));
+            if (merged.get(column).missing() > 0 && refusal.isPresent()) {
+                throw refusal.get().error(shard + " cannot be added to the folder");
+            }
+        }
     }
 }

@@ -27,4 +27,19 @@ public record Metrics(long batches, long records, long bytes, Duration waited, R
     public Metrics(long batches, long records, long bytes, Duration waited) {
         this(batches, records, bytes, waited, new Remote(0, 0, 0, Duration.ZERO));
     }
+
+    /** Returns what has been added since the same loader gave some earlier metrics. */
+    public Metrics since(Metrics earlier) {
+        Remote then = earlier.remote;
+        return new Metrics(
+                batches - earlier.batches,
+                records - earlier.records,
+                bytes - earlier.bytes,
+                waited.minus(earlier.waited),
+                new Remote(
+                        remote.fetchedBytes - then.fetchedBytes,
+                        remote.requests - then.requests,
+                        remote.cacheHitBytes - then.cacheHitBytes,
+                        remote.waited.minus(then.waited)));
+    }
 }

@@ -106,6 +106,26 @@ class DatasetFolderTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void refusesAShardThatWouldMakeANumberStandForMissingValues(boolean missingFirst, @TempDir Path grown)
+            throws IOException {
+        Schema schema = Schema.of(Column.of("n", ElementType.UINT8));
+        DatasetWriter missing = DatasetFolder.append(grown, schema);
+        missing.column(0).putMissing();
+        missing.endRecord();
+        DatasetWriter plain = DatasetFolder.append(grown, schema);
+        plain.column(0).put(255);
+        plain.endRecord();
+        try (missing;
+                plain) {
+            (missingFirst ? missing : plain).commit();
+            assertThatThrownBy((missingFirst ? plain : missing)::commit)
+                    .hasMessageContaining("has missing values, and also the number 255");
+        }
+        assertThat(DatasetFolder.manifest(grown).shards()).hasSize(1);
+    }
+
     @Test
     void concatenatedFilesReadLikeTheirFolder() throws IOException {
         append(folder, 0, 30, 30, 90);

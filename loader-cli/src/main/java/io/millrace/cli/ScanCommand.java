@@ -6,13 +6,15 @@ import io.millrace.Batch;
 import io.millrace.Field;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
+import io.millrace.Metrics;
 import io.millrace.Progress;
 import io.millrace.Tensor;
 import io.millrace.schema.Column;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,28 +48,60 @@ final class ScanCommand implements Subcommand {
     @Mixin
     Reading reading = new Reading();
 
-    /** What one epoch delivered, and how long that took. */
-    private record Timing(long epoch, long batches, long records, long bytes, double seconds, double waitSeconds) {
+    /** What one epoch delivered, how long that took, and what it fetched if the data is remote. */
+    private record Timing(
+            long epoch,
+            long batches,
+            long records,
+            long bytes,
+            double seconds,
+            double waitSeconds,
+            Metrics.@Nullable Remote remote) {
         Object asJson() {
-            return object(
-                    "epoch", epoch,
-                    "records", records,
-                    "seconds", seconds,
-                    "recordsPerSecond", records / seconds,
-                    "waitSeconds", waitSeconds,
-                    "batches", batches,
-                    "bytes", bytes);
+            Map<String, @Nullable Object> line = object(
+                    "epoch",
+                    epoch,
+                    "records",
+                    records,
+                    "seconds",
+                    seconds,
+                    "recordsPerSecond",
+                    records / seconds,
+                    "waitSeconds",
+                    waitSeconds,
+                    "batches",
+                    batches,
+                    "bytes",
+                    bytes);
+            if (remote != null) {
+                line.put("fetchedBytes", remote.fetchedBytes());
+                line.put("requests", remote.requests());
+                line.put("cacheHitBytes", remote.cacheHitBytes());
+                line.put("networkWaitSeconds", remote.waited().toNanos() / 1e9);
+            }
+            return line;
         }
 
         String asText() {
             return String.format(
+                            Locale.ROOT,
+                            "Epoch %d: %s in %.3f s, %,.0f records/s, %,.0f MB/s of tensors",
+                            epoch,
+                            TextTable.count(records, "record"),
+                            seconds,
+                            records / seconds,
+                            bytes / seconds / 1e6)
+                    + (remote == null ? "" : trafficText(remote));
+        }
+
+        private static String trafficText(Metrics.Remote remote) {
+            return String.format(
                     Locale.ROOT,
-                    "Epoch %d: %s in %.3f s, %,.0f records/s, %,.0f MB/s of tensors",
-                    epoch,
-                    TextTable.count(records, "record"),
-                    seconds,
-                    records / seconds,
-                    bytes / seconds / 1e6);
+                    "; fetched %,.1f MB in %s, found %,.1f MB in the cache, waited %.3f s for the network",
+                    remote.fetchedBytes() / 1e6,
+                    TextTable.count(remote.requests(), "request"),
+                    remote.cacheHitBytes() / 1e6,
+                    remote.waited().toNanos() / 1e9);
         }
     }
 
@@ -102,7 +136,7 @@ final class ScanCommand implements Subcommand {
 
     private Timing time(Loader loader, long epoch, long size, Progress progress) throws IOException {
         String task = "Epoch " + epoch;
-        Duration waitedBefore = loader.metrics().waited();
+        Metrics before = loader.metrics();
         long bytes = 0;
         long batches = 0;
         long records = 0;
@@ -120,9 +154,9 @@ final class ScanCommand implements Subcommand {
         }
         long nanos = Math.max(1, System.nanoTime() - start);
         // A batch by id is made on the spot, so all of its time is waiting.
-        long waitNanos = loading.ids.isEmpty()
-                ? loader.metrics().waited().minus(waitedBefore).toNanos()
-                : nanos;
-        return new Timing(epoch, batches, records, bytes, nanos / 1e9, waitNanos / 1e9);
+        Metrics added = loader.metrics().since(before);
+        long waitNanos = loading.ids.isEmpty() ? added.waited().toNanos() : nanos;
+        Metrics.Remote remote = paths.stream().anyMatch(Caching::isUrl) ? added.remote() : null;
+        return new Timing(epoch, batches, records, bytes, nanos / 1e9, waitNanos / 1e9, remote);
     }
 }

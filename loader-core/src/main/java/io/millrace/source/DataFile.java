@@ -1,7 +1,9 @@
 package io.millrace.source;
 
 import io.millrace.internal.io.AddressTable;
+import io.millrace.internal.io.Borrowed;
 import io.millrace.internal.io.Descriptor;
+import io.millrace.internal.io.Loan;
 import io.millrace.internal.io.MappedFile;
 import io.millrace.internal.io.MemoryCopy;
 import io.millrace.internal.io.Piece;
@@ -189,6 +191,16 @@ public final class DataFile implements Closeable {
     @Override
     public String toString() {
         return name;
+    }
+
+    /** Leaves an entry for {@link Spans#copyBorrowed} if its bytes are at hand and verified, and tells whether they are. */
+    boolean lend(Spans spans, int entry, long position) throws IOException {
+        int length = spans.byteLength(entry);
+        Loan loan = length > 0 && length <= Borrowed.MAX_BYTES ? storage.lend(position, length) : null;
+        if (loan != null) {
+            spans.borrow(entry, storage, loan, position);
+        }
+        return loan != null;
     }
 
     Piece[] pieces() {

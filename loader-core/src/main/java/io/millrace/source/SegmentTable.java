@@ -179,6 +179,7 @@ public final class SegmentTable {
                 locateSlowly(segment, offset, spans, entry, group);
             }
         }
+        spans.copyBorrowed();
     }
 
     private void locateValues(AddressTable slots, Spans spans, int from, int to) throws IOException {
@@ -194,6 +195,7 @@ public final class SegmentTable {
                 locateSlowly(segment, offset, spans, entry, group);
             }
         }
+        spans.copyBorrowed();
     }
 
     private void locateSlowly(int segment, long offset, Spans spans, int entry, int group) throws IOException {
@@ -203,8 +205,11 @@ public final class SegmentTable {
         if (length > 0 && offset + length > lengths[segment]) {
             throw spans.damaged(entry, "reaches past the end of its chunk in " + part.file());
         }
-        boolean verified = part.checksums().verify(segment - part.firstSegment(), offset, length);
         int piece = pieceOf(segment, part);
+        if (piece == SLOW && part.file().lend(spans, entry, positions[segment] + offset)) {
+            return;
+        }
+        boolean verified = part.checksums().verify(segment - part.firstSegment(), offset, length);
         if (piece != SLOW && length > 0) {
             spans.addresses().point(entry, group, piece, addresses[segment] + offset);
             if (verified) {

@@ -78,7 +78,10 @@ public interface Source extends Closeable {
         return Set.of();
     }
 
-    /** Tells whether NaNs in a column stand for missing values. */
+    /**
+     * Tells whether a column has missing values. NaN stands for them in a float column, and the type's {@link
+     * io.millrace.schema.ElementType#reserved} value in an integer one.
+     */
     default boolean marksMissing(int column) {
         return false;
     }

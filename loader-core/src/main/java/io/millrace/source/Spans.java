@@ -1,8 +1,11 @@
 package io.millrace.source;
 
 import io.millrace.internal.io.AddressTable;
+import io.millrace.internal.io.Borrowed;
 import io.millrace.internal.io.Faults;
+import io.millrace.internal.io.Loan;
 import io.millrace.internal.io.Scratch;
+import io.millrace.internal.io.Storage;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
@@ -52,6 +55,7 @@ public final class Spans {
     private int[] byteLengths = {};
     private long[] positions = {};
     private @Nullable Spans index;
+    private @Nullable Borrowed borrowed;
     private @Nullable IdentityHashMap<Source, Object> states;
     private int[] spare = {};
 
@@ -345,6 +349,22 @@ public final class Spans {
         }
     }
 
+    /** Says that a measured entry is to be copied out of a loan, by {@link #copyBorrowed} at the latest. */
+    void borrow(int entry, Storage storage, Loan loan, long position) throws IOException {
+        if (borrowed == null) {
+            borrowed = new Borrowed();
+        }
+        if (!borrowed.add(entry, storage, loan, position, byteLength(entry))) {
+            copyBorrowed();
+        }
+    }
+
+    void copyBorrowed() throws IOException {
+        if (borrowed != null) {
+            borrowed.copy(scratch, addresses);
+        }
+    }
+
     long position(int entry) {
         return positions[entry];
     }
@@ -397,6 +417,9 @@ public final class Spans {
         end = length;
         addresses.clear(from, length);
         scratch.clear();
+        if (borrowed != null) {
+            borrowed.clear(); // A load that failed may have left some.
+        }
     }
 
     private void measure(int entry) throws DataException {

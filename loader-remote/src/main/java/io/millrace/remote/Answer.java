@@ -32,10 +32,11 @@ final class Answer {
             throw new IOException("the answer is not HTTP");
         }
         Matcher range = RANGE.matcher(header("Content-Range").orElse(""));
-        boolean ranged = range.matches() && status != 200;
+        boolean ranged = range.matches();
         fileBytes = ranged ? Long.parseLong(range.group(2)) : -1;
-        boolean inPlace = status == 206
-                ? ranged && range.group(1) != null && Long.parseLong(range.group(1)) == position
+        // Some stores, such as rclone's, send a range with the status 200.
+        boolean inPlace = ranged
+                ? status / 100 == 2 && range.group(1) != null && Long.parseLong(range.group(1)) == position
                 : status == 200 && position == 0;
         isRange = inPlace
                 && header("Content-Encoding").orElse("identity").equalsIgnoreCase("identity")

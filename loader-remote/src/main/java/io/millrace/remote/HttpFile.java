@@ -98,7 +98,7 @@ final class HttpFile implements RemoteFile {
                 target.position(from);
                 throw refusal(answer);
             }
-            long size = answer.status() == 200 ? target.position() - from : answer.fileBytes();
+            long size = answer.fileBytes() < 0 ? target.position() - from : answer.fileBytes();
             if (!target.hasRemaining() || origin + target.position() >= size) {
                 return size;
             }

@@ -1,12 +1,15 @@
 package io.millrace.spark;
 
+import io.millrace.Dataset;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.agrona.CloseHelper;
 import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -34,17 +37,28 @@ public final class ClusterDataset implements Serializable {
     private static final long serialVersionUID = 1;
 
     private final transient SparkSession spark;
-    private final Snapshot snapshot;
+    private final Opener opener;
 
-    private ClusterDataset(SparkSession spark, Snapshot snapshot) {
+    /** Opens the dataset in a task, until that ends. */
+    private interface Opener extends Serializable {
+        Dataset open(TaskContext task) throws IOException;
+    }
+
+    private ClusterDataset(SparkSession spark, Opener opener) {
         this.spark = spark;
-        this.snapshot = snapshot;
+        this.opener = opener;
     }
 
     /** On the driver, opens a dataset folder or a {@code .mill} file on any of Hadoop's file systems. */
     public static ClusterDataset open(SparkSession spark, String path) throws IOException {
         Location location = Location.of(spark, new CaseInsensitiveStringMap(Map.of(Location.PATH, path)));
-        return new ClusterDataset(spark, Snapshot.of(location));
+        if (location.isLocal()) {
+            Snapshot snapshot = Snapshot.of(location);
+            return new ClusterDataset(
+                    spark, task -> closedAfter(task, snapshot.open()).dataset());
+        }
+        CachedSnapshot snapshot = new CachedSnapshot(spark, location);
+        return new ClusterDataset(spark, task -> closedAfter(task, snapshot.open()));
     }
 
     /**
@@ -68,15 +82,18 @@ public final class ClusterDataset implements Serializable {
 
     /**
      * In a task of a barrier stage, returns a builder that has the task's rank and the stage's world size. The data
-     * stays open until the task ends. If it is not local, the first task on each executor stages all of it.
+     * stays open until the task ends. If it is not local, the ranges that the rank needs are fetched into a cache.
      */
     public LoaderBuilder loader() throws IOException {
         if (!(TaskContext.get() instanceof BarrierTaskContext task)) {
             throw new IllegalStateException(
                     "only a task of a barrier stage has a rank; call this within onRanks or rdd.barrier()");
         }
-        OpenDatasets.Lease lease = snapshot.open();
-        task.addTaskCompletionListener((TaskCompletionListener) ended -> lease.close());
-        return Loader.builder(lease.dataset()).rank(task.partitionId(), task.numPartitions());
+        return Loader.builder(opener.open(task)).rank(task.partitionId(), task.numPartitions());
+    }
+
+    private static <T extends Closeable> T closedAfter(TaskContext task, T resource) {
+        task.addTaskCompletionListener((TaskCompletionListener) ended -> CloseHelper.close(resource));
+        return resource;
     }
 }

@@ -85,6 +85,11 @@ final class Cache {
         });
     }
 
+    /** Returns how large the cache can grow and still leave a tenth of the disk's free space. */
+    long diskRoom() throws IOException {
+        return counters.get(Counters.CHARGED_BYTES) + Files.getFileStore(folder).getUsableSpace() / 10 * 9;
+    }
+
     /** Sets room aside for copies of a dataset's files, and tells whether they fit beside this process's other data. */
     boolean reserve(String dataset, long bytes, long limit) {
         synchronized (OPEN) {
@@ -126,7 +131,7 @@ final class Cache {
                     && !makeRoom(name.charge(), limit - SegmentName.charge(Log.segmentBytes(limit)))) {
                 return Optional.empty();
             }
-            Segment segment = new Segment(folder, name, mapped);
+            Segment segment = new Segment(this, name, mapped);
             Files.setLastModifiedTime(name.in(folder), FileTime.from(Instant.now()));
             return locks.hold(key) ? Optional.of(segment) : Optional.empty();
         });

@@ -2,6 +2,7 @@ package io.millrace.internal.cache;
 
 import io.millrace.internal.io.CacheFile;
 import io.millrace.internal.io.Faults;
+import io.millrace.internal.io.Loan;
 import io.millrace.internal.io.Piece;
 import io.millrace.internal.io.Storage;
 import io.millrace.schema.DataException;
@@ -70,6 +71,15 @@ public final class CachedFile implements Storage {
         }
     }
 
+    @Override
+    public @Nullable Loan lend(long position, int length) {
+        Stock known = stock;
+        Extent extent = known == null ? null : known.extents().find(position);
+        return extent != null && extent.verified && position + length <= extent.end && extent.isMapped()
+                ? extent
+                : null;
+    }
+
     /** Reads bytes that the caller checks itself, and so spares verifying the pages around them. */
     public void peek(long position, ByteBuffer target) throws IOException {
         read(position, target, false);
@@ -131,7 +141,7 @@ public final class CachedFile implements Storage {
         while (target.hasRemaining()) {
             long at = origin + target.position();
             Extent extent = known.extents().find(at);
-            if (extent == null || (verified && !extent.verified) || !copy(known.shelf(), extent, at, target)) {
+            if (extent == null || (verified && !extent.verified) || !copy(extent, at, target)) {
                 long end = Math.min(origin + target.limit(), at + Math.max(1, fetcher.room() / 4));
                 if (verified) {
                     fetch(List.of(new long[] {at, end}), false);
@@ -143,19 +153,19 @@ public final class CachedFile implements Storage {
     }
 
     /** Copies what an extent has from a position on, and tells whether it did; if not, it has been evicted. */
-    private static boolean copy(Shelf shelf, Extent extent, long position, ByteBuffer target) throws IOException {
+    private static boolean copy(Extent extent, long position, ByteBuffer target) throws IOException {
         int from = target.position();
         int limit = target.limit();
         try {
             target.limit((int) Math.min(limit, from + extent.end - position));
             extent.segment.file.read(extent.offsetOf(position), target);
             VarHandle.acquireFence();
-            if (shelf.isAlive(extent)) {
+            if (extent.isValid()) {
                 return true;
             }
             Faults.raise(); // The copy may have met the file while it was cut.
         } catch (IOException | IllegalStateException | InternalError e) {
-            if (shelf.isAlive(extent)) {
+            if (extent.isValid()) {
                 throw e;
             }
         } finally {
@@ -200,7 +210,7 @@ public final class CachedFile implements Storage {
 
     private static @Nullable Extent alive(Stock known, long position) {
         Extent extent = known.extents().find(position);
-        while (extent != null && !known.shelf().isAlive(extent)) {
+        while (extent != null && !extent.isValid()) {
             known.extents().remove(extent);
             extent = known.extents().find(position);
         }
@@ -220,7 +230,7 @@ public final class CachedFile implements Storage {
             if (!extent.verified) {
                 ByteBuffer pages = fetcher.buffers.take(extent.end - extent.start);
                 try {
-                    extent.verified = copyIntact(known.shelf(), extent, extent.start, pages);
+                    extent.verified = copyIntact(extent, extent.start, pages);
                 } finally {
                     fetcher.buffers.give(pages);
                 }
@@ -236,17 +246,17 @@ public final class CachedFile implements Storage {
     private void renew(Shelf shelf, Extent extent, long start, long end) throws IOException {
         ByteBuffer pages = fetcher.buffers.take(end - start);
         try {
-            if (copyIntact(shelf, extent, start, pages)) {
-                shelf.put(start, pages);
+            if (copyIntact(extent, start, pages)) {
+                shelf.put(start, pages, checksums.get());
             }
         } finally {
             fetcher.buffers.give(pages);
         }
     }
 
-    private boolean copyIntact(Shelf shelf, Extent extent, long start, ByteBuffer pages) throws IOException {
+    private boolean copyIntact(Extent extent, long start, ByteBuffer pages) throws IOException {
         try {
-            if (!copy(shelf, extent, start, pages)) {
+            if (!copy(extent, start, pages)) {
                 return false;
             }
             checksums.get().check(start, pages.flip());
@@ -259,7 +269,7 @@ public final class CachedFile implements Storage {
     private void store(long start, long end) throws IOException {
         ByteBuffer pages = download(start, end);
         try {
-            stock().shelf().put(start, pages);
+            stock().shelf().put(start, pages, checksums.get());
         } finally {
             fetcher.buffers.give(pages);
         }

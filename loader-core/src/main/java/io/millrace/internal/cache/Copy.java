@@ -30,7 +30,7 @@ final class Copy implements Shelf {
     }
 
     @Override
-    public void put(long start, ByteBuffer pages) throws IOException {
+    public void put(long start, ByteBuffer pages, Checksums bounds) throws IOException {
         Extent written = segment.write(segment.name.id(), start, start, pages);
         cache.inTurn(() -> {
             long additions = catchUpInTurn() + 1;

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The extents of one file, by position. They may overlap. Searching takes no lock and allocates nothing. */
 final class Extents {
-    private static final int CELL_SHIFT = 20;
+    private static final int CELL_SHIFT = 18;
     private static final Extent[] NONE = {};
 
-    // For each MiB of the file, the extents that reach into it, newest first.
+    // For each 256 KiB of the file, the extents that reach into it, newest first.
     private volatile AtomicReferenceArray<Extent[]> cells = new AtomicReferenceArray<>(0);
 
     /** Returns the newest extent with a given byte. */

@@ -10,7 +10,6 @@ import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -20,19 +19,22 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What the files of one open dataset share: the cache and its limit, the threads that fetch, and the counts. */
 public final class Fetcher implements Closeable {
-    /** How many requests may be under way for each of two purposes: reading ahead, and what a reader waits for. */
-    public static final int THREADS = 128;
+    /** How many ranges are fetched at once for readers who are waiting. */
+    public static final int THREADS = 256;
     /** About how much one request asks for at most. */
     public static final int PIECE_BYTES = 2 << 20;
 
     private static final System.Logger LOG = System.getLogger("io.millrace");
     private static final int IDLE_SECONDS = 2;
     private static final int TRIES = 4;
+    private static final int MIB = 1 << 20;
 
     final Buffers buffers = new Buffers();
     private final Traffic traffic = new Traffic();
     private final String name;
     private final Cache cache;
+    // The size that was asked for, and what the disk allows of it.
+    private final long size;
     private final long limit;
     private final boolean mapped;
     private final Runnable onMiss;
@@ -48,12 +50,18 @@ public final class Fetcher implements Closeable {
     }
 
     /** Has {@code onMiss} called by any thread that is about to wait for the network. */
-    public Fetcher(String name, Path folder, long limit, boolean mapped, Runnable onMiss) throws IOException {
+    public Fetcher(String name, Path folder, long size, boolean mapped, Runnable onMiss) throws IOException {
         this.name = name;
-        this.limit = limit;
+        this.size = size;
         this.mapped = mapped;
         this.onMiss = onMiss;
         cache = Cache.open(folder);
+        try {
+            limit = Math.min(size, Math.max(cache.diskRoom(), MIB));
+        } catch (IOException e) {
+            cache.close();
+            throw e;
+        }
         threads = new ThreadPoolExecutor(
                 THREADS, THREADS, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
                     Thread thread = new Thread(task, "millrace-fetch");
@@ -80,15 +88,20 @@ public final class Fetcher implements Closeable {
         return cache.room(limit);
     }
 
-    /** Sets some of the {@link #room} aside, or else returns the size that the cache would need. */
-    public OptionalLong reserve(long bytes) {
-        if (bytes <= room()) {
-            cache.reserveLog(bytes);
-            return OptionalLong.empty();
+    /** Sets aside the {@link #room} that some windows need, or else refuses the cache with the size that it would need. */
+    public void reserve(double windowBytes, double windows) {
+        long bytes = (long) (windows * windowBytes);
+        if (bytes > room()) {
+            long others = limit - room();
+            long needed =
+                    Math.min(others + bytes, (long) Math.ceil((double) (others + copiesBytes) / Cache.COPIES_SHARE));
+            throw new IllegalArgumentException("the cache of " + limit / MIB + " MiB"
+                    + (limit < size ? ", for no more fits on the disk of " + cache.folder + "," : "")
+                    + " is too small for " + name + ", whose window takes " + (long) Math.ceil(windowBytes / MIB)
+                    + " MiB of it at a time; it needs a cache size of " + (needed / MIB + 1)
+                    + "MiB, or else a smaller window, which changes the order");
         }
-        long others = limit - room();
-        return OptionalLong.of(
-                Math.min(others + bytes, (long) Math.ceil((double) (others + copiesBytes) / Cache.COPIES_SHARE)));
+        cache.reserveLog(bytes);
     }
 
     public long limit() {
@@ -177,19 +190,17 @@ public final class Fetcher implements Closeable {
         }
     }
 
-    /** Returns the most that a request asks for, so that it leaves little of a log's segment unused. */
+    /** Returns the most that a request asks for. */
     long requestBytes() {
-        return copies
-                ? Buffers.LARGEST_USUAL_BYTES
-                : Math.min(Buffers.LARGEST_USUAL_BYTES, Log.segmentBytes(limit) / 2);
+        return Math.min(Buffers.LARGEST_USUAL_BYTES, limit / 8);
     }
 
     Locks locks() {
         return cache.locks;
     }
 
-    Shelf shelf(long key, long size) throws IOException {
-        Shelf copy = copies ? cache.copy(key, size, limit, mapped) : null;
+    Shelf shelf(long key, long fileBytes) throws IOException {
+        Shelf copy = copies ? cache.copy(key, fileBytes, limit, mapped) : null;
         if (copy == null && copies) {
             copies = false;
             LOG.log(

@@ -49,13 +49,12 @@ final class Log {
             }
 
             @Override
-            public void put(long start, ByteBuffer pages) throws IOException {
-                cache.inTurn(() -> append(key, start, pages, limit));
-            }
-
-            @Override
-            public boolean isAlive(Extent extent) {
-                return Log.this.isAlive(extent.segment);
+            public void put(long start, ByteBuffer pages, Checksums bounds) throws IOException {
+                for (int done = 0; done < pages.limit(); ) {
+                    long at = start + done;
+                    ByteBuffer rest = pages.slice(done, pages.limit() - done);
+                    done += cache.inTurn(() -> append(key, at, rest, bounds, limit));
+                }
             }
 
             @Override
@@ -66,16 +65,12 @@ final class Log {
         };
     }
 
-    private boolean isAlive(Segment segment) {
-        return segment.name.id() >= cache.counters.get(Counters.OLDEST_SEGMENT);
-    }
-
     private Extents extentsOf(long key) {
         return files.computeIfAbsent(key, unused -> new Extents());
     }
 
     private long catchUp() throws IOException {
-        while (!segments.isEmpty() && !isAlive(segments.getFirst().segment())) {
+        while (!segments.isEmpty() && !segments.getFirst().segment().isAlive()) {
             Known evicted = segments.removeFirst();
             evicted.extents().forEach(extent -> extentsOf(extent.key).remove(extent));
             evicted.segment().file.close();
@@ -97,12 +92,14 @@ final class Log {
         return additions;
     }
 
-    private Extent append(long key, long start, ByteBuffer pages, long limit) throws IOException {
+    /** Adds as many pages as one segment has room for, and returns their bytes. */
+    private int append(long key, long start, ByteBuffer pages, Checksums bounds, long limit) throws IOException {
         additionsSeen = catchUp() + 1;
         cache.counters.set(Counters.ADDITIONS, additionsSeen);
         Segment last = segments.isEmpty() ? null : segments.getLast().segment();
-        if (last == null || last.isJournalFull() || last.usedBytes() + pages.limit() > last.name.capacity()) {
-            SegmentName name = new SegmentName(true, nextSegment, Math.max(segmentBytes(limit), pages.limit()));
+        long firstPage = bounds.pageEnd(start) - start;
+        if (last == null || last.isJournalFull() || last.usedBytes() + firstPage > last.name.capacity()) {
+            SegmentName name = new SegmentName(true, nextSegment, Math.max(segmentBytes(limit), firstPage));
             if (!cache.makeRoom(name.charge(), limit)) {
                 throw new IOException("datasets that are open fill the cache in " + cache.folder + " past its size of "
                         + limit + " bytes; give all who share it one size, large enough for them all");
@@ -111,19 +108,21 @@ final class Log {
             last = open(name);
             catchUp();
         }
-        return addToLast(last.list(last.write(key, start, last.usedBytes(), pages)));
+        long free = last.name.capacity() - last.usedBytes();
+        int length = free >= pages.limit() ? pages.limit() : (int) (bounds.pageStart(start + free) - start);
+        addToLast(last.list(last.write(key, start, last.usedBytes(), pages.limit(length))));
+        return length;
     }
 
     private Segment open(SegmentName name) throws IOException {
-        Segment segment = new Segment(cache.folder, name, true);
+        Segment segment = new Segment(cache, name, true);
         segments.add(new Known(segment, new ArrayList<>()));
         nextSegment = name.id() + 1;
         return segment;
     }
 
-    private Extent addToLast(Extent extent) {
+    private void addToLast(Extent extent) {
         segments.getLast().extents().add(extent);
         extentsOf(extent.key).add(extent);
-        return extent;
     }
 }

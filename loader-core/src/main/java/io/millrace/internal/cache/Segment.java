@@ -25,14 +25,16 @@ final class Segment {
 
     final SegmentName name;
     final CacheFile file;
+    private final Counters counters;
     private final Path path;
     private long journalEnd;
     private long usedBytes;
 
     /** Opens a segment, and creates it if need be. */
-    Segment(Path folder, SegmentName name, boolean mapped) throws IOException {
+    Segment(Cache cache, SegmentName name, boolean mapped) throws IOException {
         this.name = name;
-        path = name.in(folder);
+        counters = cache.counters;
+        path = name.in(cache.folder);
         journalEnd = name.capacity();
         Interrupts.survive(() -> {
             try (FileChannel channel = PrivateFiles.open(path)) {
@@ -42,6 +44,11 @@ final class Segment {
             }
         });
         file = new CacheFile(path, mapped);
+    }
+
+    /** Tells whether it has not been evicted. A copy is not while it is open. */
+    boolean isAlive() {
+        return !name.isLog() || name.id() >= counters.get(Counters.OLDEST_SEGMENT);
     }
 
     /** Returns where its last extent ends. */

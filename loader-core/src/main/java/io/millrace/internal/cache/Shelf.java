@@ -13,13 +13,8 @@ interface Shelf extends Closeable {
     /** Learns what other processes have added and evicted. */
     void catchUp() throws IOException;
 
-    /** Stores verified pages, from 0 to the buffer's limit. */
-    void put(long start, ByteBuffer pages) throws IOException;
-
-    /** Tells whether an extent is still there. Bytes that were read before it last said so are right. */
-    default boolean isAlive(Extent extent) {
-        return true;
-    }
+    /** Stores verified pages, from 0 to the buffer's limit. It may cut them where {@code bounds} says that one starts. */
+    void put(long start, ByteBuffer pages, Checksums bounds) throws IOException;
 
     /** Tells whether an extent may be evicted before what is fetched now has been used. */
     default boolean isExpiring(Extent extent) {

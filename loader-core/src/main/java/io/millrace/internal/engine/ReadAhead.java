@@ -30,6 +30,10 @@ import org.jspecify.annotations.Nullable;
 final class ReadAhead implements Crew.Work {
     private static final System.Logger LOG = System.getLogger("io.millrace");
     private static final int THREADS = 4;
+    private static final int REMOTE_THREADS = 128;
+    /** Beside an epoch of this many remote bytes, it costs nothing to leave the network to the first step alone. */
+    private static final long LONG_EPOCH_BYTES = 16L << 30;
+
     private static final long MIN_DATASET_BYTES = 16 << 20;
     private static final long MIN_LEAD_BYTES = 128 << 20;
     private static final long DEFAULT_WINDOW_BYTES = 4L << 30;
@@ -43,6 +47,7 @@ final class ReadAhead implements Crew.Work {
     private final Plan plan;
     private final Runnable onProgress;
     private final boolean worthwhile;
+    private final boolean startsLate;
     private final long lead;
     private final long pieceRecords;
     private final RemoteSupply remote;
@@ -66,6 +71,7 @@ final class ReadAhead implements Crew.Work {
     private long awaitedSince;
     private long recordsReadBefore;
     private boolean first;
+    private boolean heldBack;
     private boolean holdingUp;
 
     /**
@@ -100,30 +106,34 @@ final class ReadAhead implements Crew.Work {
                 <= 2 * Math.max(DEFAULT_WINDOW_BYTES, source.meanRecordBytes() * (double) window);
         remote = new RemoteSupply(plan);
         worthwhile = remote.exists() || (fits && storedBytes * (double) source.size() >= MIN_DATASET_BYTES);
+        startsLate = remote.exists() && storedBytes * (double) source.size() / plan.worldSize() >= LONG_EPOCH_BYTES;
         lead = Math.max(window, Math.min((long) (MIN_LEAD_BYTES / storedBytes) + 1, remote.maxLead()));
         pieceRecords = (long) ((remote.exists() ? Fetcher.PIECE_BYTES : PIECE_BYTES) / storedBytes) + 1;
-        readers = new Crew("millrace-read", remote.exists() ? Fetcher.THREADS : THREADS, this);
+        readers = new Crew("millrace-read", remote.exists() ? REMOTE_THREADS : THREADS, this);
     }
 
-    /** Follows a planner through an epoch. Local data that fits the window is read only once. */
+    /** Follows a planner through an epoch. Data that fits the window is read only once. */
     void start(long number, Planner planner) {
         long window = plan.epochs().windowRecords();
         synchronized (this) {
-            if (worthwhile && (!started || window < plan.epochs().size() || remote.exists())) {
+            if (worthwhile && (!started || window < plan.epochs().size() || !remote.keepsAll())) {
                 started = true;
                 queued.clear();
                 remote.clear();
                 long reach = window + plan.batching().positionsInStep();
                 epoch = new Epoch(plan.epochs().epoch(number), planner, Math.max(0, planner.position() - reach));
                 updateReady();
+            } else {
+                remote.noteKept();
             }
         }
         letThrough = -1;
         awaited = -1;
         first = remote.exists();
+        heldBack = startsLate;
         holdingUp = false;
         progressAt = System.nanoTime();
-        if (exists(0)) {
+        if (!heldBack && exists(0)) {
             readers.wakeOne();
         }
     }
@@ -131,16 +141,18 @@ final class ReadAhead implements Crew.Work {
     /**
      * Tells whether the planner's next step may begin, and wakes the readers when more is due.
      *
+     * @param idle whether all steps before it have been delivered
      * @param needed whether the consumer is waiting for it
      * @param quick whether the consumer does next to nothing with a batch
      */
-    boolean admits(boolean needed, boolean quick) {
+    boolean admits(boolean idle, boolean needed, boolean quick) {
         Epoch current = epoch;
         if (current == null) {
             return true;
         }
         long position = current.planner.position();
-        if (position >= wakeAt) {
+        heldBack &= first || !idle;
+        if (position >= wakeAt && !heldBack) {
             readers.wakeOne();
         }
         if (position > admitted() && needed && (first || !isWorthWaiting(position, quick))) {

@@ -11,10 +11,8 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
-import java.util.OptionalLong;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -28,13 +26,12 @@ final class RemoteSupply {
     /** Of the cache, this much is filled with records; the rest is for those pages, and for evicting in steps. */
     private static final double FILLED_SHARE = 0.75;
 
-    private static final int MIB = 1 << 20;
-
     private final Set<Fetcher> fetchers = new LinkedHashSet<>();
     private final Traffic.Totals before;
     private final long window;
     private final long roomRecords;
     private final AtomicLong waitedNanos = new AtomicLong();
+    private final AtomicLong keptBytes = new AtomicLong();
     // What has been read and may not have been used yet. Oldest first.
     private final Deque<Held> held = new ArrayDeque<>();
     private long heldRecords;
@@ -44,25 +41,16 @@ final class RemoteSupply {
 
     RemoteSupply(Plan plan) throws IOException {
         Source source = plan.source();
-        Map<Fetcher, String> passing = new LinkedHashMap<>();
-        double recordBytes = Footprint.recordBytes(source, file -> {
-            if (!(file instanceof RemoteSource remote)) {
-                return 0;
-            }
-            fetchers.add(remote.fetcher());
-            if (!remote.fetcher().holdsAll()) {
-                passing.put(remote.fetcher(), remote.name());
-                return remote.storedRecordBytes();
-            }
-            return 0;
-        });
+        double recordBytes = Footprint.recordBytes(source, this::note);
+        List<Fetcher> passing =
+                fetchers.stream().filter(fetcher -> !fetcher.holdsAll()).toList();
         before = total();
         window = Math.min(
                 source.size(),
                 Math.max(plan.epochs().windowRecords(), plan.batching().positionsInStep()));
         long room = Long.MAX_VALUE;
-        for (Fetcher fetcher : passing.keySet()) {
-            reserve(fetcher, passing.get(fetcher), recordBytes * (double) window);
+        for (Fetcher fetcher : passing) {
+            fetcher.reserve(recordBytes * (double) window, WINDOWS_NEEDED);
             room = Math.min(room, fetcher.room());
         }
         // Ranks that read their own blocks may all be sharing the cache.
@@ -75,6 +63,17 @@ final class RemoteSupply {
 
     boolean exists() {
         return !fetchers.isEmpty();
+    }
+
+    /** Tells whether what has been read once stays in the cache. */
+    boolean keepsAll() {
+        return roomRecords == Long.MAX_VALUE;
+    }
+
+    /** Notes an epoch that has nothing to read, since the cache has kept all that the first one brought. */
+    void noteKept() {
+        Traffic.Totals brought = total().plus(-1, before);
+        keptBytes.addAndGet(brought.fetchedBytes() + brought.cachedBytes());
     }
 
     /** Returns how many positions reading should run ahead at most, where the window does not decide. */
@@ -96,7 +95,7 @@ final class RemoteSupply {
 
     /** Notes records that are being read for a window that opens before a position. */
     void noteRead(long records, long opensBefore) {
-        if (roomRecords == Long.MAX_VALUE) {
+        if (keepsAll()) {
             return;
         }
         long usedAt = opensBefore + window;
@@ -124,22 +123,21 @@ final class RemoteSupply {
 
     /** Returns the traffic since this was made. Any thread may ask. */
     Traffic.Totals traffic() {
-        return total().plus(-1, before).plus(1, new Traffic.Totals(0, 0, 0, waitedNanos.get()));
+        return total().plus(-1, before).plus(1, new Traffic.Totals(0, 0, keptBytes.get(), waitedNanos.get()));
+    }
+
+    /** Takes note of a file or folder, and returns how many bytes of each of its records pass through a cache. */
+    private double note(Source file) {
+        if (file instanceof RemoteSource remote) {
+            fetchers.add(remote.fetcher());
+            return remote.fetcher().holdsAll() ? 0 : remote.storedRecordBytes();
+        }
+        return 0;
     }
 
     private Traffic.Totals total() {
         return fetchers.stream()
                 .map(fetcher -> fetcher.traffic().totals())
                 .reduce(Traffic.Totals.NONE, (sum, totals) -> sum.plus(1, totals));
-    }
-
-    private static void reserve(Fetcher fetcher, String name, double windowBytes) {
-        OptionalLong needed = fetcher.reserve((long) (WINDOWS_NEEDED * windowBytes));
-        if (needed.isPresent()) {
-            throw new IllegalArgumentException("the cache of " + fetcher.limit() / MIB + " MiB is too small for " + name
-                    + ", whose window takes " + (long) Math.ceil(windowBytes / MIB)
-                    + " MiB of it at a time; it needs a cache size of "
-                    + (needed.getAsLong() / MIB + 1) + "MiB, or else a smaller window, which changes the order");
-        }
     }
 }

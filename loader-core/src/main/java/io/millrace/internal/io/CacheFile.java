@@ -44,6 +44,14 @@ public final class CacheFile implements Storage {
         }
     }
 
+    /** Returns the address of some bytes, or 0 unless one piece has them all. */
+    public long addressOf(long position, int length) {
+        int index = Storage.pieceOf(position);
+        int offset = Storage.offsetInPiece(position);
+        boolean shown = position >= 0 && index < pieces.length && length <= pieces[index].capacity() - offset;
+        return shown ? pieces[index].addressOffset() + offset : 0;
+    }
+
     @Override
     public long size() {
         return descriptor.size();

@@ -3,6 +3,7 @@ package io.millrace.internal.io;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of one file, wherever they are kept. For many threads. Callers check their ranges against the size.
@@ -25,6 +26,11 @@ public interface Storage extends Closeable {
 
     /** Fills what remains of {@code target} with the bytes from a position on. */
     void read(long position, ByteBuffer target) throws IOException;
+
+    /** Returns memory that shows a verified range for the moment, if there is some. It never waits. */
+    default @Nullable Loan lend(long position, int length) {
+        return null;
+    }
 
     /** Brings a range near, in large reads, unless it is there. */
     default void readAhead(long start, long end) throws IOException {}

@@ -135,7 +135,12 @@ final class RemotePages extends Pages implements Checksums {
             boolean toEnd = end == records.size(chunk) && (!hasSlots || (whole && withValues));
             add(ranges, starts[chunk], bodyPosition(chunk));
             add(ranges, ownRows[0], toEnd ? bodyEnd(chunk) : ownRows[1]);
-            if (withValues && hasSlots && !whole) {
+            if (withValues && hasSlots && !whole && cached.has(bodyPosition(chunk), bodyEnd(chunk))) {
+                // Nothing is missing, so about the same share of the values will do.
+                long values = bodyPosition(chunk) + records.size(chunk) * rows.rowBytes();
+                long rest = bodyEnd(chunk) - values;
+                add(ranges, values + rest * first / records.size(chunk), values + rest * end / records.size(chunk));
+            } else if (withValues && hasSlots && !whole) {
                 partialRows.add(ownRows);
             }
         }

@@ -1,0 +1,71 @@
+package io.millrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RemoteTest extends CommandTest {
+    private HttpServer server;
+    private String url;
+    private Object[] cache;
+
+    @BeforeEach
+    void serve() throws IOException {
+        byte[] file = Files.readAllBytes(numbered("a.mill", 100_000));
+        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 512);
+        server.createContext("/a.mill", exchange -> answer(exchange, file));
+        server.start();
+        url = "http://me:s3cret@127.0.0.1:" + server.getAddress().getPort() + "/a.mill?sig=s3cret";
+        cache = new Object[] {"--cache", folder.resolve("cache")};
+    }
+
+    @AfterEach
+    void stop() {
+        server.stop(0);
+    }
+
+    @Test
+    void scanTellsWhatWasFetchedAndWhatWasCached() throws IOException {
+        Result first = run("scan", url, cache, "--epochs", 2, "--json");
+        long bytes = Files.size(folder.resolve("a.mill"));
+        assertThat(first.each("records")).containsExactly(100_000, 100_000);
+        assertThat((Integer) first.each("fetchedBytes").get(0)).isBetween((int) bytes * 9 / 10, (int) bytes);
+        assertThat(first.each("fetchedBytes").get(1)).isEqualTo(0);
+        assertThat((Integer) first.each("cacheHitBytes").get(1)).isGreaterThan((int) bytes * 9 / 10);
+        assertThat(run("scan", url, cache).lines()).singleElement().asString().contains("fetched 0.0 MB in 0 requests");
+        assertThat(run("scan", folder.resolve("a.mill")).out()).doesNotContain("fetched");
+    }
+
+    @Test
+    void errorsNameTheCauseAndNoSecret() {
+        Map<String, Result> errors = Map.of(
+                "needs a cache size of 3MiB", run("scan", url, cache, "--cache-size", 1 << 20),
+                "--cache-size takes", run("scan", url, cache, "--cache-size", "all"),
+                "malformed at character", run("scan", url.replace("a.mill", "a b.mill"), cache),
+                "Unknown option", run("scan", url, "--url=" + url),
+                "there is no such file", run("scan", url.replace("a.mill", "b.mill"), cache, "--debug"));
+        errors.forEach(
+                (cause, result) -> assertThat(result.err()).contains(cause).doesNotContain("s3cret"));
+    }
+
+    private static void answer(HttpExchange exchange, byte[] file) throws IOException {
+        try (exchange) {
+            String[] range = exchange.getRequestHeaders().getFirst("Range").split("[=-]");
+            int start = Integer.parseInt(range[1]);
+            int last = Math.min(Integer.parseInt(range[2]), file.length - 1);
+            exchange.getResponseHeaders().set("Content-Range", "bytes " + start + "-" + last + "/" + file.length);
+            exchange.getResponseHeaders()
+                    .set("Connection", "close"); // This server delays what it sends on one that stays open.
+            exchange.sendResponseHeaders(206, last + 1 - start);
+            exchange.getResponseBody().write(file, start, last + 1 - start);
+        }
+    }
+}
