@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -41,11 +44,27 @@ final class Caching {
         return message.replaceAll("(://?)[^\\s/]*@", "$1").replaceAll("(://?[^\\s?]*)\\?[^\\s']*", "$1");
     }
 
-    /** Opens a URL or a path. */
-    Dataset open(String input, ReadOptions options) throws IOException {
+    /** Adds these options to others. */
+    ReadOptions placed(ReadOptions options) {
         ReadOptions placed = folder == null ? options : options.withCache(folder);
-        ReadOptions sized = size == null ? placed : placed.withCacheSize(bytes(size));
-        return isUrl(input) ? Dataset.open(url(input), sized) : Dataset.open(Path.of(input), options);
+        return size == null ? placed : placed.withCacheSize(bytes(size));
+    }
+
+    /** Opens paths and URLs as one dataset. */
+    static Dataset open(List<String> inputs, ReadOptions options) throws IOException {
+        if (inputs.stream().noneMatch(Caching::isUrl)) {
+            return Dataset.open(inputs.stream().map(Path::of).toList(), options);
+        }
+        List<Dataset> parts = new ArrayList<>();
+        try {
+            for (String input : inputs) {
+                parts.add(isUrl(input) ? Dataset.open(url(input), options) : Dataset.open(Path.of(input), options));
+            }
+            return parts.size() == 1 ? parts.get(0) : Dataset.concat(parts).owning(parts);
+        } catch (IOException | RuntimeException e) {
+            CloseHelper.quietCloseAll(parts);
+            throw e;
+        }
     }
 
     /** A bucket's keys are taken as they are written, as its own tools take them. */

@@ -7,10 +7,13 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RemoteTest extends CommandTest {
     private HttpServer server;
@@ -42,6 +45,31 @@ class RemoteTest extends CommandTest {
         assertThat((Integer) first.each("cacheHitBytes").get(1)).isGreaterThan((int) bytes * 9 / 10);
         assertThat(run("scan", url, cache).lines()).singleElement().asString().contains("fetched 0.0 MB in 0 requests");
         assertThat(run("scan", folder.resolve("a.mill")).out()).doesNotContain("fetched");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"inspect", "verify", "dump --records 99990:", "batches --ids 7,70000 --field x:int32=id"})
+    void aCommandPrintsWhatItDoesForTheLocalFile(String command) {
+        String local = folder.resolve("a.mill").toString();
+        List<String> expected = run(command.split(" "), local).lines();
+        assertThat(run(command.split(" "), url, cache).lines())
+                .map(line -> line.replace(Caching.withoutSecrets(url), local))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void commandsThatWriteTakeAUrlAndLeaveItsSecretsOut() throws IOException {
+        assertThat(run("convert", url, cache, "--like", url, "-o", folder.resolve("b.mill"))
+                        .lines()
+                        .toString())
+                .doesNotContain("s3cret");
+        assertThat(run("dump", folder.resolve("b.mill")).lines())
+                .isEqualTo(run("dump", folder.resolve("a.mill")).lines());
+        run("preview", url, cache, "-o", folder.resolve("a.html")).lines();
+        assertThat(Files.readString(folder.resolve("a.html")))
+                .contains("a.mill")
+                .doesNotContain("s3cret");
+        run("recover", url, "-o", folder.resolve("c.mill")).fails(2, "download");
     }
 
     @Test

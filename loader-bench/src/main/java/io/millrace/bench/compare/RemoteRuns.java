@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -119,7 +120,7 @@ final class RemoteRuns {
             return;
         }
         Path folder = folder(workload, shards);
-        Shape shape = Shape.parse(SHARDS.get(workload));
+        Shape shape = Shape.parse(shardShape(workload));
         long middle = (long) shape.records() * shards / shape.batchSize() * 3 / 5;
         Setup defaults = new Setup("", DEFAULT_CACHE, "4GiB", "default", 1);
         double[][] seconds = new double[ROUNDS][2];
@@ -158,7 +159,7 @@ final class RemoteRuns {
                 server,
                 folder,
                 "load",
-                SHARDS.get(workload),
+                shardShape(workload),
                 setup.cacheBytes(),
                 setup.window(),
                 setup.block(),
@@ -193,7 +194,7 @@ final class RemoteRuns {
     }
 
     private static Path folder(String workload, int shards) throws IOException {
-        Shape shape = Shape.parse(SHARDS.get(workload));
+        Shape shape = Shape.parse(shardShape(workload));
         Path shard = Samples.mill(shape);
         Path folder = Files.createDirectories(Samples.FOLDER.resolve("remote-" + workload + "-" + shards));
         if (!Files.exists(folder.resolve(Manifest.FILE_NAME))) {
@@ -209,6 +210,10 @@ final class RemoteRuns {
                     Manifest.of(Samples.schema(shape)).with(listed).toBytes());
         }
         return folder;
+    }
+
+    private static String shardShape(String workload) {
+        return Objects.requireNonNull(SHARDS.get(workload));
     }
 
     private static double median(IntToDoubleFunction ofRound) {
