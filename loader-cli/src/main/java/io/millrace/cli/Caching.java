@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 /** The options for data at a URL, and what tells a URL from a path. */
 final class Caching {
     private static final int ORDER = 120;
-    private static final Pattern URL = Pattern.compile("(?i)(https?|s3)://.*", Pattern.DOTALL);
+    private static final Pattern URL = Pattern.compile("(?i)(?!file:)[a-z][a-z0-9]+://.*", Pattern.DOTALL);
 
     @Option(
             names = "--cache",

@@ -161,14 +161,18 @@ class SameAsLocalTest extends Served {
         }
     }
 
-    @Test
-    void aSlowConsumersWindowIsNotEvictedByWhatComesAfterIt() throws IOException {
+    /** Small blocks bring half as much again in the pages that they reach into. */
+    @ParameterizedTest
+    @CsvSource({"1024, 13, 1.1", "64, 13, 1.6", "64, 9, 1.7"})
+    void readingAheadEvictsNothingThatASlowConsumerStillNeeds(int blockRecords, int cacheMebibytes, double most)
+            throws IOException {
         long bytes = Files.size(Data.file(served.resolve("a.mill"), 30_000, 1));
-        LoaderBuilder builder =
-                Data.loader(remote("a.mill", 13)).window(Extent.records(4096)).block(Extent.records(1024));
+        LoaderBuilder builder = Data.loader(remote("a.mill", cacheMebibytes))
+                .window(Extent.records(4096))
+                .block(Extent.records(blockRecords));
         try (Loader loader = builder.build()) {
-            loader.epoch(0).forEach(batch -> LockSupport.parkNanos(3_000_000));
+            loader.epoch(0).forEach(batch -> LockSupport.parkNanos(1_000_000));
         }
-        assertThat(server.sentBytes()).isBetween(bytes - 100_000, (long) (1.1 * bytes));
+        assertThat(server.sentBytes()).isBetween(bytes - 100_000, (long) (most * bytes));
     }
 }

@@ -142,7 +142,7 @@ public final class CachedFile implements Storage {
             long at = origin + target.position();
             Extent extent = known.extents().find(at);
             if (extent == null || (verified && !extent.verified) || !copy(extent, at, target)) {
-                long end = Math.min(origin + target.limit(), at + Math.max(1, fetcher.room() / 4));
+                long end = Math.min(origin + target.limit(), at + Math.max(1, fetcher.strideBytes()));
                 if (verified) {
                     fetch(List.of(new long[] {at, end}), false);
                 } else {

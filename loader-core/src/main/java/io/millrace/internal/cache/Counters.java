@@ -20,7 +20,10 @@ final class Counters {
     /** Grows whenever an extent is added. */
     static final int ADDITIONS = 3 * Long.BYTES;
 
-    private static final int BYTES = 4 * Long.BYTES;
+    /** The bytes that have ever been added to the log. */
+    static final int LOGGED_BYTES = 4 * Long.BYTES;
+
+    private static final int BYTES = 5 * Long.BYTES;
 
     private final UnsafeBuffer shared;
 

@@ -104,8 +104,18 @@ public final class Fetcher implements Closeable {
         cache.reserveLog(bytes);
     }
 
-    public long limit() {
-        return limit;
+    /** Returns a count that grows by all that anyone adds to that room. */
+    public long passedBytes() {
+        return cache.counters.get(Counters.LOGGED_BYTES);
+    }
+
+    public Path folder() {
+        return cache.folder;
+    }
+
+    /** Returns how much one reader can fetch at a time without evicting the start of it. */
+    public long strideBytes() {
+        return (copies ? limit : room()) / 4;
     }
 
     public Traffic traffic() {

@@ -12,6 +12,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Ranges of any files, in the order in which they came. It grows a segment at a time, and loses its oldest. */
 final class Log {
     private static final int SEGMENTS = 32;
+    /** What came within the last eighth of the log outlasts the records that are read ahead now. */
+    private static final int YOUNG_SHARE = 8;
+
     private static final long MAX_SEGMENT_BYTES = 512 << 20;
 
     private final Cache cache;
@@ -60,7 +63,7 @@ final class Log {
             @Override
             public boolean isExpiring(Extent extent) {
                 long later = cache.counters.get(Counters.NEXT_SEGMENT) - 1 - extent.segment.name.id();
-                return later * segmentBytes(limit) > cache.room(limit) / 4;
+                return later * segmentBytes(limit) > cache.room(limit) / YOUNG_SHARE;
             }
         };
     }
@@ -111,6 +114,7 @@ final class Log {
         long free = last.name.capacity() - last.usedBytes();
         int length = free >= pages.limit() ? pages.limit() : (int) (bounds.pageStart(start + free) - start);
         addToLast(last.list(last.write(key, start, last.usedBytes(), pages.limit(length))));
+        cache.counters.add(Counters.LOGGED_BYTES, length);
         return length;
     }
 

@@ -14,6 +14,7 @@ import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ final class ReadAhead implements Crew.Work {
     private static final long DEFAULT_WINDOW_BYTES = 4L << 30;
     private static final long PIECE_BYTES = 16 << 20;
     private static final int ROUNDS_PER_LEAD = 8;
+    private static final int FINE_ROUNDS_PER_LEAD = 256;
     private static final int STRIPES = 8;
     private static final long OBSERVED_NANOS = 30_000_000;
     private static final long SHORT_WAIT_NANOS = 200_000_000;
@@ -119,7 +121,7 @@ final class ReadAhead implements Crew.Work {
             if (worthwhile && (!started || window < plan.epochs().size() || !remote.keepsAll())) {
                 started = true;
                 queued.clear();
-                remote.clear();
+                remote.noteNewEpoch();
                 long reach = window + plan.batching().positionsInStep();
                 epoch = new Epoch(plan.epochs().epoch(number), planner, Math.max(0, planner.position() - reach));
                 updateReady();
@@ -292,9 +294,10 @@ final class ReadAhead implements Crew.Work {
         }
     }
 
-    /** Returns how many positions are listed at a time. */
+    /** Returns how many positions are listed at a time. In a tight cache it matters just when each window opens. */
     private long round() {
-        return lead / ROUNDS_PER_LEAD + 1;
+        boolean tight = !remote.keepsAll() && lead == plan.epochs().windowRecords();
+        return lead / (tight ? FINE_ROUNDS_PER_LEAD : ROUNDS_PER_LEAD) + 1;
     }
 
     private synchronized @Nullable Range nextRange() {
@@ -311,7 +314,8 @@ final class ReadAhead implements Crew.Work {
         }
         if (range != null) {
             beingRead.add(range);
-            remote.noteRead(range.endId() - range.firstId(), range.position() + round());
+            long inUse = Objects.requireNonNull(epoch).planner.position();
+            remote.noteBegun(range.endId() - range.firstId(), range.position() + round(), inUse);
             updateWakeAt();
         }
         return range;
@@ -323,6 +327,7 @@ final class ReadAhead implements Crew.Work {
         synchronized (this) {
             if (range != null) {
                 beingRead.remove(range);
+                remote.noteEnded(range.endId() - range.firstId());
                 recordsRead += range.endId() - range.firstId();
             }
             progressAt = System.nanoTime();

@@ -2,17 +2,17 @@ package io.millrace.internal.engine;
 
 import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.cache.Traffic;
-import io.millrace.internal.order.WindowedOrder;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.remote.RemoteSource;
 import io.millrace.internal.view.Footprint;
 import io.millrace.source.Source;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -21,44 +21,47 @@ import java.util.concurrent.atomic.AtomicLong;
  * records that have yet to be used. {@link ReadAhead} guards it.
  */
 final class RemoteSupply {
-    /** The window that is in use, the next one, and the pages that their blocks reach into. */
-    private static final double WINDOWS_NEEDED = 2.5;
-    /** Of the cache, this much is filled with records; the rest is for those pages, and for evicting in steps. */
-    private static final double FILLED_SHARE = 0.75;
+    /** The window that is in use, and the next one. */
+    private static final double WINDOWS_NEEDED = 2;
+    /** Reading ahead fills this much of the cache. The rest allows for evicting in steps, and for hits that are not new. */
+    private static final double FILLED_SHARE = 0.8;
+    /** About what a range brings besides its records: the rest of the pages that its rows and values reach into. */
+    private static final int RANGE_MARGIN_BYTES = 48 << 10;
 
     private final Set<Fetcher> fetchers = new LinkedHashSet<>();
-    private final Traffic.Totals before;
+    // One for each cache that some dataset does not fit, and so passes through.
+    private final Map<Path, Fetcher> passing = new HashMap<>();
+    private final double recordBytes;
     private final long window;
-    private final long roomRecords;
+    private final int ranks;
+    private final double maxFilledBytes;
+    private final Traffic.Totals before;
     private final AtomicLong waitedNanos = new AtomicLong();
     private final AtomicLong keptBytes = new AtomicLong();
-    // What has been read and may not have been used yet. Oldest first.
-    private final Deque<Held> held = new ArrayDeque<>();
-    private long heldRecords;
 
-    /** Records that will all have been used at a position. */
-    private record Held(long records, long usedAt) {}
+    // Oldest first.
+    private final Deque<Mark> marks = new ArrayDeque<>();
+    private double bytesUnderWay;
+
+    /** How much had passed through the cache when reading began of records that will all have been used at a position. */
+    private record Mark(long passedBytes, long usedAt) {}
 
     RemoteSupply(Plan plan) throws IOException {
-        Source source = plan.source();
-        double recordBytes = Footprint.recordBytes(source, this::note);
-        List<Fetcher> passing =
-                fetchers.stream().filter(fetcher -> !fetcher.holdsAll()).toList();
-        before = total();
+        recordBytes = Footprint.recordBytes(plan.source(), this::note);
         window = Math.min(
-                source.size(),
+                plan.source().size(),
                 Math.max(plan.epochs().windowRecords(), plan.batching().positionsInStep()));
-        long room = Long.MAX_VALUE;
-        for (Fetcher fetcher : passing) {
-            fetcher.reserve(recordBytes * (double) window, WINDOWS_NEEDED);
-            room = Math.min(room, fetcher.room());
+        ranks = plan.worldSize();
+        double room = Double.POSITIVE_INFINITY;
+        for (Fetcher fetcher : fetchers) {
+            if (!fetcher.holdsAll()) {
+                fetcher.reserve(recordBytes * (double) window, WINDOWS_NEEDED);
+                passing.put(fetcher.folder(), fetcher);
+                room = Math.min(room, (double) fetcher.room());
+            }
         }
-        // Ranks that read their own blocks may all be sharing the cache.
-        int sharers = plan.batching().isPooled()
-                ? 1
-                : Math.min(Integer.lowestOneBit(plan.worldSize()), WindowedOrder.MAX_LANES);
-        roomRecords =
-                passing.isEmpty() ? Long.MAX_VALUE : (long) (FILLED_SHARE * (double) room / recordBytes / sharers);
+        maxFilledBytes = FILLED_SHARE * room;
+        before = total();
     }
 
     boolean exists() {
@@ -67,51 +70,57 @@ final class RemoteSupply {
 
     /** Tells whether what has been read once stays in the cache. */
     boolean keepsAll() {
-        return roomRecords == Long.MAX_VALUE;
+        return passing.isEmpty();
+    }
+
+    /** Returns how many positions reading should run ahead at most, where the window does not decide. */
+    long maxLead() {
+        return (long) (maxFilledBytes / recordBytes / 2);
+    }
+
+    /**
+     * Returns the position from which on there is room for a range that is needed at another. The cache evicts in order,
+     * so what counts is all that anyone has added since the oldest records that are still of use.
+     */
+    long roomAt(long needed) {
+        // The other ranks may share the cache, and have as much under way.
+        double oldestKept = (double) passedBytes() + bytesUnderWay * ranks - maxFilledBytes;
+        long position = 0;
+        for (Mark mark : marks) {
+            if ((double) mark.passedBytes() >= oldestKept) {
+                break;
+            }
+            position = mark.usedAt();
+        }
+        return Math.min(position, needed);
+    }
+
+    /** Notes records that are being read for a window that opens before a position, while another position is in use. */
+    void noteBegun(long records, long opensBefore, long inUse) {
+        if (keepsAll()) {
+            return;
+        }
+        while (!marks.isEmpty() && marks.getFirst().usedAt() <= inUse) {
+            marks.removeFirst();
+        }
+        if (marks.isEmpty() || marks.getLast().usedAt() != opensBefore + window) {
+            marks.add(new Mark(passedBytes(), opensBefore + window));
+        }
+        bytesUnderWay += bytesOf(records);
+    }
+
+    void noteEnded(long records) {
+        bytesUnderWay = Math.max(0, bytesUnderWay - bytesOf(records));
+    }
+
+    void noteNewEpoch() {
+        marks.clear();
     }
 
     /** Notes an epoch that has nothing to read, since the cache has kept all that the first one brought. */
     void noteKept() {
         Traffic.Totals brought = total().plus(-1, before);
         keptBytes.addAndGet(brought.fetchedBytes() + brought.cachedBytes());
-    }
-
-    /** Returns how many positions reading should run ahead at most, where the window does not decide. */
-    long maxLead() {
-        return roomRecords / 2;
-    }
-
-    /** Returns the position from which on there is room for a range that is needed at another. */
-    long roomAt(long needed) {
-        long records = heldRecords;
-        long position = 0;
-        for (Iterator<Held> oldest = held.iterator(); records > roomRecords; ) {
-            Held next = oldest.next();
-            records -= next.records();
-            position = next.usedAt();
-        }
-        return Math.min(position, needed);
-    }
-
-    /** Notes records that are being read for a window that opens before a position. */
-    void noteRead(long records, long opensBefore) {
-        if (keepsAll()) {
-            return;
-        }
-        long usedAt = opensBefore + window;
-        long earlier = !held.isEmpty() && held.getLast().usedAt() == usedAt
-                ? held.removeLast().records()
-                : 0;
-        held.add(new Held(earlier + records, usedAt));
-        heldRecords += records;
-        while (heldRecords - held.getFirst().records() > roomRecords) {
-            heldRecords -= held.removeFirst().records(); // Room depends on a later one now.
-        }
-    }
-
-    void clear() {
-        held.clear();
-        heldRecords = 0;
     }
 
     /** Notes how long the consumer has waited for reading ahead. */
@@ -133,6 +142,14 @@ final class RemoteSupply {
             return remote.fetcher().holdsAll() ? 0 : remote.storedRecordBytes();
         }
         return 0;
+    }
+
+    private double bytesOf(long records) {
+        return (double) records * recordBytes + RANGE_MARGIN_BYTES;
+    }
+
+    private long passedBytes() {
+        return passing.values().stream().mapToLong(Fetcher::passedBytes).sum();
     }
 
     private Traffic.Totals total() {

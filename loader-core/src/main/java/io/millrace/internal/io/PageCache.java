@@ -16,8 +16,10 @@ final class PageCache {
     private static final int HUGE_PAGE_BYTES = 2 << 20;
     private static final long TRUSTED_NANOS = 1_000_000_000;
     private static final long SLOWEST_HIT_NANOS = 30_000;
-    private static final ThreadLocal<ByteBuffer> DISCARDED =
-            ThreadLocal.withInitial(() -> DirectMemory.allocate(READ_BYTES));
+    // What is read is thrown away, so threads past the first few can share their buffers.
+    private static final ByteBuffer[] SINKS = new ByteBuffer[8];
+    private static final ThreadLocal<ByteBuffer> DISCARDED = ThreadLocal.withInitial(PageCache::nextSink);
+    private static int sinksTaken;
 
     private final Descriptor file;
     private final BitSet unitsRead = new BitSet(0);
@@ -105,6 +107,14 @@ final class PageCache {
             }
         }
         return false;
+    }
+
+    private static synchronized ByteBuffer nextSink() {
+        int index = Math.floorMod(sinksTaken++, SINKS.length);
+        if (SINKS[index] == null) {
+            SINKS[index] = DirectMemory.allocate(READ_BYTES);
+        }
+        return SINKS[index].duplicate();
     }
 
     private static int unitOf(long position) {

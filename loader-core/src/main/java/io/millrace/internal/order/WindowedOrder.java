@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * records. A rank, which takes every R-th position, therefore stays in its own lanes and reads 1/R of the blocks.
  */
 public final class WindowedOrder implements Order {
-    public static final int MAX_LANES = 64;
+    static final int MAX_LANES = 64;
 
     private static final int TILE = 1024;
     private static final int MIN_TILE = 8;

@@ -93,7 +93,7 @@ public final class RemoteSource implements Source {
         int chunks = chunks().count();
         return fetching(() -> records.statistics(column, chunk), () -> {
             Sweep.Stretch next = ofChunks.next(
-                    chunk, chunk + 1L, Fetcher.THREADS, Math.min(Fetcher.THREADS, fetcher.room() / 4 / DENSE_BYTES));
+                    chunk, chunk + 1L, Fetcher.THREADS, Math.min(Fetcher.THREADS, fetcher.strideBytes() / DENSE_BYTES));
             LongStream.range(next.from(), Math.min(next.to(), chunks))
                     .forEach(later -> fetcher.start(() -> records.statistics(column, (int) later)));
         });
@@ -176,7 +176,7 @@ public final class RemoteSource implements Source {
             return;
         }
         long piece = recordsIn(Fetcher.PIECE_BYTES);
-        long maxLead = recordsIn(Math.min(BYTES_UNDER_WAY, fetcher.limit() / 4));
+        long maxLead = recordsIn(Math.min(BYTES_UNDER_WAY, fetcher.strideBytes()));
         Sweep.Stretch next = ofRecords.next(ids[0], ids[count - 1] + 1, 2 * recordsIn(Ranges.BYTES), maxLead);
         for (long from = next.from(), end = Math.min(next.to(), size()); from < end; from += piece) {
             long first = from;
