@@ -14,8 +14,6 @@
 
   <properties>
     <module.name>io.millrace.remote</module.name>
-    <!-- The rclone program, which serves S3 on loopback. Tests that need it are skipped without it. -->
-    <millrace.rclone/>
   </properties>
 
   <dependencies>
@@ -35,9 +33,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <systemPropertyVariables>
-            <millrace.rclone>${millrace.rclone}</millrace.rclone>
-          </systemPropertyVariables>
+          <!-- The tests are over before the optimizing compiler pays off. -->
+          <argLine>-XX:TieredStopAtLevel=1 ${test.jvm.options}</argLine>
           <environmentVariables>
             <!-- The SDK would otherwise ask a cloud's metadata address for what it lacks. -->
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

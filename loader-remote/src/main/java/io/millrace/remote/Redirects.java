@@ -53,7 +53,10 @@ final class Redirects {
         }
     }
 
-    private static boolean isSameServer(URI one, URI other) {
-        return WebAddress.origin(one).equals(WebAddress.origin(other));
+    /** A server stays the same when it moves a request from HTTP to HTTPS. */
+    private static boolean isSameServer(URI first, URI later) {
+        String origin = WebAddress.origin(first);
+        return WebAddress.origin(later).equals(origin)
+                || WebAddress.origin(later).equals(origin.replace("http:", "https:"));
     }
 }

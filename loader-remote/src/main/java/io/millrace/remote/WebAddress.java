@@ -19,7 +19,8 @@ final class WebAddress implements Address {
         this.authorization = authorization;
     }
 
-    static WebAddress of(URI url) {
+    static WebAddress of(URI given) {
+        URI url = URI.create(given.toASCIIString());
         if (url.getHost() == null) {
             throw new IllegalArgumentException(
                     "the URL has no valid host; write it as in https://example.com/train.mill, with"

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +59,21 @@ class FaultsTest extends Served {
         assertThatThrownBy(() -> data.record(250).value("image"))
                 .hasMessageContainingAll(server.url("a.mill").toString(), cause);
 
+        server.faults = request -> Fault.NONE;
+        assertSameEpoch(data, "a.mill");
+    }
+
+    @Test
+    void closingALoaderThatIsRetryingLeavesItsDatasetUsable() throws IOException {
+        Data.file(served.resolve("a.mill"), 8000, 1);
+        Dataset data = open(server.url("a.mill"), options(4).withSetting("retries", "999999"));
+        server.faults = request -> Fault.UNAVAILABLE;
+        try (Loader loader = Data.loader(data).threads(1).build()) {
+            loader.epoch(0).iterator();
+            while (server.requests.size() < 10) {
+                LockSupport.parkNanos(1_000_000);
+            }
+        }
         server.faults = request -> Fault.NONE;
         assertSameEpoch(data, "a.mill");
     }

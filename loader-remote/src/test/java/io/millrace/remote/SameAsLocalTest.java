@@ -6,10 +6,13 @@ import io.millrace.Checkpoint;
 import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.Extent;
+import io.millrace.Field;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
 import io.millrace.Manifest;
+import io.millrace.Mix;
 import io.millrace.ReadOptions;
+import io.millrace.Windows;
 import io.millrace.WriteOptions;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
@@ -61,6 +64,11 @@ class SameAsLocalTest extends Served {
                 data -> Data.epoch(Data.loader(data.where("label<3")).window(Extent.records(256)), 0));
         uses.put("a split", data -> Data.epoch(Data.loader(data.split(0.1, 1).train()), 0));
         uses.put("beside local data", data -> Data.epoch(Data.loader(Dataset.concat(List.of(local(name), data))), 0));
+        uses.put("windows in a mix", data -> {
+            Dataset ours = data.slice(0, 3000).windows(Windows.of("tokens", 64));
+            Mix mix = Mix.of(ours, 1).and(local(name).slice(0, 100).windows(Windows.of("tokens", 64)), 1);
+            return Data.epoch(Loader.builder(mix).window(Extent.records(512)).field("x", Field.int32("tokens")), 0);
+        });
         uses.put("by id", data -> {
             try (Loader loader = Data.loader(data).build()) {
                 return Data.hash(loader.batch(6999, 0, 3000, 3000, 12));

@@ -4,6 +4,7 @@ import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.folder.FolderSource;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.mill.MillSource;
+import io.millrace.internal.mill.RowLayout;
 import io.millrace.internal.scan.Ranges;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
@@ -31,6 +32,8 @@ public final class RemoteSource implements Source {
     private final Source records;
     private final Fetcher fetcher;
     private final double storedRecordBytes;
+    // How many times further one can run ahead when only rows are fetched.
+    private final long recordToRow;
     private final RangeIndex shards;
     private final Semaphore underWay = new Semaphore(BYTES_UNDER_WAY, true);
     private final Sweep ofRecords = new Sweep();
@@ -41,6 +44,9 @@ public final class RemoteSource implements Source {
         this.records = records;
         this.fetcher = fetcher;
         this.storedRecordBytes = Math.max(storedRecordBytes, 1);
+        double ratio = storedRecordBytes / new RowLayout(records.schema()).rowBytes();
+        recordToRow =
+                (long) Math.max(1, Math.min(ratio, (double) Fetcher.THREADS * Fetcher.PIECE_BYTES / BYTES_UNDER_WAY));
         shards = records instanceof FolderSource folder ? folder.shardRecords() : RangeIndex.of(0, records.size());
     }
 
@@ -176,7 +182,7 @@ public final class RemoteSource implements Source {
             return;
         }
         long piece = recordsIn(Fetcher.PIECE_BYTES);
-        long maxLead = recordsIn(Math.min(BYTES_UNDER_WAY, fetcher.strideBytes()));
+        long maxLead = recordsIn(Math.min(BYTES_UNDER_WAY, fetcher.strideBytes())) * (withValues ? 1 : recordToRow);
         Sweep.Stretch next = ofRecords.next(ids[0], ids[count - 1] + 1, 2 * recordsIn(Ranges.BYTES), maxLead);
         for (long from = next.from(), end = Math.min(next.to(), size()); from < end; from += piece) {
             long first = from;
