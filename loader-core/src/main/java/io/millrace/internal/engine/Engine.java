@@ -2,6 +2,7 @@ package io.millrace.internal.engine;
 
 import io.millrace.internal.assembly.Assembler;
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.cache.Traffic;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.plan.Planner;
 import io.millrace.internal.plan.Step;
@@ -73,7 +74,7 @@ public final class Engine {
         scheduler.start(new Scheduler.Feed<>() {
             @Override
             public @Nullable Run next(int worker, int open) {
-                if (!readAhead.admits(worker == 0 && open == 0, pace.isConsumerQuick())) {
+                if (!readAhead.admits(open == 0, worker == 0 && open == 0, pace.isConsumerQuick())) {
                     return null;
                 }
                 Run run = idleRun(worker);
@@ -148,6 +149,11 @@ public final class Engine {
     /** Returns how long the consumer has waited for batches, or spent making them. */
     public long waitNanos() {
         return scheduler.waitNanos();
+    }
+
+    /** Returns what the remote datasets have fetched since this engine was made. */
+    public Traffic.Totals traffic() {
+        return readAhead.traffic();
     }
 
     /** Ends the threads, and leaves the buffers that are not in use to other loaders. Any thread may call it. */
