@@ -20,6 +20,7 @@
   <modules>
     <module>loader-core</module>
     <module>loader-formats</module>
+    <module>loader-remote</module>
     <module>loader-cli</module>
     <module>loader-djl</module>
     <module>loader-spark</module>
@@ -33,6 +34,7 @@
     <!-- The newest Agrona that needs no JVM flag. The runnable jars bundle agrona.latest.version. -->
     <agrona.version>1.23.1</agrona.version>
     <agrona.latest.version>2.6.0</agrona.latest.version>
+    <aws.version>2.59.7</aws.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.millrace ${errorprone.module.options}</errorprone.options>
     <errorprone.module.options/>
     <!-- -DfailOnWarning=false lists every warning rather than stopping at the first file. -->
@@ -52,6 +54,27 @@
         <groupId>io.millrace</groupId>
         <artifactId>loader-formats</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>loader-remote</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <!-- It only signs URLs, so it needs none of its HTTP clients. -->
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>${aws.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>apache5-client</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>netty-nio-client</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.agrona</groupId>

@@ -11,4 +11,5 @@ module io.millrace {
     exports io.millrace.source;
 
     uses io.millrace.Format;
+    uses io.millrace.source.RemoteFile.Provider;
 }

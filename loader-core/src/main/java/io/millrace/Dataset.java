@@ -27,6 +27,7 @@ import io.millrace.source.RangeIndex;
 import io.millrace.source.Source;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -99,6 +100,18 @@ public final class Dataset implements Closeable {
      */
     public static Dataset open(List<Path> paths, ReadOptions options) throws IOException {
         return Formats.open(paths, options);
+    }
+
+    /**
+     * Opens a {@code .mill} file or a dataset folder at {@code https://}, {@code http://} or {@code s3://}, which needs
+     * the module {@code loader-remote}. Only the ranges that are read are fetched, into a {@linkplain ReadOptions#withCache cache}.
+     */
+    public static Dataset open(URI url) throws IOException {
+        return open(url, ReadOptions.defaults());
+    }
+
+    public static Dataset open(URI url, ReadOptions options) throws IOException {
+        return RemoteDatasets.open(url, options);
     }
 
     /** For formats: returns the dataset of a source, which it closes when it is closed. */

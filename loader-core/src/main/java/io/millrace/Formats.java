@@ -124,7 +124,11 @@ final class Formats {
 
     /** Opens paths, and converts the columns to which their format did not give the types asked for. */
     static Dataset open(List<Path> paths, ReadOptions options) throws IOException {
-        Dataset stored = openAsStored(paths, options);
+        return typed(openAsStored(paths, options), options);
+    }
+
+    /** Takes a dataset over, and gives it the types asked for. */
+    static Dataset typed(Dataset stored, ReadOptions options) throws IOException {
         try {
             Schema own = stored.schema();
             if (options.schemaLike()

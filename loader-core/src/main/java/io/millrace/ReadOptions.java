@@ -33,6 +33,8 @@ public final class ReadOptions {
     private Map<String, String> settings = Map.of();
     private Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
     private StagedImport.@Nullable Output output;
+    private @Nullable Path cache;
+    private long cacheSize = 16L << 30;
     private Progress progress = Progress.NONE;
 
     private ReadOptions() {}
@@ -123,6 +125,23 @@ public final class ReadOptions {
         return copy;
     }
 
+    /** Sets the local folder within which remote data is cached. The default is the temporary folder. */
+    public ReadOptions withCache(Path folder) {
+        ReadOptions copy = copy();
+        copy.cache = folder;
+        return copy;
+    }
+
+    /** Limits the disk space of the cache, which all processes of a user share; 16 GiB by default. */
+    public ReadOptions withCacheSize(long bytes) {
+        if (bytes < 1 << 20) {
+            throw new IllegalArgumentException("a cache needs a size of at least 1MiB, not " + bytes + " bytes");
+        }
+        ReadOptions copy = copy();
+        copy.cacheSize = bytes;
+        return copy;
+    }
+
     public ReadOptions withProgress(Progress listener) {
         ReadOptions copy = copy();
         copy.progress = listener;
@@ -182,6 +201,14 @@ public final class ReadOptions {
         return temporaryFolder;
     }
 
+    public Path cache() {
+        return cache == null ? temporaryFolder : cache;
+    }
+
+    public long cacheSize() {
+        return cacheSize;
+    }
+
     public Progress progress() {
         return progress;
     }
@@ -202,6 +229,8 @@ public final class ReadOptions {
         copy.settings = settings;
         copy.temporaryFolder = temporaryFolder;
         copy.output = output;
+        copy.cache = cache;
+        copy.cacheSize = cacheSize;
         copy.progress = progress;
         return copy;
     }

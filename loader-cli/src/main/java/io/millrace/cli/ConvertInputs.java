@@ -22,8 +22,8 @@ final class ConvertInputs implements Closeable {
     private static final int LISTED_VARIABLES = 12;
 
     private final Path output;
-    private final List<Path> plain = new ArrayList<>();
-    private final Map<String, List<Path>> named = new LinkedHashMap<>();
+    private final List<String> plain = new ArrayList<>();
+    private final Map<String, List<String>> named = new LinkedHashMap<>();
     private final List<Dataset> opened = new ArrayList<>();
 
     /**
@@ -37,10 +37,10 @@ final class ConvertInputs implements Closeable {
             int split = argument.indexOf('=');
             Path path = Path.of(argument);
             if (split < 1 || argument.lastIndexOf('/', split) >= 0 || Files.exists(path.getName(0))) {
-                plain.add(path);
+                plain.add(argument);
             } else {
                 named.computeIfAbsent(argument.substring(0, split), name -> new ArrayList<>())
-                        .add(Path.of(argument.substring(split + 1)));
+                        .add(argument.substring(split + 1));
             }
         }
     }
@@ -65,10 +65,10 @@ final class ConvertInputs implements Closeable {
             }
             sides.add(data);
         }
-        for (Map.Entry<String, List<Path>> column : named.entrySet()) {
+        for (Map.Entry<String, List<String>> column : named.entrySet()) {
             ReadOptions wanted = typing.typed(ReadOptions.defaults(), column.getKey()::equals);
             List<Dataset> parts = new ArrayList<>();
-            for (Path file : column.getValue()) {
+            for (String file : column.getValue()) {
                 parts.add(wanted.applyTo(asColumn(column.getKey(), open(List.of(file), untyped))));
             }
             sides.add(Dataset.concat(parts));
@@ -87,11 +87,13 @@ final class ConvertInputs implements Closeable {
         }
     }
 
-    private Dataset open(List<Path> paths, ReadOptions options) throws IOException {
-        for (Path path : paths) {
-            Format.checkNotPartOf(path, options, output);
+    private Dataset open(List<String> inputs, ReadOptions options) throws IOException {
+        for (String input : inputs) {
+            if (!Caching.isUrl(input)) {
+                Format.checkNotPartOf(Path.of(input), options, output);
+            }
         }
-        Dataset data = Dataset.open(paths, options);
+        Dataset data = Caching.open(inputs, options);
         opened.add(data);
         return data;
     }

@@ -104,7 +104,8 @@ record Failure(int status, List<String> lines) {
             return file + " already exists; add --force to replace it, or choose another name";
         }
         if (e instanceof AccessDeniedException) {
-            return file + ": permission is denied; check the permissions of it and of its folder";
+            return file + ": permission is denied; "
+                    + Objects.requireNonNullElse(e.getReason(), "check the permissions of it and of its folder");
         }
         if (e instanceof NotDirectoryException) {
             return file + " is not a folder; check the path";

@@ -4,7 +4,7 @@ import io.millrace.Dataset;
 import io.millrace.WriteOptions;
 import io.millrace.formats.preview.Preview;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class PreviewCommand implements Subcommand {
     @Parameters(paramLabel = "PATH", description = Reading.PATH)
-    Path path;
+    String path;
 
     @Mixin
     Writing writing = new Writing();
@@ -35,9 +35,9 @@ final class PreviewCommand implements Subcommand {
 
     @Override
     public void run(Terminal terminal) throws IOException {
-        reading.checkApart(path, writing.output, terminal);
+        reading.checkApart(List.of(path), writing.output, terminal);
         WriteOptions options = writing.checked(terminal);
-        try (Dataset data = reading.open(path, terminal)) {
+        try (Dataset data = reading.open(List.of(path), terminal)) {
             Preview page = Preview.of(data.withShuffle(shuffling.of(data)));
             terminal.interruption().guard(() -> page.writeTo(writing.output, options));
         }

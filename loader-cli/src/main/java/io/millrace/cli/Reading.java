@@ -18,11 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that opens a path. */
 final class Reading {
-    static final String PATH = "A file in any readable format, a folder or a glob. Several are read as one dataset.";
+    static final String PATH =
+            "A file in any readable format, a folder, a glob or a URL. Several are read as one dataset.";
 
     private static final int ORDER = 100;
 
@@ -50,7 +52,7 @@ final class Reading {
             order = ORDER + 1,
             description = "Takes types and class numbers from another dataset.")
     @Nullable
-    Path like;
+    String like;
 
     @Option(
             names = "--set",
@@ -85,23 +87,22 @@ final class Reading {
     @Option(names = "--keep-in-memory", order = ORDER + 7, description = "Copies the data into memory on opening.")
     boolean keepInMemory;
 
-    private @Nullable Schema model;
+    @Mixin
+    Caching caching = new Caching();
 
-    /** Opens a path, with the types that were asked for. */
-    Dataset open(Path path, Terminal terminal) throws IOException {
-        return open(List.of(path.toString()), terminal);
-    }
+    private @Nullable Schema model;
 
     /** Opens inputs as one dataset. */
     Dataset open(List<String> inputs, Terminal terminal) throws IOException {
-        List<Path> paths = inputs.stream().map(Path::of).toList();
-        return terminal.interruption().guarded(() -> Dataset.open(paths, typed(options(terminal), column -> true)));
+        return terminal.interruption().guarded(() -> Caching.open(inputs, typed(options(terminal), column -> true)));
     }
 
     /** Refuses an output that is one of the inputs, or a part of one. */
     void checkApart(List<String> inputs, Path output, Terminal terminal) throws IOException {
         for (String input : inputs) {
-            checkApart(Path.of(input), output, terminal);
+            if (!Caching.isUrl(input)) {
+                checkApart(Path.of(input), output, terminal);
+            }
         }
     }
 
@@ -124,7 +125,7 @@ final class Reading {
         if (positionalReads && keepInMemory) {
             throw new IllegalArgumentException("choose between --positional-reads and --keep-in-memory");
         }
-        ReadOptions options = ReadOptions.defaults()
+        ReadOptions options = caching.placed(ReadOptions.defaults())
                 .withProgress(terminal.progress())
                 .withAccess(positionalReads ? Access.POSITIONAL : keepInMemory ? Access.IN_MEMORY : Access.MAPPED);
         options = format == null ? options : options.withFormat(format);
@@ -157,7 +158,8 @@ final class Reading {
     /** Returns the schema of {@code --like}, which is opened once. */
     Optional<Schema> model(Progress progress) throws IOException {
         if (like != null && model == null) {
-            try (Dataset data = Dataset.open(like, ReadOptions.defaults().withProgress(progress))) {
+            try (Dataset data = Caching.open(
+                    List.of(like), caching.placed(ReadOptions.defaults()).withProgress(progress))) {
                 model = data.schema();
             }
         }

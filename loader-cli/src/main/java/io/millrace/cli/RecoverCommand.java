@@ -33,6 +33,10 @@ final class RecoverCommand implements Subcommand {
 
     @Override
     public void run(Terminal terminal) throws IOException {
+        if (Caching.isUrl(path.toString().replaceFirst(":/", "://"))) {
+            throw new IllegalArgumentException(
+                    "recover reads local files only; download the damaged file or folder first");
+        }
         if (!reading.types.isEmpty() || reading.like != null) {
             throw new IllegalArgumentException("recover keeps the stored types; convert its output to change them");
         }

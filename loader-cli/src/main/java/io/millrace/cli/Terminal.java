@@ -86,7 +86,11 @@ final class Terminal implements Closeable {
     /** Prints any number of lines on standard error. */
     void explain(String text) {
         bar.clear();
-        text.replace("\t", "    ").lines().map(Terminal::printable).forEach(err::println);
+        Caching.withoutSecrets(text)
+                .replace("\t", "    ")
+                .lines()
+                .map(Terminal::printable)
+                .forEach(err::println);
     }
 
     void trace(Throwable thrown) {

@@ -40,7 +40,7 @@ final class OpenDatasets {
         final long bytes;
         int holders;
         long idleSinceNanos;
-        volatile boolean exposed;
+
         volatile @Nullable StagingFolder staging;
         volatile @Nullable Dataset dataset;
 
@@ -65,12 +65,6 @@ final class OpenDatasets {
 
         Path stagedFile(String name) {
             return Objects.requireNonNull(entry.staging).file(name);
-        }
-
-        /** Says that views of the mapping may outlive this lease. */
-        Lease exposed() {
-            entry.exposed = true;
-            return this;
         }
 
         @Override
@@ -170,7 +164,7 @@ final class OpenDatasets {
             if (dataset != null) {
                 dataset.close();
             }
-            if (staging != null && !entry.exposed) {
+            if (staging != null) {
                 staging.truncate();
             }
         } catch (IOException e) {

@@ -8,7 +8,6 @@ import io.millrace.source.Access;
 import io.millrace.source.ShardEntry;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,28 +51,13 @@ final class Snapshot implements Serializable {
         return new ShardFile(isFile ? location : location.resolve(entry.name()), entry);
     }
 
-    /** Opens all records for a loader, whose batches may show the mapping to anyone. */
+    /** Opens all records of a local dataset. */
     OpenDatasets.Lease open() throws IOException {
         List<ShardEntry> shards = manifest().shards();
         if (isFile) {
-            return shard(shards.get(0)).open().exposed();
+            return shard(shards.get(0)).open();
         }
-        Object key = List.of(location.path(), shards, manifest().schema());
-        if (location.isLocal()) {
-            return OpenDatasets.local(key, () -> openLocal(shards));
-        }
-        long bytes = 0;
-        for (ShardEntry entry : shards) {
-            bytes += shard(entry).status().getLen();
-        }
-        return OpenDatasets.staged(key, bytes, location.stagingBytes(), staging -> {
-                    for (ShardEntry entry : shards) {
-                        staging.download(shard(entry).location(), entry.name());
-                    }
-                    Files.write(staging.file(Manifest.FILE_NAME), manifest);
-                    return Dataset.open(staging.folder());
-                })
-                .exposed();
+        return OpenDatasets.local(List.of(location.path(), shards, manifest().schema()), () -> openLocal(shards));
     }
 
     /** Leaves out the shards that have been appended since. */

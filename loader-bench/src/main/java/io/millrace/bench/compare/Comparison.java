@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** Makes the data, runs Millrace and its peers in turns, and writes tables and a chart to {@code target/bench}. */
 public final class Comparison {
     private static final List<String> SECTIONS =
-            List.of("headline", "shapes", "features", "formats", "imports", "arrow", "files", "command");
+            List.of("headline", "shapes", "features", "formats", "imports", "arrow", "files", "command", "remote");
 
     private Comparison() {}
 
@@ -46,6 +46,7 @@ public final class Comparison {
                 case "arrow" -> new ArrowPairs(new Pairs(report)).run();
                 case "files" -> new Pairs(report).files();
                 case "command" -> new Pairs(report).command();
+                case "remote" -> new RemoteRuns(report).all();
                 case "large" -> new Pairs(report).large(system.getTotalMemorySize());
                 default ->
                     throw new IllegalArgumentException(

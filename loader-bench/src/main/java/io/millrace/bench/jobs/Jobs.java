@@ -35,6 +35,7 @@ public final class Jobs {
             case "open" -> open(InPlace.parse(argument));
             case "import" -> importing(Path.of(argument));
             case "convert" -> FileJobs.convert(InPlace.parse(argument));
+            case "remote" -> RemoteRun.later(argument);
             case "command" -> () -> Processes.run(List.of(argument.split("\t", -1)));
             default -> onFile(name.substring(0, name.indexOf(' ')), Shape.parse(argument));
         };

@@ -8,7 +8,7 @@ final class Damage {
     private Damage() {}
 
     static DataException in(DataFile file, String part, String evidence) {
-        return new DataException(file.path() + ": " + part + " " + evidence
+        return new DataException(file + ": " + part + " " + evidence
                 + "; the file is damaged, so restore it from a copy or run `millrace recover` on it");
     }
 }

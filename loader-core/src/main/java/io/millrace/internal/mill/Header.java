@@ -54,8 +54,8 @@ final class Header {
     private static void checkVersion(DataFile file) throws IOException {
         int version = file.read(Frames.VERSION_OFFSET, Integer.BYTES).getInt();
         if (!Frames.isKnown(version)) {
-            throw new DataException(file.path() + " has format version " + version
-                    + " but this release reads up to version " + Frames.NEWEST_VERSION + "; upgrade Millrace");
+            throw new DataException(file + " has format version " + version + " but this release reads up to version "
+                    + Frames.NEWEST_VERSION + "; upgrade Millrace");
         }
     }
 }

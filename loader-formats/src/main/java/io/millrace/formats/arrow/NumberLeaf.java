@@ -55,7 +55,8 @@ final class NumberLeaf implements Leaf {
     @Override
     public void readAhead(int batch, long from, long to) throws IOException {
         int shift = bools == null ? 0 : 3;
-        file.readAhead(positions[batch] + (from * type.bytes() >>> shift), ((to - from) * type.bytes() >>> shift) + 1);
+        file.readAhead(
+                positions[batch] + ((from * type.bytes()) >>> shift), (((to - from) * type.bytes()) >>> shift) + 1);
     }
 
     private void applyBits(Slices slices, Spans spans, int from, int to, boolean inPlace) throws IOException {
