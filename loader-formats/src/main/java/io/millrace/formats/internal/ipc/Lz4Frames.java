@@ -88,7 +88,7 @@ final class Lz4Frames extends InputStream {
         check(start.limit() == Integer.BYTES + 2 && start.getInt() == MAGIC);
         flags = start.get();
         check((flags & VERSION_AND_DICTIONARY) == VERSION_1);
-        maxBlockBytes = 256 << 2 * (start.get() >>> 4 & 7);
+        maxBlockBytes = 256 << (2 * ((start.get() >>> 4) & 7));
         in.skipNBytes(has(CONTENT_LENGTH) ? Long.BYTES + 1 : 1);
         content.reset();
         position = 0;
