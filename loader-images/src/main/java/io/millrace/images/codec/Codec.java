@@ -1,0 +1,63 @@
+package io.millrace.images.codec;
+
+import io.millrace.source.Cut;
+import org.agrona.DirectBuffer;
+import java.io.IOException;
+import io.millrace.source.ImageCodec;
+import org.jspecify.annotations.Nullable;
+import io.millrace.source.Pixels;
+import java.lang.ref.WeakReference;
+
+/** The core's way to this package. It lends each thread a {@link Decoder}. */
+public final class Codec implements ImageCodec {
+    // Held weakly, so that the buffers for a large photo do not stay with a thread for ever.
+    private static final ThreadLocal<WeakReference<@Nullable Decoder>> DECODERS =
+            ThreadLocal.withInitial(() -> new WeakReference<>(null));
+
+    /** For {@link java.util.ServiceLoader}. */
+    public Codec() {}
+
+    @Override
+    public Header header(DirectBuffer file) throws IOException {
+        return decoder().header(file, false);
+    }
+
+    /** Like {@link #header}, but also refuses a file whose pixels cannot all be decoded. */
+    public Header check(DirectBuffer file) throws IOException {
+        return decoder().header(file, true);
+    }
+
+    @Override
+    public void decode(DirectBuffer file, int orientation, Cut cut, int channels, Pixels target) throws IOException {
+        decoder().decode(file, Orientation.of(orientation), cut, channels, target);
+    }
+
+    @Override
+    public void resize(Pixels box, Cut cut, Pixels target) {
+        decoder().resize(box, cut, target);
+    }
+
+    @Override
+    public byte[] encode(Pixels image) {
+        return Encoder.png(image);
+    }
+
+    /** Returns a JPEG file of a quality from 1 to 100. The image must have no alpha. */
+    public byte[] encodeJpeg(Pixels image, int quality) {
+        return Encoder.jpeg(image, quality);
+    }
+
+    /** Tells whether a file starts as a JPEG does. */
+    public static boolean isJpeg(DirectBuffer file) {
+        return JpegStream.recognizes(file);
+    }
+
+    private static Decoder decoder() {
+        Decoder decoder = DECODERS.get().get();
+        if (decoder == null) {
+            decoder = new Decoder(TurboJpeg.decoder().orElseGet(JdkJpeg::new));
+            DECODERS.set(new WeakReference<>(decoder));
+        }
+        return decoder;
+    }
+}

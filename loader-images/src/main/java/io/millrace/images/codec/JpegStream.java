@@ -1,0 +1,281 @@
+package io.millrace.images.codec;
+
+import java.io.EOFException;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.agrona.DirectBuffer;
+import java.io.IOException;
+import java.util.List;
+import io.millrace.source.Pixels;
+import java.nio.charset.StandardCharsets;
+import org.agrona.concurrent.UnsafeBuffer;
+
+import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
+
+/**
+ * A JPEG file, copied into the plain form that every decoder reads alike. Reusable, for one thread.
+ *
+ * <p>The copy keeps native code away from a mapping, where a file that is cut short would kill the JVM. It leaves out
+ * metadata and padding, states the colour space in one way, and starts with the standard Huffman tables, which frames
+ * of Motion JPEG lack. So nothing depends on the image that a decoder saw before.
+ */
+final class JpegStream implements StoredImage {
+    static final int CMYK = 4;
+
+    private static final int MARKER = 0xFF;
+    private static final int BASELINE_FRAME = 0xC0;
+    private static final int PROGRESSIVE_FRAME = 0xC2;
+    private static final int HUFFMAN_TABLES = 0xC4;
+    private static final int FIRST_RESTART = 0xD0;
+    private static final int START_OF_IMAGE = 0xD8;
+    private static final int END_OF_IMAGE = 0xD9;
+    private static final int START_OF_SCAN = 0xDA;
+    private static final int QUANTIZATION_TABLES = 0xDB;
+    private static final int JFIF = 0xE0;
+    private static final int EXIF_OR_XMP = 0xE1;
+    private static final int ADOBE = 0xEE;
+
+    // From the start of a segment's length.
+    private static final int NAME_OFFSET = 2;
+    private static final int PRECISION_OFFSET = 2;
+    private static final int HEIGHT_OFFSET = 3;
+    private static final int WIDTH_OFFSET = 5;
+    private static final int COMPONENTS_OFFSET = 7;
+    private static final int FIRST_COMPONENT_OFFSET = 8;
+    private static final int COMPONENT_BYTES = 3;
+    private static final int TRANSFORM_OFFSET = 13;
+
+    private static final int JFIF_NAME = 0x4A464946;
+    private static final int ADOBE_NAME = 0x41646F62;
+    private static final int UNSTATED = -1;
+    private static final int BLOCK = 8;
+
+    /** It ends with the transform of an Adobe segment, which is set for each image. */
+    private static final byte[] PREAMBLE = preamble();
+
+    private final JpegDecoder decoder;
+    private final UnsafeBuffer stream = new UnsafeBuffer(ByteBuffer.allocateDirect(0));
+    private int length;
+    private int width;
+    private int height;
+    private int components;
+    private int widestSampling;
+    private boolean halvesOnlyRows;
+    private boolean namesRed;
+    private boolean hasTables;
+    private boolean hasJfif;
+    private boolean hasMetadata;
+    private int adobeTransform;
+
+    JpegStream(JpegDecoder decoder) {
+        this.decoder = decoder;
+    }
+
+    static boolean recognizes(DirectBuffer file) {
+        return file.capacity() >= Short.BYTES && file.getChar(0, ByteOrder.BIG_ENDIAN) == (MARKER << 8 | START_OF_IMAGE);
+    }
+
+    /** Becomes a file. */
+    JpegStream read(DirectBuffer file) throws IOException {
+        start(file.capacity());
+        int at = Short.BYTES;
+        while (true) {
+            at = afterMarker(file, at);
+            int marker = unsigned(file, at - 1);
+            int size = Math.max(Short.BYTES, file.getChar(at, ByteOrder.BIG_ENDIAN));
+            if (size > file.capacity() - at) {
+                throw new EOFException();
+            }
+            if (marker == START_OF_SCAN) {
+                return finish(file, at);
+            }
+            note(marker, file, at, size);
+            if (marker < JFIF) {
+                copy(file, at - Short.BYTES, Short.BYTES + size);
+            }
+            at += size;
+        }
+    }
+
+    /** Returns the copy, which is off the heap and has {@link #length} bytes. */
+    DirectBuffer bytes() {
+        return stream;
+    }
+
+    int length() {
+        return length;
+    }
+
+    int components() {
+        return components;
+    }
+
+    /** Tells whether the first three components are Y, Cb and Cr, as libjpeg would judge the file. */
+    boolean hasLumaAndChroma() {
+        if (components == CMYK) {
+            return adobeTransform > 0;
+        }
+        return components > 1 && (hasJfif || (adobeTransform == UNSTATED ? !namesRed : adobeTransform > 0));
+    }
+
+    /** Tells whether chroma has half of the rows and all of the columns: 4:4:0. */
+    boolean halvesOnlyRows() {
+        return halvesOnlyRows;
+    }
+
+    /** Returns the width of the units in which the image is coded. */
+    int unitWidth() {
+        return widestSampling * BLOCK;
+    }
+
+    @Override
+    public int width() {
+        return width;
+    }
+
+    @Override
+    public int height() {
+        return height;
+    }
+
+    @Override
+    public int channels() {
+        return Math.min(components, 3);
+    }
+
+    /** Each block of 8 x 8 samples takes at least a bit; twice that many allows for subsampling. */
+    @Override
+    public int maxPixelsPerByte() {
+        return 2 * BLOCK * BLOCK * Byte.SIZE;
+    }
+
+    @Override
+    public boolean hasMetadata() {
+        return hasMetadata;
+    }
+
+    @Override
+    public int maxReduction() {
+        return decoder.maxReduction();
+    }
+
+    @Override
+    public void decode(int reduction, int left, int top, Pixels region) throws IOException {
+        decoder.decode(this, reduction, left, top, region);
+        if (components == CMYK) {
+            int[] pixels = region.packed();
+            for (int i = 0, count = region.width() * region.height(); i < count; i++) {
+                pixels[i] = Colours.fromInvertedInks(pixels[i]);
+            }
+        }
+    }
+
+    private void start(int fileBytes) {
+        int needed = PREAMBLE.length + fileBytes;
+        if (needed > stream.capacity()) {
+            stream.wrap(ByteBuffer.allocateDirect(needed + needed / 2));
+            stream.putBytes(0, PREAMBLE);
+        }
+        length = PREAMBLE.length;
+        components = 0;
+        hasTables = false;
+        hasJfif = false;
+        hasMetadata = false;
+        adobeTransform = UNSTATED;
+    }
+
+    /** Finds the next marker that has a segment, and returns where the segment's length is. */
+    private static int afterMarker(DirectBuffer file, int from) throws EOFException {
+        for (int at = from; at <= file.capacity() - 2 * Short.BYTES; at++) {
+            int code = unsigned(file, at + 1);
+            boolean standsAlone = code >= FIRST_RESTART && code <= END_OF_IMAGE;
+            if (unsigned(file, at) == MARKER && code >= BASELINE_FRAME && code != MARKER && !standsAlone) {
+                return at + Short.BYTES;
+            }
+        }
+        throw new EOFException();
+    }
+
+    private void note(int marker, DirectBuffer file, int at, int size) throws IOException {
+        int name = size > TRANSFORM_OFFSET ? file.getInt(at + NAME_OFFSET, ByteOrder.BIG_ENDIAN) : 0;
+        hasTables |= marker == QUANTIZATION_TABLES;
+        hasJfif |= marker == JFIF && name == JFIF_NAME;
+        hasMetadata |= marker == EXIF_OR_XMP;
+        if (marker == ADOBE && name == ADOBE_NAME) {
+            adobeTransform = unsigned(file, at + TRANSFORM_OFFSET);
+        } else if (marker <= PROGRESSIVE_FRAME && size > FIRST_COMPONENT_OFFSET) {
+            noteFrame(file, at, size);
+        }
+    }
+
+    private void noteFrame(DirectBuffer file, int at, int size) throws IOException {
+        height = file.getChar(at + HEIGHT_OFFSET, ByteOrder.BIG_ENDIAN);
+        width = file.getChar(at + WIDTH_OFFSET, ByteOrder.BIG_ENDIAN);
+        components = unsigned(file, at + COMPONENTS_OFFSET);
+        if (unsigned(file, at + PRECISION_OFFSET) != Byte.SIZE) {
+            throw new IOException("it has " + unsigned(file, at + PRECISION_OFFSET) + " bits a sample, not 8");
+        }
+        if (components != 1 && components != 3 && components != CMYK) {
+            throw new IOException("it has " + components + " components");
+        }
+        if (size != FIRST_COMPONENT_OFFSET + components * COMPONENT_BYTES) {
+            throw new IOException("its frame header is damaged");
+        }
+        int first = at + FIRST_COMPONENT_OFFSET;
+        namesRed = unsigned(file, first) == 'R';
+        widestSampling = 1;
+        for (int component = 0; component < components; component++) {
+            widestSampling = Math.max(widestSampling, unsigned(file, first + component * COMPONENT_BYTES + 1) >> 4);
+        }
+        // A component's second byte has its sampling: four bits across, and four down.
+        halvesOnlyRows = components == 3
+                && unsigned(file, first + 1) == unsigned(file, first + COMPONENT_BYTES + 1) + 1
+                && (unsigned(file, first + 1) & 0xF) == 2;
+    }
+
+    private JpegStream finish(DirectBuffer file, int scan) throws IOException {
+        if (components == 0) {
+            throw new IOException("it has no baseline or progressive frame");
+        }
+        if (!hasTables) {
+            throw new IOException("it has no quantization table");
+        }
+        copy(file, scan - Short.BYTES, file.capacity() - scan + Short.BYTES);
+        stream.putByte(PREAMBLE.length - 1, (byte) (!hasLumaAndChroma() ? 0 : components == CMYK ? 2 : 1));
+        return this;
+    }
+
+    private void copy(DirectBuffer file, int from, int count) {
+        stream.putBytes(length, file, from, count);
+        length += count;
+    }
+
+    private static int unsigned(DirectBuffer file, int at) {
+        return file.getByte(at) & 0xFF;
+    }
+
+    private static byte[] preamble() {
+        ByteBuffer out = ByteBuffer.allocate(512).put((byte) MARKER).put((byte) START_OF_IMAGE);
+        putTable(out, 0x00, JPEGHuffmanTable.StdDCLuminance);
+        putTable(out, 0x01, JPEGHuffmanTable.StdDCChrominance);
+        putTable(out, 0x10, JPEGHuffmanTable.StdACLuminance);
+        putTable(out, 0x11, JPEGHuffmanTable.StdACChrominance);
+        out.put((byte) MARKER).put((byte) ADOBE).putShort((short) (TRANSFORM_OFFSET + 1));
+        out.put("Adobe".getBytes(StandardCharsets.US_ASCII)).putShort((short) 100).putInt(0).put((byte) 0);
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    private static void putTable(ByteBuffer out, int classAndNumber, JPEGHuffmanTable table) {
+        short[] counts = Arrays.copyOf(table.getLengths(), 16);
+        short[] values = table.getValues();
+        out.put((byte) MARKER).put((byte) HUFFMAN_TABLES).putShort((short) (3 + counts.length + values.length));
+        out.put((byte) classAndNumber);
+        for (short[] part : List.of(counts, values)) {
+            for (short number : part) {
+                out.put((byte) number);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.millrace.images.codec;
+
+import com.sun.jna.NativeLong;
+import com.sun.jna.Structure;
+
+/** What is used of {@code turbojpeg.h}, bound by JNA. Pointers and sizes are longs, so that a call allocates nothing. */
+final class TurboApi {
+    static final int PIXELS_RGBA = 7;
+    static final int PIXELS_CMYK = 11;
+
+    private TurboApi() {}
+
+    /** The functions of libjpeg-turbo 2, which later versions have too. */
+    static final class Version2 {
+        static final int ERROR_WARNING = 0;
+        static final int FLAG_LIMIT_SCANS = 32768;
+
+        private Version2() {}
+
+        static native long tjInitDecompress();
+
+        static native int tjDecompress2(
+                long handle, long jpeg, NativeLong size, long pixels, int width, int pitch, int height, int format, int flags);
+
+        static native int tjGetErrorCode(long handle);
+
+        static native String tjGetErrorStr2(long handle);
+
+        static native int tjDestroy(long handle);
+    }
+
+    /** The functions of libjpeg-turbo 3 that decode a part of an image. */
+    static final class Version3 {
+        static final int PARAMETER_SCAN_LIMIT = 13;
+
+        private Version3() {}
+
+        static native int tj3Set(long handle, int parameter, int value);
+
+        static native int tj3DecompressHeader(long handle, long jpeg, long size);
+
+        static native int tj3SetScalingFactor(long handle, Fraction factor);
+
+        static native int tj3SetCroppingRegion(long handle, Region region);
+
+        static native int tj3Decompress8(long handle, long jpeg, long size, long pixels, int pitch, int format);
+    }
+
+    /** A {@code tjscalingfactor}. It is set in native memory, since JNA's copying of fields allocates. */
+    @Structure.FieldOrder({"numerator", "denominator"})
+    public static final class Fraction extends Structure implements Structure.ByValue {
+        public int numerator;
+        public int denominator;
+
+        public Fraction() {
+            setAutoSynch(false);
+        }
+
+        Fraction oneOver(int reduction) {
+            getPointer().setInt(0, 1);
+            getPointer().setInt(Integer.BYTES, reduction);
+            return this;
+        }
+    }
+
+    /** A {@code tjregion}, which is set in the same way. */
+    @Structure.FieldOrder({"left", "top", "width", "height"})
+    public static final class Region extends Structure implements Structure.ByValue {
+        public int left;
+        public int top;
+        public int width;
+        public int height;
+
+        public Region() {
+            setAutoSynch(false);
+        }
+
+        Region at(int x, int y, int columns, int rows) {
+            getPointer().setInt(0, x);
+            getPointer().setInt(Integer.BYTES, y);
+            getPointer().setInt(2 * Integer.BYTES, columns);
+            getPointer().setInt(3 * Integer.BYTES, rows);
+            return this;
+        }
+    }
+}

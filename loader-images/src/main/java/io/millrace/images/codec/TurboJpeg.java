@@ -1,0 +1,135 @@
+package io.millrace.images.codec;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.io.IOException;
+import java.util.Optional;
+import io.millrace.source.Pixels;
+import java.lang.ref.Reference;
+import org.agrona.concurrent.UnsafeBuffer;
+
+import com.sun.jna.NativeLong;
+import io.millrace.images.codec.TurboApi.Version2;
+import io.millrace.images.codec.TurboApi.Version3;
+import java.lang.ref.Cleaner;
+import java.nio.IntBuffer;
+
+/** The fast JPEG decoder. With libjpeg-turbo 3 it decodes only the region; with version 2, the whole image. */
+final class TurboJpeg implements JpegDecoder {
+    private static final Cleaner CLEANER = Cleaner.create();
+
+    /** The edges of a cropped decode lack their neighbours' chroma, so it starts and ends this much further out. */
+    private static final int MARGIN = 4;
+
+    /** A crafted progressive file could otherwise keep a thread for minutes. It is version 2's own limit. */
+    private static final int MAX_SCANS = 500;
+
+    private final boolean crops;
+    private final long handle = Version2.tjInitDecompress();
+    private final TurboApi.Fraction factor = new TurboApi.Fraction();
+    private final TurboApi.Region crop = new TurboApi.Region();
+    private final UnsafeBuffer output = new UnsafeBuffer(ByteBuffer.allocateDirect(0));
+    private IntBuffer outputPixels = IntBuffer.allocate(0);
+
+    /** Takes whether to use the functions of version 3. */
+    TurboJpeg(boolean crops) {
+        this.crops = crops;
+        long owned = handle;
+        if (owned == 0) {
+            throw new OutOfMemoryError("libjpeg-turbo has no memory for a decoder");
+        }
+        CLEANER.register(this, () -> Version2.tjDestroy(owned));
+        if (crops) {
+            Version3.tj3Set(handle, Version3.PARAMETER_SCAN_LIMIT, MAX_SCANS);
+        }
+    }
+
+    static Optional<JpegDecoder> decoder() {
+        return TurboLibrary.VERSION == 0 ? Optional.empty() : Optional.of(new TurboJpeg(TurboLibrary.VERSION >= 3));
+    }
+
+    @Override
+    public int maxReduction() {
+        return 8;
+    }
+
+    @Override
+    public void decode(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
+        try {
+            if (!crops || !decodePart(image, reduction, left, top, region)) {
+                decodeWhole(image, reduction, left, top, region);
+            }
+        } finally {
+            Reference.reachabilityFence(image);
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** Returns false for an image that cannot be cropped, since its subsampling is unusual. */
+    private boolean decodePart(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
+        long jpeg = image.bytes().addressOffset();
+        int unit = image.unitWidth() / reduction;
+        int first = Math.max(0, left - MARGIN) / unit * unit;
+        int width = Math.min(StoredImage.reduced(image.width(), reduction), left + region.width() + MARGIN) - first;
+        check(Version3.tj3DecompressHeader(handle, jpeg, image.length()));
+        check(Version3.tj3SetScalingFactor(handle, factor.oneOver(reduction)));
+        if (Version3.tj3SetCroppingRegion(handle, crop.at(first, top, width, region.height())) != 0) {
+            return false;
+        }
+        long pixels = reserve(width, region.height());
+        check(Version3.tj3Decompress8(handle, jpeg, image.length(), pixels, width * Integer.BYTES, format(image)));
+        copy(left - first, width, region);
+        return true;
+    }
+
+    private void decodeWhole(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
+        int width = StoredImage.reduced(image.width(), reduction);
+        int height = StoredImage.reduced(image.height(), reduction);
+        long pixels = reserve(width, height);
+        if (crops) {
+            check(Version3.tj3SetCroppingRegion(handle, crop.at(0, 0, 0, 0)));
+        }
+        check(Version2.tjDecompress2(
+                handle,
+                image.bytes().addressOffset(),
+                new NativeLong(image.length()),
+                pixels,
+                width,
+                width * Integer.BYTES,
+                height,
+                format(image),
+                Version2.FLAG_LIMIT_SCANS));
+        copy(top * width + left, width, region);
+    }
+
+    private static int format(JpegStream image) {
+        return image.components() == JpegStream.CMYK ? TurboApi.PIXELS_CMYK : TurboApi.PIXELS_RGBA;
+    }
+
+    /** Returns the address of room for the decoder's output. */
+    private long reserve(int width, int height) {
+        int bytes = width * height * Integer.BYTES;
+        if (bytes > output.capacity()) {
+            ByteBuffer larger = ByteBuffer.allocateDirect(Math.max(bytes, output.capacity() + output.capacity() / 4));
+            output.wrap(larger);
+            outputPixels = larger.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
+        }
+        return output.addressOffset();
+    }
+
+    private void copy(int start, int stride, Pixels region) {
+        for (int row = 0; row < region.height(); row++) {
+            outputPixels.get(start + row * stride, region.packed(), row * region.width(), region.width());
+        }
+    }
+
+    private void check(int status) throws IOException {
+        if (status != 0) {
+            boolean warns = Version2.tjGetErrorCode(handle) == Version2.ERROR_WARNING;
+            String message = Version2.tjGetErrorStr2(handle);
+            if (!warns || LOST_PIXELS.matcher(message).find()) {
+                throw new IOException(message);
+            }
+        }
+    }
+}

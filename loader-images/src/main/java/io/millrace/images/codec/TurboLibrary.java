@@ -1,0 +1,48 @@
+package io.millrace.images.codec;
+
+import java.lang.System.Logger.Level;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+
+/** Finds and binds the system's libjpeg-turbo once, and says how to get it if it is missing or old. */
+final class TurboLibrary {
+    /** Names the library's file, or is {@value #NONE} to do without it. */
+    static final String VARIABLE = "MILLRACE_TURBOJPEG";
+
+    /** The version whose functions are bound: 2 or 3, or 0 for none. */
+    static final int VERSION = bind(System.getenv().getOrDefault(VARIABLE, ""));
+
+    private static final String NONE = "none";
+    private static final String ADVICE = "install libjpeg-turbo 3 (conda-forge: libjpeg-turbo; Homebrew: jpeg-turbo) and set "
+            + VARIABLE + " to the path of its " + "libturbojpeg";
+
+    private TurboLibrary() {}
+
+    private static int bind(String named) {
+        if (named.equals(NONE)) {
+            return 0;
+        }
+        System.Logger log = System.getLogger("io.millrace");
+        NativeLibrary library;
+        try {
+            library = NativeLibrary.getInstance(named.isEmpty() ? "turbojpeg" : named);
+            if (Native.POINTER_SIZE != Long.BYTES) {
+                throw new UnsatisfiedLinkError("this is no 64-bit JVM");
+            }
+            Native.register(TurboApi.Version2.class, library);
+        } catch (LinkageError e) {
+            log.log(Level.DEBUG, "libjpeg-turbo cannot be loaded", e);
+            String cause = named.isEmpty() ? "libjpeg-turbo was not found" : VARIABLE + " is " + named + ", which cannot be loaded as TurboJPEG";
+            log.log(named.isEmpty() ? Level.INFO : Level.WARNING, cause + ", so JPEGs are decoded at about half the speed; " + ADVICE);
+            return 0;
+        }
+        try {
+            Native.register(TurboApi.Version3.class, library);
+            return 3;
+        } catch (UnsatisfiedLinkError e) {
+            log.log(Level.INFO, library.getFile() + " is too old to decode only a crop, which is faster; " + ADVICE);
+            return 2;
+        }
+    }
+}
