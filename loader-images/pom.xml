@@ -41,13 +41,7 @@
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
     </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer</artifactId>
-      <version>0.30.0</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
+    </dependencies>
 
   <build>
     <plugins>
@@ -83,6 +77,25 @@
                 <arg>--add-reads=io.millrace.images=jdk.incubator.vector</arg>
                 <arg>-implicit:none</arg>
               </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>with-nothing-installed</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>-Dmillrace.test.plain=true ${test.jvm.options}</argLine>
+              <environmentVariables>
+                <MILLRACE_TURBOJPEG>none</MILLRACE_TURBOJPEG>
+              </environmentVariables>
+              <groups>kernels</groups>
+              <reportNameSuffix>plain</reportNameSuffix>
             </configuration>
           </execution>
         </executions>

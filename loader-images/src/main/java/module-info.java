@@ -13,6 +13,11 @@ module io.millrace.images {
             com.sun.jna;
 
     // As in META-INF/services, which serves the class path.
+    provides io.millrace.Format with
+            io.millrace.images.ImageFolderFormat,
+            io.millrace.images.WebDatasetFormat;
+    provides io.millrace.ImageImporter with
+            io.millrace.images.ImageImport;
     provides io.millrace.source.ImageCodec with
             io.millrace.images.codec.Codec;
 }

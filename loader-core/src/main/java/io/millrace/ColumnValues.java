@@ -71,6 +71,11 @@ public final class ColumnValues {
         return of(new Given.Strings(joined.slice(), lengths));
     }
 
+    /** Takes an image file, such as a JPEG, for each record of an encoded column. Only their headers are checked. */
+    public static ColumnValues ofEncoded(List<ByteBuffer> files) {
+        return of(new Given.ImageFiles(files));
+    }
+
     /**
      * Gives the size of each variable axis of each record, record after record. That is one length a record for a
      * sequence, and its number of samples for a sparse column.

@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.kernel.Staging;
+import io.millrace.internal.mill.ImageInput;
 import io.millrace.internal.mill.MillWriter;
 import io.millrace.internal.mill.Refusals;
 import io.millrace.internal.mill.StoredColumn;
@@ -62,7 +63,7 @@ public final class ColumnWriter {
         layout = new ValueLayout(column);
         sizes = new int[layout.sizeCount()];
         fixedElements = column.fixedElements();
-        scalar = column.isFixed() && fixedElements == 1;
+        scalar = column.isFixed() && !column.isEncoded() && fixedElements == 1;
     }
 
     public Column column() {
@@ -182,6 +183,16 @@ public final class ColumnWriter {
     }
 
     /**
+     * Sets an {@linkplain Column#encoded encoded} column to an image file, such as a JPEG, which is stored as it is. Only
+     * its header is checked. Pixels that are put in such a column are stored as PNG.
+     */
+    public void putEncoded(byte[] file) {
+        writer.claim();
+        check(column.isEncoded() ? null : ImageInput.NOT_ENCODED);
+        putImage(ColumnValues.ofEncoded(List.of(ByteBuffer.wrap(file))));
+    }
+
+    /**
      * Sets a sparse value.
      *
      * @param counts how many entries each sample has
@@ -224,17 +235,21 @@ public final class ColumnWriter {
             meaning = widened;
             accepted = other;
         }
-        Spans spans = value.spans();
+        Spans spans = column.isEncoded() ? value.spans().asStored() : value.spans();
         int entry = value.entry();
         if (stored == null || stored.spans() != spans) {
             stored = new StoredColumn(column, index, spans, value.marksMissing());
         }
         try {
             stored.check(entry, entry + 1, writer.size());
-            for (int which = 0; which < sizes.length; which++) {
-                sizes[which] = stored.size(entry, which);
+            if (column.isEncoded()) {
+                ImageInput.of(column, stored, entry, entry + 1, writer.size()).putIn(file.record());
+            } else {
+                for (int which = 0; which < sizes.length; which++) {
+                    sizes[which] = stored.size(entry, which);
+                }
+                stored.copyValue(entry, room(), 0);
             }
-            stored.copyValue(entry, room(), 0);
         } catch (IllegalArgumentException e) {
             throw refused(e);
         }
@@ -294,7 +309,22 @@ public final class ColumnWriter {
     private void putNumbers(ElementType given, DirectBuffer values, int count, int[] shape) {
         require(type.isNumeric() && !column.isSparse(), "dense numbers");
         setSizes(count, shape);
-        convert(given, values, count, room());
+        if (column.isEncoded()) {
+            byte[] pixels = new byte[count];
+            convert(given, values, count, new UnsafeBuffer(pixels));
+            putImage(ColumnValues.of(pixels).withSizes(sizes));
+        } else {
+            convert(given, values, count, room());
+            set = true;
+        }
+    }
+
+    private void putImage(ColumnValues image) {
+        try {
+            ImageInput.of(column, index, writer.size(), 1, image.given()).putIn(file.record());
+        } catch (IllegalArgumentException e) {
+            throw refused(e);
+        }
         set = true;
     }
 
@@ -331,7 +361,7 @@ public final class ColumnWriter {
     private MutableDirectBuffer scalarRoom() {
         writer.claim();
         if (!scalar) {
-            require(type.isNumeric() && !column.isSparse(), "a number");
+            require(type.isNumeric() && !column.isSparse() && !column.isEncoded(), "a number");
             setSizes(1, NO_SHAPE);
         }
         return room();

@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.internal.cursor.Records;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Objects;
 import java.util.Set;
@@ -140,14 +141,20 @@ public final class Cursor {
 
     /** Returns a view of a column of the current record. It is valid until the cursor moves. */
     public Value value(String column) {
-        return value(walk.records.indexOf(column));
+        return at(walk.records.indexOf(column));
     }
 
     /** Like {@link #value(String)}, by the column's position in the schema. */
     public Value value(int column) {
-        dataset.checkOpen();
-        Walk own = reading();
-        return new Value(own, own.moves, own.records.at(column, own.position));
+        return at(Objects.checkIndex(column, walk.records.columnCount()));
+    }
+
+    /**
+     * Returns the image file that an {@linkplain io.millrace.schema.Column#encoded encoded} column stores for the current
+     * record, without decoding or copying it. The view is read-only, and borrowed like {@link Value#asByteBuffer}.
+     */
+    public ByteBuffer encoded(String column) {
+        return at(walk.records.indexOfFiles(column)).asByteBuffer();
     }
 
     /** Returns the current record's length in samples: its nominal length, or else its longest variable first axis. */
@@ -157,6 +164,12 @@ public final class Cursor {
         int length = own.records.length(own.position);
         own.checkValid();
         return length;
+    }
+
+    private Value at(int column) {
+        dataset.checkOpen();
+        Walk own = reading();
+        return new Value(own, own.moves, own.records.at(column, own.position));
     }
 
     /** Leaves the current record, which ends its values. */

@@ -3,9 +3,12 @@ package io.millrace;
 import io.millrace.internal.assembly.Content;
 import io.millrace.internal.assembly.FieldChecks;
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.assembly.ImageStep;
+import io.millrace.internal.assembly.Moments;
 import io.millrace.internal.assembly.Part;
 import io.millrace.internal.assembly.PartOptions;
 import io.millrace.schema.ElementType;
+import io.millrace.source.Pixels;
 import io.millrace.source.Source;
 import java.io.IOException;
 import java.util.Arrays;
@@ -13,6 +16,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Field.float32("image").scale(1f / 255).channelsFirst()
  * Field.join(Field.float32("age", "height").fill(0), Field.oneHot("group"))
  * Field.int64("tokens").pad()
+ * Field.float32("photo").randomResizedCrop(224).flip().scale(1f / 255).normalize(means, deviations)
  * }</pre>
  *
  * One column of a fixed shape gives {@code [records, ...shape]}; several are flattened and joined into
@@ -62,6 +67,10 @@ public final class Field {
 
     public static Field float64(String... columns) {
         return of(ElementType.FLOAT64, columns);
+    }
+
+    public static Field uint8(String... columns) {
+        return of(ElementType.UINT8, columns);
     }
 
     public static Field int32(String... columns) {
@@ -159,6 +168,84 @@ public final class Field {
         return new Field(newType, parts).onAll(steps -> steps.type = newType);
     }
 
+    /**
+     * Resizes images so that their shorter side has this length, as torchvision's {@code Resize} does. Like the other
+     * steps on images, it takes uint8 columns of the shape (height, width[, channels]), whether encoded or not.
+     */
+    public Field resize(int shorter) {
+        return onImages("resize", new ImageStep.Resize(shorter));
+    }
+
+    /** Keeps a square in the middle of each image. A smaller image is padded with zeros. */
+    public Field centerCrop(int side) {
+        return onImages("crop", new ImageStep.CenterCrop(side));
+    }
+
+    /**
+     * Keeps a square at a random place of each image; a smaller image is an error. Like all random steps, it depends only
+     * on the seed, the epoch, the record and the field's name. {@link Tensor#crop(int)} tells what it chose.
+     */
+    public Field randomCrop(int side) {
+        return randomCrop(side, 0);
+    }
+
+    /** Like {@link #randomCrop(int)}, after putting so many pixels of zeros around each image. */
+    public Field randomCrop(int side, int padding) {
+        return onImages("crop", new ImageStep.RandomCrop(side, padding));
+    }
+
+    /** Resizes to a square a random crop with 8% to all of an image's area, and an aspect from 3:4 to 4:3. */
+    public Field randomResizedCrop(int side) {
+        return randomResizedCrop(side, 0.08);
+    }
+
+    /** Like {@link #randomResizedCrop(int)}, with another least fraction of the area. */
+    public Field randomResizedCrop(int side, double minArea) {
+        return onImages("crop", new ImageStep.RandomResizedCrop(side, minArea));
+    }
+
+    /** Mirrors half of the images from left to right, at random. */
+    public Field flip() {
+        return onImages("flip", new ImageStep.Flip());
+    }
+
+    /**
+     * Lets your own code change each image's levels in place, at this point among the steps on images. It runs on the
+     * loader's threads, and may keep neither argument.
+     */
+    public Field editPixels(BiConsumer<Pixels, RandomGenerator> edit) {
+        return onImages("edit", new ImageStep.Edit(edit));
+    }
+
+    /**
+     * Subtracts a mean from each channel and divides it by a deviation, after any scale so far. The channels are the
+     * stored last axis, and a single mean and deviation serve them all.
+     */
+    public Field normalize(double[] means, double[] deviations) {
+        if (means.length == 0
+                || means.length != deviations.length
+                || !Arrays.stream(means).allMatch(Double::isFinite)
+                || !Arrays.stream(deviations).allMatch(deviation -> deviation > 0 && Double.isFinite(deviation))) {
+            throw new IllegalArgumentException("normalizing needs as many finite means as positive deviations, not "
+                    + Arrays.toString(means) + " and " + Arrays.toString(deviations));
+        }
+        return onValues("normalize", (column, steps) -> {
+            if (steps.moments != null || steps.scale == 0) {
+                throw new IllegalArgumentException("column \"" + column
+                        + "\" can be normalized or standardized only once, and not after a scale of 0");
+            }
+            // (value * scale - mean) / deviation is (value - mean / scale) / deviation * scale.
+            double scale = steps.scale;
+            steps.moments = new Moments(
+                    true,
+                    Arrays.stream(means).map(mean -> mean / scale).boxed().toList(),
+                    Arrays.stream(deviations).boxed().toList());
+            steps.normalizes = true;
+            steps.earlyFill = steps.lateFill / scale;
+            steps.lateFill = Double.NaN;
+        });
+    }
+
     /** Multiplies the values. */
     public Field scale(double factor) {
         if (!Double.isFinite(factor)) {
@@ -244,12 +331,32 @@ public final class Field {
         });
     }
 
+    /** Returns the columns that it is made from, one for each part that has one. */
+    public List<String> columns() {
+        return parts.stream()
+                .flatMap(part -> part.content() instanceof Content.OfColumn content
+                        ? Stream.of(content.column())
+                        : Stream.empty())
+                .toList();
+    }
+
     FieldSpec check(String name, Source source) throws IOException {
         return FieldChecks.check(source, name, type, parts);
     }
 
     private static Field single(@Nullable ElementType type, Content content) {
         return new Field(type, List.of(new Part(content, new PartOptions())));
+    }
+
+    private Field onImages(String verb, ImageStep step) {
+        return onValues(verb, (column, steps) -> {
+            if (steps.moments != null && step.needsLevels()) {
+                throw new IllegalArgumentException(
+                        verb + " column \"" + column + "\" before normalizing or standardizing it");
+            }
+            steps.imageSteps =
+                    Stream.concat(steps.imageSteps.stream(), Stream.of(step)).toList();
+        });
     }
 
     private Field onAll(Consumer<PartOptions> change) {

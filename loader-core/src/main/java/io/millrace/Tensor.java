@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.assembly.Crops;
 import io.millrace.internal.assembly.TensorData;
 import io.millrace.internal.assembly.Views;
 import io.millrace.internal.kernel.Elements;
@@ -161,6 +162,26 @@ public final class Tensor {
     /** Returns the shape of those elements, as a new array. */
     public int[] shape(int record, int column) {
         return batch.confirmed(data().shape(record, column));
+    }
+
+    /** Returns what part of a record's stored image the tensor shows, for a field with steps on images. */
+    public Crop crop(int record) {
+        return crop(record, 0);
+    }
+
+    /** Like {@link #crop(int)}, for one of a joined field's columns. */
+    public Crop crop(int record, int column) {
+        Objects.checkIndex(record, batch.size());
+        if (!data().hasCrops(column)) {
+            throw new IllegalStateException("tensor \"" + name() + "\" has no steps on images, so it has no crops");
+        }
+        Crops crops = data.crops();
+        return batch.confirmed(new Crop(
+                crops.get(record, column, Crops.LEFT),
+                crops.get(record, column, Crops.TOP),
+                crops.get(record, column, Crops.WIDTH),
+                crops.get(record, column, Crops.HEIGHT),
+                crops.get(record, column, Crops.FLIPPED) != 0));
     }
 
     public boolean isSparse() {

@@ -4,16 +4,19 @@ import io.millrace.Field;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 
 /** Parses {@code NAME:TYPE=PART[,PART...]}, where a part is a column or a step such as {@code scale(PART,0.5)}. */
 final class FieldSyntax {
     private static final Pattern HEAD = Pattern.compile("\\s*([^=]+?)(?::\\s*(\\w+))?\\s*=");
     private static final String STEPS =
-            "scale, fill, missing, chw, dense, pad, padto, onehot, lengths, mask, segments and positions";
+            "scale, fill, missing, chw, dense, pad, padto, onehot, lengths, mask, segments, positions, resize,"
+ + " centercrop, randomcrop, randomresizedcrop, flip and normalize";
     private static final int MAX_DEPTH = 32;
 
     private final String text;
@@ -66,7 +69,7 @@ final class FieldSyntax {
             at = end;
             return Field.stored(column);
         }
-        scaled |= step.equals("scale");
+        scaled |= step.equals("scale") || step.equals("normalize");
         Field field =
                 switch (step) {
                     case "scale" -> part(depth + 1).scale(number());
@@ -76,6 +79,12 @@ final class FieldSyntax {
                     case "dense" -> part(depth + 1).dense();
                     case "pad" -> padded(part(depth + 1));
                     case "padto" -> padded(part(depth + 1).padTo(length()));
+                    case "resize" -> part(depth + 1).resize(length());
+                    case "centercrop" -> part(depth + 1).centerCrop(length());
+                    case "randomcrop" -> part(depth + 1).randomCrop(length(), isNext(',') ? length() : 0);
+                    case "randomresizedcrop" -> randomResizedCrop(part(depth + 1), length());
+                    case "flip" -> part(depth + 1).flip();
+                    case "normalize" -> normalized(part(depth + 1));
                     case "onehot" -> oneHot(column());
                     case "lengths" -> Field.lengths(column());
                     case "mask" -> Field.mask(column());
@@ -130,6 +139,22 @@ final class FieldSyntax {
         String name = text.substring(at, end).replace(quote + quote, quote);
         at = end + 1;
         return name;
+    }
+
+    private Field randomResizedCrop(Field field, int side) {
+        return isNext(',') ? field.randomResizedCrop(side, number()) : field.randomResizedCrop(side);
+    }
+
+    private Field normalized(Field field) {
+        DoubleStream.Builder numbers = DoubleStream.builder();
+        do {
+            numbers.add(number());
+        } while (isNext(','));
+        double[] all = numbers.build().toArray();
+        if (all.length % 2 != 0) {
+            throw fault("normalize takes the means and then as many deviations, not " + all.length + " numbers");
+        }
+        return field.normalize(Arrays.copyOf(all, all.length / 2), Arrays.copyOfRange(all, all.length / 2, all.length));
     }
 
     private Field padded(Field field) {

@@ -24,21 +24,27 @@ public final class Column {
     private final String name;
     private final ElementType type;
     private final int[] shape;
-    private final boolean sparse;
+    private final Kind kind;
     private final Map<String, Attribute> attributes;
     private final List<Double> histogramBreaks;
+
+    private enum Kind {
+        DENSE,
+        SPARSE,
+        ENCODED
+    }
 
     private Column(
             String name,
             ElementType type,
             int[] shape,
-            boolean sparse,
+            Kind kind,
             Map<String, Attribute> attributes,
             List<Double> histogramBreaks) {
         this.name = name;
         this.type = type;
         this.shape = shape;
-        this.sparse = sparse;
+        this.kind = kind;
         this.attributes = attributes;
         this.histogramBreaks = histogramBreaks;
         if (name.length() > Limits.NAME_LENGTH) {
@@ -47,18 +53,21 @@ public final class Column {
         }
         require(shape.length <= Limits.RANK, "has more than " + Limits.RANK + " axes");
         require(Arrays.stream(shape).allMatch(size -> size >= VARIABLE), "has an axis of negative size");
-        require(type.isNumeric() || !sparse, "is sparse, so it must be numeric");
+        require(type.isNumeric() || !isSparse(), "is sparse, so it must be numeric");
+        require(
+                !isEncoded() || (isImage() && shape.length == 3),
+                "is encoded, so it must be uint8 with a height, a width and 1 to 4 channels");
         require(type.isNumeric() || histogramBreaks.isEmpty(), "has a histogram, so it must be numeric");
         double bytes = type.bytes();
         for (int size : shape) {
             bytes *= Math.max(size, 1);
         }
-        require(sparse || bytes <= Limits.RECORD_BYTES, "needs more than the limit of 1 GiB for a record");
+        require(isSparse() || bytes <= Limits.RECORD_BYTES, "needs more than the limit of 1 GiB for a record");
     }
 
     /** Returns a dense column. No shape means a scalar; any axis may be {@link #VARIABLE}. */
     public static Column of(String name, ElementType type, int... shape) {
-        return new Column(name, type, shape.clone(), false, Map.of(), List.of());
+        return new Column(name, type, shape.clone(), Kind.DENSE, Map.of(), List.of());
     }
 
     /**
@@ -69,15 +78,29 @@ public final class Column {
         if (dimension < 0) {
             throw new IllegalArgumentException("sparse column \"" + name + "\" has a negative dimension");
         }
-        return new Column(name, type, new int[] {VARIABLE, dimension}, true, Map.of(), List.of());
+        return new Column(name, type, new int[] {VARIABLE, dimension}, Kind.SPARSE, Map.of(), List.of());
+    }
+
+    /**
+     * Returns this column of images, stored as image files such as JPEG. That is storage only: whatever reads the column
+     * gets pixels, through {@code loader-images}.
+     */
+    public Column encoded() {
+        require(!isSparse(), "is sparse, so it cannot be encoded");
+        return new Column(name, type, shape, Kind.ENCODED, attributes, histogramBreaks);
+    }
+
+    /** Returns this column with its values stored as they are read. */
+    public Column decoded() {
+        return isEncoded() ? new Column(name, type, shape, Kind.DENSE, attributes, histogramBreaks) : this;
     }
 
     public Column withName(String newName) {
-        return new Column(newName, type, shape, sparse, attributes, histogramBreaks);
+        return new Column(newName, type, shape, kind, attributes, histogramBreaks);
     }
 
     public Column withType(ElementType newType) {
-        return new Column(name, newType, shape, sparse, attributes, histogramBreaks);
+        return new Column(name, newType, shape, newType == type ? kind : decoded().kind, attributes, histogramBreaks);
     }
 
     public Column withAttribute(String key, Attribute value) {
@@ -88,7 +111,7 @@ public final class Column {
     public Column withAttributes(Map<String, Attribute> added) {
         Map<String, Attribute> all = new LinkedHashMap<>(attributes);
         all.putAll(added);
-        return new Column(name, type, shape, sparse, Collections.unmodifiableMap(all), histogramBreaks);
+        return new Column(name, type, shape, kind, Collections.unmodifiableMap(all), histogramBreaks);
     }
 
     /** Names what the numbers 0, 1, 2 and so on stand for. */
@@ -124,7 +147,7 @@ public final class Column {
                 name,
                 type,
                 shape,
-                sparse,
+                kind,
                 attributes,
                 Arrays.stream(breaks).boxed().toList());
     }
@@ -152,10 +175,22 @@ public final class Column {
     }
 
     public boolean isSparse() {
-        return sparse;
+        return kind == Kind.SPARSE;
     }
 
-    /** Tells whether every record's value takes the same number of bytes. */
+    /** Tells whether the values are {@linkplain #encoded stored as image files}. */
+    public boolean isEncoded() {
+        return kind == Kind.ENCODED;
+    }
+
+    /** Tells whether the values can be images: uint8 with a height, a width, and perhaps 1 to 4 channels. */
+    public boolean isImage() {
+        return type == ElementType.UINT8
+                && !isSparse()
+                && (shape.length == 2 || (shape.length == 3 && shape[2] >= 1 && shape[2] <= 4));
+    }
+
+    /** Tells whether every record's value takes the same number of bytes, once it is decoded. */
     public boolean isFixed() {
         return type.isNumeric() && variableAxes() == 0;
     }
@@ -205,7 +240,7 @@ public final class Column {
         String axes = Arrays.stream(shape)
                 .mapToObj(size -> size == VARIABLE ? "*" : Integer.toString(size))
                 .collect(Collectors.joining(",", "[", "]"));
-        return (sparse ? "sparse " : "") + type + (shape.length == 0 ? "" : axes);
+        return (isSparse() ? "sparse " : "") + type + (shape.length == 0 ? "" : axes);
     }
 
     @Override
@@ -217,7 +252,7 @@ public final class Column {
                 && name.equals(that.name)
                 && type == that.type
                 && Arrays.equals(shape, that.shape)
-                && sparse == that.sparse
+                && kind == that.kind
                 && attributes.equals(that.attributes)
                 && histogramBreaks.equals(that.histogramBreaks);
     }
@@ -229,7 +264,7 @@ public final class Column {
 
     @Override
     public String toString() {
-        return name + " " + signature();
+        return name + " " + signature() + (isEncoded() ? " encoded" : "");
     }
 
     private void require(boolean condition, String fault) {

@@ -48,6 +48,11 @@ public final class Cut {
             return windowSize;
         }
 
+        /** Returns where the window starts in the image, for a cut that does not resize. */
+        public int start() {
+            return boxStart + windowStart;
+        }
+
         private void reset(int size) {
             imageSize = size;
             boxStart = 0;

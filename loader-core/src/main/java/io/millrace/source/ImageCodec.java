@@ -1,8 +1,8 @@
 package io.millrace.source;
 
-import org.agrona.DirectBuffer;
-import java.io.IOException;
 import io.millrace.internal.kernel.Kernels;
+import java.io.IOException;
+import org.agrona.DirectBuffer;
 
 /**
  * Decodes and resizes images for the core, which knows no kind of image file. It is found through {@link

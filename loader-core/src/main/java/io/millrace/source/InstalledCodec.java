@@ -5,8 +5,9 @@ import java.util.ServiceLoader;
 
 /** Looks for the {@link ImageCodec} once, when it is first needed. */
 final class InstalledCodec {
-    private static final Optional<ImageCodec> FOUND =
-            ServiceLoader.load(ImageCodec.class, ImageCodec.class.getClassLoader()).findFirst();
+    private static final Optional<ImageCodec> FOUND = ServiceLoader.load(
+                    ImageCodec.class, ImageCodec.class.getClassLoader())
+            .findFirst();
 
     private InstalledCodec() {}
 

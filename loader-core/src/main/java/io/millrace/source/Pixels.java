@@ -1,8 +1,8 @@
 package io.millrace.source;
 
-import org.agrona.DirectBuffer;
-import org.agrona.MutableDirectBuffer;
+import io.millrace.internal.kernel.PixelKernels;
 import java.util.Objects;
+import org.agrona.MutableDirectBuffer;
 
 /**
  * An image of 1 to 4 channels, each with levels from 0 to 255: grey or RGB, and then alpha if the count is even.
@@ -68,14 +68,9 @@ public final class Pixels {
         return packed;
     }
 
-    /** Takes the levels from rows of bytes, channel by channel within each pixel, that are {@code stride} apart. */
-    public void readFrom(DirectBuffer source, int offset, int stride) {
-        Packing.pack(source, offset, stride, this);
-    }
-
     /** Writes the levels as bytes of the shape (height, width, channels). */
     public void writeTo(MutableDirectBuffer target, int offset) {
-        Packing.unpack(packed, 0, width * height, channels, target, offset);
+        PixelKernels.unpack(packed, width * height, channels, target, offset);
     }
 
     private int indexOf(int x, int y) {

@@ -1,9 +1,9 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.internal.plan.Batching;
+import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Step;
+import io.millrace.internal.plan.StepResolver;
 import io.millrace.schema.Column;
-import io.millrace.source.Source;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +21,22 @@ public final class Assembler {
 
     private final Inputs inputs;
     private final Layout[] layouts;
+    private final ImageWriter[][] images;
+    private final StepResolver resolver;
     private boolean located;
 
-    public Assembler(Source source, List<FieldSpec> fields, Batching batching, @Nullable Separator separator) {
-        inputs = new Inputs(source, fields, batching.maxLength() < Integer.MAX_VALUE);
-        LayoutChooser chooser = new LayoutChooser(source.name(), inputs, batching, separator);
-        layouts = fields.stream().map(chooser::of).toArray(Layout[]::new);
+    public Assembler(Plan plan, List<FieldSpec> fields, @Nullable Separator separator) {
+        inputs = new Inputs(plan.source(), fields, plan.batching().maxLength() < Integer.MAX_VALUE);
+        resolver = new StepResolver(plan);
+        LayoutChooser chooser =
+                new LayoutChooser(plan.source().name(), inputs, plan.batching(), separator, plan.seed());
+        layouts = new Layout[fields.size()];
+        images = new ImageWriter[fields.size()][];
+        for (int field = 0; field < layouts.length; field++) {
+            List<PartWriter> parts = chooser.writers(fields.get(field));
+            layouts[field] = chooser.of(fields.get(field), parts);
+            images[field] = parts.stream().filter(ImageWriter.class::isInstance).toArray(ImageWriter[]::new);
+        }
     }
 
     /**
@@ -43,6 +53,12 @@ public final class Assembler {
         }
         for (int field = 0; field < layouts.length; field++) {
             layouts[field].measure(step, tensors[field]);
+            if (images[field].length > 0) {
+                long[] keys = tensors[field].crops().reserve(step.count());
+                for (int entry = 0; entry < step.count(); entry++) {
+                    keys[entry] = resolver.randomKey(step, entry);
+                }
+            }
         }
     }
 
@@ -75,6 +91,9 @@ public final class Assembler {
     private void writeLocated(Step step, TensorData[] tensors, int from, int to) throws IOException {
         for (int field = 0; field < layouts.length; field++) {
             layouts[field].place(step, tensors[field], from, to);
+            for (ImageWriter writer : images[field]) {
+                writer.describeIn(tensors[field].crops());
+            }
         }
         long fitting = TILE_BYTES / (inputs.touchedBytes(from, to) + 1);
         int tile = (int) Math.max(MIN_TILE_RECORDS, Math.min(MAX_TILE_RECORDS, fitting));

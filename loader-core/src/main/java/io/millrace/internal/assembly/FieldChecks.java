@@ -54,7 +54,7 @@ public final class FieldChecks {
         int index = source.schema().indexOf(content.column(), source.name());
         Column column = source.schema().column(index);
         if (content instanceof Content.Values) {
-            checkValues(column, part.steps());
+            checkValues(afterImageSteps(index, part.steps()), part.steps());
             checkType(column, part.steps());
             checkMissing(index, part.steps());
             if (column.type().isFloat() || source.marksMissing(index)) {
@@ -89,6 +89,24 @@ public final class FieldChecks {
         return part;
     }
 
+    /** Checks a part's steps on images, if it has any, and returns its column as they leave it. */
+    private Column afterImageSteps(int index, PartOptions steps) {
+        Column column = source.schema().column(index);
+        if (steps.imageSteps.isEmpty()) {
+            return column;
+        }
+        require(
+                column.isImage() && !source.marksMissing(index),
+                column,
+                "steps on images need uint8 values with a height, a width and up to 4 channels, and none missing");
+        require(
+                column.rank() == 3 || !steps.channelsFirst,
+                column,
+                "its images have no axis of channels for " + Remedy.RECONSIDER_CHANNELS_FIRST,
+                Remedy.RECONSIDER_CHANNELS_FIRST);
+        return ImageStep.column(steps.imageSteps, column);
+    }
+
     private void checkValues(Column column, PartOptions steps) {
         if (!column.type().isNumeric()) {
             require(
@@ -117,9 +135,14 @@ public final class FieldChecks {
         if (moments != null) {
             int fitted = moments.means().size();
             require(
-                    denseNumbers && Moments.features(column, moments.perChannel()) == fitted,
+                    denseNumbers
+                            && (Moments.features(column, moments.perChannel()) == fitted
+                                    || (steps.normalizes && fitted == 1)),
                     column,
-                    "the standardizer was fitted on " + fitted + " dense features");
+                    steps.normalizes
+                            ? "it is normalized with " + fitted
+                                    + " means, but needs one, or one for each place of a dense last axis"
+                            : "the standardizer was fitted on " + fitted + " dense features");
         }
     }
 
@@ -157,7 +180,7 @@ public final class FieldChecks {
     /** A join passes its length on to all of its parts, so it is enough that one of them can be padded to it. */
     private void checkPadLengths() {
         Map<Integer, Boolean> used = new TreeMap<>();
-        field.parts().forEach(part -> used.merge(part.steps().padLength, varies(part.content()), Boolean::logicalOr));
+        field.parts().forEach(part -> used.merge(part.steps().padLength, varies(part), Boolean::logicalOr));
         used.forEach((length, isUsed) -> {
             if (length > 0 && !isUsed) {
                 throw field.refusal("cannot be padded to " + length + ": its first axis does not vary");
@@ -165,11 +188,12 @@ public final class FieldChecks {
         });
     }
 
-    private boolean varies(Content content) {
+    private boolean varies(Part part) {
+        Content content = part.content();
         if (!(content instanceof Content.OfColumn ofColumn) || content instanceof Content.Lengths) {
             return false;
         }
-        Column column = source.schema().column(ofColumn.column());
+        Column column = afterImageSteps(source.schema().indexOf(ofColumn.column()), part.steps());
         return Lengths.isSequence(column)
                 || (content instanceof Content.Values && !column.type().isNumeric());
     }

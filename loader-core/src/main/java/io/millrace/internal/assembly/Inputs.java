@@ -27,6 +27,7 @@ final class Inputs {
     private final Source source;
     private final boolean truncates;
     private final Map<String, Input> inputs = new HashMap<>();
+    private final Map<String, Input> imageFiles = new HashMap<>();
     private final List<Group> groups = new ArrayList<>();
 
     private record Group(int column, Spans spans, boolean composite) {}
@@ -40,7 +41,10 @@ final class Inputs {
         Map<Integer, Boolean> needsBytes = new LinkedHashMap<>();
         for (FieldSpec field : fields) {
             for (Part part : field.parts()) {
-                if (part.content() instanceof Content.OfColumn content) {
+                if (part.content() instanceof Content.Values values
+                        && source.schema().column(values.column()).isEncoded()) {
+                    imageFiles.computeIfAbsent(values.column(), this::addFiles);
+                } else if (part.content() instanceof Content.OfColumn content) {
                     boolean sizesOnly = content instanceof Content.Lengths || content instanceof Content.Marks;
                     needsBytes.merge(source.schema().indexOf(content.column()), !sizesOnly, Boolean::logicalOr);
                 }
@@ -63,8 +67,11 @@ final class Inputs {
         families.forEach(this::addGroups);
     }
 
-    Input of(String column) {
-        return Objects.requireNonNull(inputs.get(column));
+    /** Returns what a part is made from. For the values of an encoded column, that is their files. */
+    Input of(Part part) {
+        String column = ((Content.OfColumn) part.content()).column();
+        boolean files = part.content() instanceof Content.Values && imageFiles.containsKey(column);
+        return Objects.requireNonNull((files ? imageFiles : inputs).get(column));
     }
 
     /** Locates some of a step's entries. */
@@ -115,7 +122,11 @@ final class Inputs {
     }
 
     private static int touchLimit(Spans spans) {
-        return spans.column().isFixed() && spans.byteLength(0) > 2 * TOUCHED_BYTES ? STREAM_START_BYTES : TOUCHED_BYTES;
+        return spans.column().isEncoded()
+                ? STREAM_START_BYTES
+                : spans.column().isFixed() && spans.byteLength(0) > 2 * TOUCHED_BYTES
+                        ? STREAM_START_BYTES
+                        : TOUCHED_BYTES;
     }
 
     private void locate(Group group, Step step, int from, int to, boolean withBytes) throws IOException {
@@ -127,6 +138,12 @@ final class Inputs {
                 Composites.check(spans, entry, source.name(), step.ids()[entry]);
             }
         }
+    }
+
+    private Input addFiles(String name) {
+        Spans files = Spans.ofFiles(source.schema().column(name));
+        groups.add(new Group(source.schema().indexOf(name), files, false));
+        return new Input(files.column(), files, 0);
     }
 
     private void join(List<List<Member>> families, int column) {

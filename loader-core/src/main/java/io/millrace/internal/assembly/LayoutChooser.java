@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the writers and the layout for each field. */
@@ -17,13 +18,18 @@ record LayoutChooser(
         String sourceName,
         Inputs inputs,
         Batching batching,
-        @Nullable Separator separator) {
+        @Nullable Separator separator,
+        long seed) {
     private static final int LEAST_RUN = 8;
     private static final int MAX_SCALARS = 128;
 
-    Layout of(FieldSpec field) {
-        List<PartWriter> parts =
-                field.parts().stream().map(part -> writer(field, part)).toList();
+    List<PartWriter> writers(FieldSpec field) {
+        return IntStream.range(0, field.parts().size())
+                .mapToObj(index -> writer(field, index))
+                .toList();
+    }
+
+    Layout of(FieldSpec field, List<PartWriter> parts) {
         PartWriter first = parts.get(0);
         if (first instanceof NumberWriter && first.input.column().isSparse()) {
             if (batching.isPacked()) {
@@ -42,7 +48,8 @@ record LayoutChooser(
                 : new VariableLayout(parts, batching.maxLength());
     }
 
-    private PartWriter writer(FieldSpec field, Part part) {
+    private PartWriter writer(FieldSpec field, int index) {
+        Part part = field.parts().get(index);
         Content content = part.content();
         PartOptions steps = part.steps();
         if (content instanceof Content.Blank blank) {
@@ -53,7 +60,7 @@ record LayoutChooser(
             return new BlankWriter(
                     new PartWriter.Context(sourceName, field, new Input(shape, Spans.of(shape), 0), steps));
         }
-        Input input = inputs.of(((Content.OfColumn) content).column());
+        Input input = inputs.of(part);
         PartWriter.Context context = new PartWriter.Context(sourceName, field, input, steps);
         if (content instanceof Content.OneHot range) {
             return new OneHotWriter(context, range);
@@ -66,6 +73,10 @@ record LayoutChooser(
         }
         if (content instanceof Content.Marks marks) {
             return new MarkWriter(context, marks.mark(), batching.isPacked());
+        }
+        if (input.column().isEncoded() || !steps.imageSteps.isEmpty()) {
+            Column result = ImageStep.column(steps.imageSteps, input.column());
+            return new ImageWriter(context, index, result, arithmetic(List.of(context)), seed);
         }
         if (input.column().isSparse() && (steps.dense || steps.padded)) {
             return new ScatterWriter(context, arithmetic(List.of(context)));

@@ -1,6 +1,7 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.schema.ElementType;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,10 +10,16 @@ public final class PartOptions {
     /** The type that was asked for this part; null for its column's own. */
     public @Nullable ElementType type;
 
+    /** These come before all others. */
+    public List<ImageStep> imageSteps = List.of();
+
     /** Replaces NaN before standardizing; NaN for no fill. */
     public double earlyFill = Double.NaN;
 
     public @Nullable Moments moments;
+    /** Whether the moments were given rather than fitted. One pair may then serve every channel. */
+    public boolean normalizes;
+
     public double scale = 1;
     /** Replaces NaN last of all; NaN for no fill. */
     public double lateFill = Double.NaN;
@@ -34,8 +41,10 @@ public final class PartOptions {
     public PartOptions with(Consumer<PartOptions> change) {
         PartOptions copy = new PartOptions();
         copy.type = type;
+        copy.imageSteps = imageSteps;
         copy.earlyFill = earlyFill;
         copy.moments = moments;
+        copy.normalizes = normalizes;
         copy.scale = scale;
         copy.lateFill = lateFill;
         copy.allowsMissing = allowsMissing;

@@ -17,6 +17,7 @@ public final class TensorData {
     private final Memory values = new Memory();
     private final Memory indices = new Memory();
     private final Memory sampleOffsets = new Memory();
+    private final Crops crops;
     private @Nullable Destination lent;
 
     final int[] shape = new int[MAX_RANK];
@@ -38,6 +39,7 @@ public final class TensorData {
     public TensorData(FieldSpec field) {
         this.field = field;
         parts = field.parts().size();
+        crops = new Crops(parts);
     }
 
     /** Sends the elements to the caller's memory instead of its own. */
@@ -87,6 +89,15 @@ public final class TensorData {
 
     public Memory sampleOffsets() {
         return sampleOffsets;
+    }
+
+    public Crops crops() {
+        return crops;
+    }
+
+    /** Tells whether a part has steps on images, and so has {@link #crops}. */
+    public boolean hasCrops(int part) {
+        return !field.parts().get(part).steps().imageSteps.isEmpty();
     }
 
     public long bytes() {

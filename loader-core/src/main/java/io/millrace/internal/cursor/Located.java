@@ -52,10 +52,10 @@ public final class Located {
         }
     }
 
-    Located(Source source, int column) {
+    Located(Source source, int column, boolean files) {
         this.source = source;
         this.column = column;
-        spans = Spans.of(source.schema(), column);
+        spans = files ? Spans.ofFiles(source.schema().column(column)) : Spans.of(source.schema(), column);
         marksMissing =
                 spans.column().type().canBeMissing() && column != Source.NOMINAL_LENGTH && source.marksMissing(column);
     }

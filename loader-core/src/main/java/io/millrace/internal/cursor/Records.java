@@ -22,12 +22,13 @@ public abstract class Records {
             OutOfLine.find(MethodHandles.lookup(), Records.class, "lookUp", int.class, String.class);
 
     final Source source;
+    // Each column's values, and then each column's image files.
     final @Nullable Located[] columns;
     private @Nullable Lengths lengths;
 
     Records(Source source) {
         this.source = source;
-        columns = new Located[source.schema().columns().size()];
+        columns = new Located[2 * source.schema().columns().size()];
     }
 
     public abstract long size();
@@ -41,7 +42,16 @@ public abstract class Records {
     abstract Located locate(int column, long position) throws IOException;
 
     public final int columnCount() {
-        return columns.length;
+        return columns.length / 2;
+    }
+
+    /** Returns what stands for the files of an encoded column, where {@link #at} takes a column. */
+    public final int indexOfFiles(String column) {
+        int index = indexOf(column);
+        if (!source.schema().column(index).isEncoded()) {
+            throw new IllegalArgumentException("column \"" + column + "\" of " + source.name() + " is not encoded");
+        }
+        return columnCount() + index;
     }
 
     /** Returns a column's position in the schema. */
@@ -84,7 +94,7 @@ public abstract class Records {
     final Located column(int column) {
         Located values = columns[column];
         if (values == null) {
-            values = new Located(source, column);
+            values = new Located(source, column % columnCount(), column >= columnCount());
             VarHandle.releaseFence();
             columns[column] = values;
         }

@@ -86,8 +86,11 @@ public final class Arithmetic {
         return onlyScales() && (missingIntegers || Double.isNaN(lateFill));
     }
 
-    /** Returns the part for one of some interleaved channels. The features must be a multiple of the channels. */
+    /** Returns the part for one of some interleaved channels. The features are one, or a multiple of the channels. */
     public Arithmetic channel(int channel, int channels) {
+        if (centers.length <= 1) {
+            return this;
+        }
         double[] ownCenters = new double[centers.length / channels];
         double[] ownFactors = new double[ownCenters.length];
         for (int i = 0; i < ownCenters.length; i++) {
@@ -96,7 +99,25 @@ public final class Arithmetic {
         }
         Arithmetic own = new Arithmetic(earlyFill, ownCenters, ownFactors, scale, lateFill);
         own.missingIntegers = missingIntegers;
-        return centers.length == 0 ? this : own;
+        return own;
+    }
+
+    /**
+     * Returns three constants for each channel, with which a level from 0 to 255 becomes {@code (level - high - low) *
+     * factor} in float32. Returns none if the channels differ in another way, or if a result might not be finite.
+     */
+    public float[] channelConstants(int channels) {
+        float[] constants = new float[3 * channels];
+        boolean serves = centers.length <= 1 || centers.length == channels;
+        for (int channel = 0; channel < channels; channel++) {
+            float high = onlyScales() ? 0 : highCenters[channel];
+            float factor = onlyScales() ? floatScale.factor() : floatFactors[channel];
+            constants[3 * channel] = high;
+            constants[3 * channel + 1] = onlyScales() ? 0 : lowCenters[channel];
+            constants[3 * channel + 2] = factor;
+            serves &= Float.isFinite(2 * (Math.abs(high) + 0xFF) * factor);
+        }
+        return serves ? constants : new float[0];
     }
 
     /** Tells whether the result can be larger than a limit, given inputs up to {@code magnitude}. */

@@ -130,6 +130,9 @@ public final class Converter {
         firstElement = first;
         if (steps.hasMissingIntegers()) {
             takeOutMissing();
+        } else if (from == ElementType.UINT8 && to == from && steps.isNone()) {
+            System.arraycopy(in, 0, narrow, 0, elements);
+            return ALL_FIT;
         }
         OutOfLine.call(reading);
         if (!steps.isProduct() || (lane == Lane.DOUBLES && !steps.isNone())) {

@@ -54,7 +54,7 @@ public final class Destination {
         return array != null;
     }
 
-    boolean isOffHeap() {
+    public boolean isOffHeap() {
         return vectorTarget != null;
     }
 

@@ -18,7 +18,8 @@ public class Kernels {
     /** The fastest kernels that this JVM can run. */
     public static final Kernels BEST = choose();
 
-    static final int SLACK = 256;
+    /** How many spare elements an array has. */
+    public static final int SLACK = 256;
 
     private static final VarHandle SHORTS = view(short[].class);
     private static final VarHandle INTS = view(int[].class);
@@ -31,6 +32,10 @@ public class Kernels {
     /** Tells whether these kernels use the Vector API. */
     public boolean isVectorized() {
         return false;
+    }
+
+    PixelKernels pixels() {
+        return new PixelKernels();
     }
 
     /** Tells whether {@link #widen} converts between two types, whose every value must fit. */

@@ -39,6 +39,11 @@ final class VectorKernels extends Kernels {
     }
 
     @Override
+    PixelKernels pixels() {
+        return new VectorPixelKernels();
+    }
+
+    @Override
     boolean widens(ElementType from, ElementType to, boolean scaled) {
         return switch (from) {
             case UINT8, INT8 -> to == ElementType.FLOAT32;
@@ -377,6 +382,13 @@ final class VectorKernels extends Kernels {
 
     static FloatVector bytesAsFloats(byte[] in, int index, int mask, float factor) {
         return asFloats(bytesAt(in, index).and(mask)).mul(factor);
+    }
+
+    static FloatVector levelsAsFloats(int[] pixels, int index, int shift, float high, float low, float factor) {
+        IntVector levels = IntVector.fromArray(INTS, pixels, index)
+                .lanewise(VectorOperators.LSHR, shift)
+                .and(0xFF);
+        return asFloats(levels).sub(high).sub(low).mul(factor);
     }
 
     static FloatVector shortsAsFloats(byte[] in, int index, int mask, float factor) {

@@ -68,6 +68,20 @@ final class VectorStores {
         PUT_FLOATS.invokeExact(VectorKernels.bytesAsFloats(in, last, mask, factor), out, at + last * Float.BYTES);
     }
 
+    /** Converts one channel of packed pixels; see {@link PixelKernels#toPlanes}. */
+    static void levelsToFloats(int[] in, int from, int count, int channel, float[] constants, Object out, int at)
+            throws Throwable {
+        int shift = channel * Byte.SIZE;
+        float high = constants[3 * channel];
+        float low = constants[3 * channel + 1];
+        float factor = constants[3 * channel + 2];
+        for (int next = 0; next < count; next += FLOATS) {
+            int i = Math.min(next, count - FLOATS);
+            PUT_FLOATS.invokeExact(
+                    VectorKernels.levelsAsFloats(in, from + i, shift, high, low, factor), out, at + i * Float.BYTES);
+        }
+    }
+
     static void shortsToFloats(byte[] in, int count, int mask, float factor, Object out, int at) throws Throwable {
         int last = count - FLOATS;
         for (int i = 0; i < last; i += FLOATS) {

@@ -23,7 +23,7 @@ final class Frames {
     static final long CHUNK_MAGIC = 0x4b4e48434c4c494dL; // MILLCHNK
     static final int FIRST_VERSION = 1;
 
-    /** The version of a file that has missing integers, which a reader of the first would take for numbers. */
+    /** The version of a file that has missing integers or encoded images, which a reader of the first would misread. */
     static final int NEWEST_VERSION = 2;
 
     static final int ALIGNMENT = 64;

@@ -1,5 +1,6 @@
 package io.millrace.internal.mill;
 
+import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -30,7 +31,17 @@ public record Given(Content content, int[] sizes, int[] counts, int[] indices, B
 
     public record Texts(List<String> texts) implements Content {}
 
+    /** An image file for each record of an encoded column: what remains in each buffer. */
+    public record ImageFiles(List<ByteBuffer> files) implements Content {}
+
     public static Given of(Content content) {
         return new Given(content, NONE, NONE, NONE, new BitSet(0));
+    }
+
+    /** Refuses values that a column cannot take, and returns the others ready to be copied. */
+    ColumnInput checked(Column column, int index, long firstRecord, int records) {
+        return column.isEncoded()
+                ? ImageInput.of(column, index, firstRecord, records, this)
+                : GivenColumn.of(column, index, firstRecord, records, this);
     }
 }

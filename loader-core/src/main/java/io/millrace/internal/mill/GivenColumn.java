@@ -45,6 +45,9 @@ abstract class GivenColumn implements ColumnInput {
     }
 
     static GivenColumn of(Column column, int index, long firstRecord, int records, Given given) {
+        if (given.content() instanceof Given.ImageFiles) {
+            throw Refusals.of(firstRecord, column, ImageInput.NOT_ENCODED);
+        }
         boolean numbers = given.content() instanceof Given.Numbers;
         if (numbers != column.type().isNumeric()) {
             throw Refusals.of(firstRecord, column, "cannot take " + (numbers ? "numbers" : "strings"));

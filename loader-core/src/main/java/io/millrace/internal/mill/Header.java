@@ -1,5 +1,6 @@
 package io.millrace.internal.mill;
 
+import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import io.millrace.source.DataFile;
@@ -14,7 +15,10 @@ final class Header {
         byte[] schemaBytes = SchemaCodec.encode(schema);
         return Frames.seal(Frames.allocate(Frames.headerBytes(schemaBytes.length))
                 .putLong(Frames.FILE_MAGIC)
-                .putInt(hasMissingIntegers ? Frames.NEWEST_VERSION : Frames.FIRST_VERSION)
+                .putInt(
+                        hasMissingIntegers || schema.columns().stream().anyMatch(Column::isEncoded)
+                                ? Frames.NEWEST_VERSION
+                                : Frames.FIRST_VERSION)
                 .putInt(schemaBytes.length)
                 .put(schemaBytes));
     }

@@ -38,6 +38,11 @@ public final class SchemaCodec {
 
     private static final int SCALAR = -1;
 
+    // The kinds of column.
+    private static final int DENSE = 0;
+    private static final int SPARSE = 1;
+    private static final int ENCODED = 2;
+
     private final ExpandableArrayBuffer out = new ExpandableArrayBuffer();
     private int length;
 
@@ -86,7 +91,7 @@ public final class SchemaCodec {
     private void putColumn(Column column) {
         putText(column.name());
         putInt(TYPES.indexOf(column.type()));
-        putInt(column.isSparse() ? 1 : 0);
+        putInt(column.isSparse() ? SPARSE : column.isEncoded() ? ENCODED : DENSE);
         putInt(column.rank());
         Arrays.stream(column.shape()).forEach(this::putInt);
         putInt(column.histogramBreaks().size());
@@ -97,17 +102,22 @@ public final class SchemaCodec {
     private static Column column(ByteBuffer in) {
         String name = text(in);
         ElementType type = type(in);
-        boolean sparse = in.getInt() != 0;
+        int kind = in.getInt();
         int[] shape = new int[count(in, Integer.BYTES)];
         Arrays.setAll(shape, axis -> in.getInt());
         double[] breaks = new double[count(in, Double.BYTES)];
         Arrays.setAll(breaks, edge -> in.getDouble());
-        if (sparse && shape.length != 2) {
+        if (kind == SPARSE && shape.length != 2) {
             throw new IllegalArgumentException("sparse column \"" + name + "\" has " + shape.length + " axes");
         }
-        return (sparse ? Column.sparse(name, type, shape[1]) : Column.of(name, type, shape))
-                .withHistogram(breaks)
-                .withAttributes(attributes(in));
+        Column column =
+                switch (kind) {
+                    case DENSE -> Column.of(name, type, shape);
+                    case SPARSE -> Column.sparse(name, type, shape[1]);
+                    case ENCODED -> Column.of(name, type, shape).encoded();
+                    default -> throw new IllegalArgumentException("there is no kind of column " + kind);
+                };
+        return column.withHistogram(breaks).withAttributes(attributes(in));
     }
 
     private void putAttributes(Map<String, Attribute> attributes) {

@@ -48,7 +48,9 @@ public final class SourceCopy {
                 bytes += layout.length(next);
             }
             Column other = source.schema().column(theirs[first]);
-            Spans spans = next - first > 1 ? Spans.reaching(other, bytes) : Spans.of(other);
+            Spans spans = next - first > 1
+                    ? Spans.reaching(other, bytes)
+                    : schema.column(first).isEncoded() ? Spans.ofFiles(other) : Spans.of(other);
             columns.add(new StoredColumn(schema.column(first), first, spans, source.marksMissing(theirs[first])));
         }
     }
@@ -81,7 +83,7 @@ public final class SourceCopy {
 
     /** Copies a block, and returns its bytes. */
     private long copy(long first, int count) throws IOException {
-        List<ColumnInput> inputs = new ArrayList<>(columns);
+        List<ColumnInput> inputs = new ArrayList<>();
         for (StoredColumn column : columns) {
             Spans spans = column.spans();
             spans.loadRange(source, theirs[column.index()], first, count);
@@ -91,6 +93,8 @@ public final class SourceCopy {
                 Composites.check(spans, entry, source.name(), first + entry);
             }
             column.check(0, count, file.records());
+            Column target = schema.column(column.index());
+            inputs.add(target.isEncoded() ? ImageInput.of(target, column, 0, count, file.records()) : column);
         }
         if (schema.hasNominalLengths()) {
             int[] samples = lengths.of(LongStream.range(first, first + count).toArray(), 0, count);
@@ -117,6 +121,7 @@ public final class SourceCopy {
         Column column = schema.column(index);
         Column other = source.schema().column(theirs[index]);
         return column.isFixed()
+                && !column.isEncoded()
                 && new Conversion(other.type(), column.type()).isCopy()
                 && Arrays.equals(column.shape(), other.shape());
     }

@@ -16,14 +16,18 @@ final class ColumnTable {
         html.section(
                 "Columns",
                 (columns.size() < all ? "The first " + columns.size() + " of " + Html.count(all) + ". " : "")
-                        + "Statistics cover every value. Histograms that the file does not store are of a sample.");
+                        + "Statistics cover every value"
+                        + (columns.stream().anyMatch(Column::isEncoded)
+                                ? ", but of encoded images at most " + Measured.IMAGES
+                                : "")
+                        + ". Histograms that the file does not store are of a sample.");
         html.add("<div class=scroll><table><tr><th>Name<th>Type<th class=n>Min<th class=n>Max<th class=n>Mean")
                 .add("<th class=n>Deviation<th class=n>Missing<th class=n>Not finite<th>Histogram");
         for (int index = 0; index < columns.size(); index++) {
             Column column = columns.get(index);
             html.add("\n<tr><td class=name>{}<td><code>{}</code>", Html.shortened(column.name()), column.signature());
             if (column.type().isNumeric()) {
-                addStatistics(html, data, column);
+                addStatistics(html, Measured.records(data, column), column);
             } else {
                 html.add("<td colspan=7>");
             }

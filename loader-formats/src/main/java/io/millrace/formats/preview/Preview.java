@@ -1,6 +1,7 @@
 package io.millrace.formats.preview;
 
 import io.millrace.Dataset;
+import io.millrace.Field;
 import io.millrace.Progress;
 import io.millrace.WriteOptions;
 import io.millrace.schema.Attribute;
@@ -11,6 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +26,7 @@ import java.util.stream.Stream;
  * Preview.of(data.withShuffle(Shuffle.seed(42))).writeTo(Path.of("train.html"));
  * }</pre>
  *
- * It reads a few thousand records at most, besides a pass over any column whose statistics are not stored.
+ * It reads a few thousand records at most, besides a pass over any column whose statistics are not stored and that is not encoded.
  */
 public final class Preview {
     private static final int MAX_COLUMNS = 256;
@@ -34,13 +36,23 @@ public final class Preview {
     private final Dataset data;
     private final List<Column> columns;
 
-    private Preview(Dataset data) {
+    private final Map<String, Field> fields;
+
+    private Preview(Dataset data, Map<String, Field> fields) {
+        this.fields = fields;
         this.data = data;
         columns = data.schema().columns().stream().limit(MAX_COLUMNS).toList();
     }
 
     public static Preview of(Dataset data) {
-        return new Preview(data);
+        return new Preview(data, Map.of());
+    }
+
+    /** Also shows what a field makes of some images, beside the images themselves. */
+    public Preview withField(String name, Field field) {
+        Map<String, Field> more = new LinkedHashMap<>(fields);
+        more.put(name, field);
+        return new Preview(data, more);
     }
 
     /** Returns the page. */
@@ -70,8 +82,11 @@ public final class Preview {
             addHead(html);
             ColumnTable.add(html, data, columns, progress);
             if (data.size() > 0) {
+                for (Map.Entry<String, Field> field : fields.entrySet()) {
+                    FieldSheet.add(html, data, field.getKey(), field.getValue(), labels);
+                }
                 for (Column column : images) {
-                    ContactSheet.add(html, data, column, labels);
+                    new ContactSheet(data, column, labels).add(html, data);
                 }
                 ShufflePlot.add(html, data, labels);
                 RecordTable.add(

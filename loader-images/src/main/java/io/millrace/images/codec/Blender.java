@@ -60,7 +60,9 @@ class Blender {
             return new Blender();
         }
         try {
-            Blender.class.getModule().addReads(Class.forName("jdk.incubator.vector.Vector").getModule());
+            Blender.class
+                    .getModule()
+                    .addReads(Class.forName("jdk.incubator.vector.Vector").getModule());
             return Class.forName(Blender.class.getPackageName() + ".VectorBlender")
                     .asSubclass(Blender.class)
                     .getDeclaredConstructor()

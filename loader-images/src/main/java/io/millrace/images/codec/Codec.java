@@ -1,12 +1,12 @@
 package io.millrace.images.codec;
 
 import io.millrace.source.Cut;
-import org.agrona.DirectBuffer;
-import java.io.IOException;
 import io.millrace.source.ImageCodec;
-import org.jspecify.annotations.Nullable;
 import io.millrace.source.Pixels;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The core's way to this package. It lends each thread a {@link Decoder}. */
 public final class Codec implements ImageCodec {

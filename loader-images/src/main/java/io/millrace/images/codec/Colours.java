@@ -33,7 +33,10 @@ final class Colours {
     static int fromInvertedInks(int inks) {
         int light = inks >>> 24;
         return rgba(
-                multiply(inks & 0xFF, light), multiply((inks >> 8) & 0xFF, light), multiply((inks >> 16) & 0xFF, light), OPAQUE);
+                multiply(inks & 0xFF, light),
+                multiply((inks >> 8) & 0xFF, light),
+                multiply((inks >> 16) & 0xFF, light),
+                OPAQUE);
     }
 
     /** Turns RGBA pixels into the channels that an image is to have. Grey is the luma of ITU-R BT.601. */

@@ -1,13 +1,11 @@
 package io.millrace.images.codec;
 
-import java.io.EOFException;
-import javax.imageio.ImageIO;
-
 import io.millrace.source.Cut;
-import org.agrona.DirectBuffer;
-import java.io.IOException;
 import io.millrace.source.ImageCodec;
 import io.millrace.source.Pixels;
+import java.io.EOFException;
+import java.io.IOException;
+import org.agrona.DirectBuffer;
 
 /**
  * Makes a cut of an image file: it works out which stored pixels the cut draws on, decodes only those, turns them
@@ -17,7 +15,7 @@ final class Decoder {
     private static final long MAX_PIXELS = 250_000_000;
 
     /** After a reduction, the resampler must have this much shrinking left, which hides the decoder's cruder filter. */
-    private static final int LEAST_SHRINKING = Integer.getInteger("least", 2);
+    private static final int LEAST_SHRINKING = 2;
 
     private final JpegStream jpeg;
     private final Taps columns = new Taps();
@@ -49,7 +47,8 @@ final class Decoder {
     void decode(DirectBuffer file, Orientation turn, Cut cut, int channels, Pixels target) throws IOException {
         try {
             StoredImage image = open(file);
-            if (turn.width(image) != cut.x().imageSize() || turn.height(image) != cut.y().imageSize()) {
+            if (turn.width(image) != cut.x().imageSize()
+                    || turn.height(image) != cut.y().imageSize()) {
                 throw new IOException("it has " + turn.width(image) + "x" + turn.height(image) + " pixels, but "
                         + cut.x().imageSize() + "x" + cut.y().imageSize() + " are recorded for it");
             }
@@ -85,7 +84,9 @@ final class Decoder {
     }
 
     private static int reduction(Cut cut, int max) {
-        int shrinking = Math.min(cut.x().boxSize() / cut.x().resizedSize(), cut.y().boxSize() / cut.y().resizedSize());
+        int shrinking = Math.min(
+                cut.x().boxSize() / cut.x().resizedSize(),
+                cut.y().boxSize() / cut.y().resizedSize());
         return Math.min(max, Integer.highestOneBit(Math.max(1, shrinking / LEAST_SHRINKING)));
     }
 

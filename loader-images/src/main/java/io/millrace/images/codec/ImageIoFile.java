@@ -1,15 +1,6 @@
 package io.millrace.images.codec;
 
-import javax.imageio.ImageReader;
-import javax.imageio.stream.ImageInputStream;
-
-import org.agrona.DirectBuffer;
-import java.io.IOException;
-import javax.imageio.ImageIO;
-import java.util.stream.IntStream;
-import java.util.Iterator;
 import io.millrace.source.Pixels;
-
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
@@ -17,7 +8,14 @@ import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageReader;
+import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
+import org.agrona.DirectBuffer;
 
 /** Any image but a JPEG, read by whichever ImageIO plug-in knows it. A sample of 16 bits keeps its high byte. */
 final class ImageIoFile implements StoredImage {
@@ -43,7 +41,8 @@ final class ImageIoFile implements StoredImage {
         ImageInputStream in = new MemoryCacheImageInputStream(new ByteArrayInputStream(bytes));
         Iterator<ImageReader> readers = png ? ImageIO.getImageReadersByFormatName("png") : ImageIO.getImageReaders(in);
         if (!readers.hasNext()) {
-            throw new IOException(bytes.length == 0 ? "it is empty" : "it is no JPEG, PNG, BMP, GIF, TIFF or WebP image");
+            throw new IOException(
+                    bytes.length == 0 ? "it is empty" : "it is no JPEG, PNG, BMP, GIF, TIFF or WebP image");
         }
         ImageReader reader = readers.next();
         reader.setInput(in, false, true);
@@ -99,14 +98,17 @@ final class ImageIoFile implements StoredImage {
         for (int y = 0, to = 0; y < region.height(); y++) {
             raster.getPixels(left, top + y, region.width(), 1, samples);
             for (int at = 0; at < samples.length; at += bands) {
-                int pixel = model instanceof IndexColorModel palette ? listed(palette, samples[at]) : mixed(model, samples, at, bits);
+                int pixel = model instanceof IndexColorModel palette
+                        ? listed(palette, samples[at])
+                        : mixed(model, samples, at, bits);
                 pixels[to++] = (pixel & 0xFF) == transparentLevel ? pixel & 0xFF_FFFF : pixel;
             }
         }
     }
 
     private static int listed(IndexColorModel palette, int index) {
-        return Colours.rgba(palette.getRed(index), palette.getGreen(index), palette.getBlue(index), palette.getAlpha(index));
+        return Colours.rgba(
+                palette.getRed(index), palette.getGreen(index), palette.getBlue(index), palette.getAlpha(index));
     }
 
     private static int mixed(ColorModel model, int[] samples, int at, int[] bits) {
@@ -118,7 +120,8 @@ final class ImageIoFile implements StoredImage {
         if (model.getColorSpace().getType() == ColorSpace.TYPE_CMYK) {
             return Colours.fromInvertedInks(~Colours.rgba(first, second, third, level(samples, at, 3, bits)));
         }
-        return Colours.rgba(first, second, third, model.hasAlpha() ? level(samples, at, colours, bits) : Colours.OPAQUE);
+        return Colours.rgba(
+                first, second, third, model.hasAlpha() ? level(samples, at, colours, bits) : Colours.OPAQUE);
     }
 
     private static int level(int[] samples, int at, int band, int[] bits) {

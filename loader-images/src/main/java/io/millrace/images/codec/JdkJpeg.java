@@ -1,27 +1,27 @@
 package io.millrace.images.codec;
 
-import javax.imageio.ImageReader;
-import javax.imageio.stream.ImageInputStream;
-
-import java.io.IOException;
-import javax.imageio.ImageIO;
-import org.jspecify.annotations.Nullable;
 import io.millrace.source.Pixels;
-
 import java.awt.Rectangle;
 import java.awt.image.DataBufferByte;
 import java.awt.image.Raster;
+import java.io.IOException;
+import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
+import javax.imageio.ImageReader;
+import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
 import org.agrona.io.DirectBufferInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The JPEG decoder that needs nothing installed. It takes ImageIO's raw components and gives them libjpeg's meaning. */
 final class JdkJpeg implements JpegDecoder {
-    private final ImageReader reader = ImageIO.getImageReadersByFormatName("jpeg").next();
+    private final ImageReader reader =
+            ImageIO.getImageReadersByFormatName("jpeg").next();
     private @Nullable String loss;
 
     JdkJpeg() {
-        reader.addIIOReadWarningListener((source, warning) -> loss = LOST_PIXELS.matcher(warning).find() ? warning : loss);
+        reader.addIIOReadWarningListener(
+                (source, warning) -> loss = LOST_PIXELS.matcher(warning).find() ? warning : loss);
     }
 
     @Override
@@ -76,7 +76,9 @@ final class JdkJpeg implements JpegDecoder {
                 ? Colours.fromLumaAndChroma(first, second, third)
                 : Colours.rgba(first, second, third, Colours.OPAQUE);
         // YCCK inverts the first three inks once more.
-        return components < JpegStream.CMYK ? colour : ((lumaAndChroma ? ~colour : colour) & 0xFF_FFFF) | samples[at + 3] << 24;
+        return components < JpegStream.CMYK
+                ? colour
+                : ((lumaAndChroma ? ~colour : colour) & 0xFF_FFFF) | samples[at + 3] << 24;
     }
 
     /**
@@ -97,7 +99,8 @@ final class JdkJpeg implements JpegDecoder {
             int toNeighbour = (Math.max(0, Math.min(rows - 1, row + 2 * odd - 1)) - row) * stride;
             for (int at = row * stride; at < (row + 1) * stride; at++) {
                 if (at % 3 != 0) {
-                    samples[at] = (byte) ((3 * (repeated[at] & 0xFF) + (repeated[at + toNeighbour] & 0xFF) + 1 + odd) >> 2);
+                    samples[at] =
+                            (byte) ((3 * (repeated[at] & 0xFF) + (repeated[at + toNeighbour] & 0xFF) + 1 + odd) >> 2);
                 }
             }
         }

@@ -1,8 +1,8 @@
 package io.millrace.images.codec;
 
+import io.millrace.source.Pixels;
 import java.io.IOException;
 import java.util.regex.Pattern;
-import io.millrace.source.Pixels;
 
 /** Decodes the JPEG files that a {@link JpegStream} has prepared. For one thread. */
 interface JpegDecoder {

@@ -1,25 +1,23 @@
 package io.millrace.images.codec;
 
+import io.millrace.source.Pixels;
 import java.io.EOFException;
-
-import java.util.Arrays;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.agrona.DirectBuffer;
-import java.io.IOException;
-import java.util.List;
-import io.millrace.source.Pixels;
 import java.nio.charset.StandardCharsets;
-import org.agrona.concurrent.UnsafeBuffer;
-
+import java.util.Arrays;
+import java.util.List;
 import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * A JPEG file, copied into the plain form that every decoder reads alike. Reusable, for one thread.
  *
  * <p>The copy keeps native code away from a mapping, where a file that is cut short would kill the JVM. It leaves out
  * metadata and padding, states the colour space in one way, and starts with the standard Huffman tables, which frames
- * of Motion JPEG lack. So nothing depends on the image that a decoder saw before.
+ * of Motion JPEG lack. A decoder would otherwise use those of the image before.
  */
 final class JpegStream implements StoredImage {
     static final int CMYK = 4;
@@ -74,7 +72,8 @@ final class JpegStream implements StoredImage {
     }
 
     static boolean recognizes(DirectBuffer file) {
-        return file.capacity() >= Short.BYTES && file.getChar(0, ByteOrder.BIG_ENDIAN) == (MARKER << 8 | START_OF_IMAGE);
+        return file.capacity() >= Short.BYTES
+                && file.getChar(0, ByteOrder.BIG_ENDIAN) == (MARKER << 8 | START_OF_IMAGE);
     }
 
     /** Becomes a file. */
@@ -242,7 +241,14 @@ final class JpegStream implements StoredImage {
         if (!hasTables) {
             throw new IOException("it has no quantization table");
         }
-        copy(file, scan - Short.BYTES, file.capacity() - scan + Short.BYTES);
+        int end = file.capacity() - Short.BYTES;
+        while (end > scan && file.getChar(end, ByteOrder.BIG_ENDIAN) != (MARKER << 8 | END_OF_IMAGE)) {
+            end--; // Some cameras put more after the image.
+        }
+        if (end <= scan) {
+            throw new EOFException();
+        }
+        copy(file, scan - Short.BYTES, end - scan + 2 * Short.BYTES);
         stream.putByte(PREAMBLE.length - 1, (byte) (!hasLumaAndChroma() ? 0 : components == CMYK ? 2 : 1));
         return this;
     }
@@ -263,7 +269,10 @@ final class JpegStream implements StoredImage {
         putTable(out, 0x10, JPEGHuffmanTable.StdACLuminance);
         putTable(out, 0x11, JPEGHuffmanTable.StdACChrominance);
         out.put((byte) MARKER).put((byte) ADOBE).putShort((short) (TRANSFORM_OFFSET + 1));
-        out.put("Adobe".getBytes(StandardCharsets.US_ASCII)).putShort((short) 100).putInt(0).put((byte) 0);
+        out.put("Adobe".getBytes(StandardCharsets.US_ASCII))
+                .putShort((short) 100)
+                .putInt(0)
+                .put((byte) 0);
         return Arrays.copyOf(out.array(), out.position());
     }
 

@@ -1,13 +1,5 @@
 package io.millrace.images.codec;
 
-import java.util.stream.Collectors;
-import org.agrona.DirectBuffer;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-
 import com.drew.imaging.ImageMetadataReader;
 import com.drew.imaging.ImageProcessingException;
 import com.drew.imaging.jpeg.JpegMetadataReader;
@@ -19,8 +11,15 @@ import com.drew.metadata.exif.ExifReader;
 import com.drew.metadata.png.PngDirectory;
 import com.drew.metadata.xmp.XmpDirectory;
 import com.drew.metadata.xmp.XmpReader;
-import org.agrona.io.DirectBufferInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.agrona.DirectBuffer;
+import org.agrona.io.DirectBufferInputStream;
 
 /** Finds a file's orientation where Pillow looks for it: in its EXIF data, and else in its XMP data. */
 final class OrientationTag {
@@ -39,7 +38,10 @@ final class OrientationTag {
                     ? JpegMetadataReader.readMetadata(in, List.of(new ExifReader(), new XmpReader()))
                     : ImageMetadataReader.readMetadata(in, file.capacity());
             rawProfile(metadata).ifPresent(exif -> addExif(exif, metadata));
-            return inExif(metadata).or(() -> inXmp(metadata)).map(Orientation::of).orElse(Orientation.UPRIGHT);
+            return inExif(metadata)
+                    .or(() -> inXmp(metadata))
+                    .map(Orientation::of)
+                    .orElse(Orientation.UPRIGHT);
         } catch (ImageProcessingException | IOException | RuntimeException e) {
             return Orientation.UPRIGHT;
         }

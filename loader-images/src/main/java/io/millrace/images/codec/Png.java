@@ -1,13 +1,11 @@
 package io.millrace.images.codec;
 
 import java.io.EOFException;
-import javax.imageio.ImageIO;
-
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32;
 import java.io.IOException;
-import java.util.Set;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import java.util.zip.CRC32;
 
 /**
  * What ImageIO's reader overlooks in a PNG file: the checksums, and the transparent level of a grey image with fewer

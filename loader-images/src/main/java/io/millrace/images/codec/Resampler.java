@@ -38,7 +38,8 @@ final class Resampler {
             blender.blend(turned, columns, blended, BAND_ROWS, fourChannels);
             fromBand(blended, width, middle, row * width);
         }
-        blender.blend(middle, rows, target.reshape(width, rows.results(), channels).packed(), width, fourChannels);
+        blender.blend(
+                middle, rows, target.reshape(width, rows.results(), channels).packed(), width, fourChannels);
         Colours.scaleByAlpha(target, true);
     }
 

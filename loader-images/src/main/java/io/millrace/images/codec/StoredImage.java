@@ -1,7 +1,7 @@
 package io.millrace.images.codec;
 
-import java.io.IOException;
 import io.millrace.source.Pixels;
+import java.io.IOException;
 
 /** An image file whose header has been read. Its sizes are those before it is turned upright. */
 interface StoredImage {

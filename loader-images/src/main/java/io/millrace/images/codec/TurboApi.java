@@ -20,7 +20,15 @@ final class TurboApi {
         static native long tjInitDecompress();
 
         static native int tjDecompress2(
-                long handle, long jpeg, NativeLong size, long pixels, int width, int pitch, int height, int format, int flags);
+                long handle,
+                long jpeg,
+                NativeLong size,
+                long pixels,
+                int width,
+                int pitch,
+                int height,
+                int format,
+                int flags);
 
         static native int tjGetErrorCode(long handle);
 

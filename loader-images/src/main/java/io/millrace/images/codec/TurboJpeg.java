@@ -1,18 +1,18 @@
 package io.millrace.images.codec;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.io.IOException;
-import java.util.Optional;
-import io.millrace.source.Pixels;
-import java.lang.ref.Reference;
-import org.agrona.concurrent.UnsafeBuffer;
-
 import com.sun.jna.NativeLong;
 import io.millrace.images.codec.TurboApi.Version2;
 import io.millrace.images.codec.TurboApi.Version3;
+import io.millrace.source.Pixels;
+import java.io.IOException;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.util.Optional;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The fast JPEG decoder. With libjpeg-turbo 3 it decodes only the region; with version 2, the whole image. */
 final class TurboJpeg implements JpegDecoder {
@@ -25,23 +25,17 @@ final class TurboJpeg implements JpegDecoder {
     private static final int MAX_SCANS = 500;
 
     private final boolean crops;
-    private final long handle = Version2.tjInitDecompress();
+
     private final TurboApi.Fraction factor = new TurboApi.Fraction();
     private final TurboApi.Region crop = new TurboApi.Region();
     private final UnsafeBuffer output = new UnsafeBuffer(ByteBuffer.allocateDirect(0));
     private IntBuffer outputPixels = IntBuffer.allocate(0);
+    private long handle;
+    private Cleaner.@Nullable Cleanable destruction;
 
     /** Takes whether to use the functions of version 3. */
     TurboJpeg(boolean crops) {
         this.crops = crops;
-        long owned = handle;
-        if (owned == 0) {
-            throw new OutOfMemoryError("libjpeg-turbo has no memory for a decoder");
-        }
-        CLEANER.register(this, () -> Version2.tjDestroy(owned));
-        if (crops) {
-            Version3.tj3Set(handle, Version3.PARAMETER_SCAN_LIMIT, MAX_SCANS);
-        }
     }
 
     static Optional<JpegDecoder> decoder() {
@@ -55,14 +49,33 @@ final class TurboJpeg implements JpegDecoder {
 
     @Override
     public void decode(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
+        Cleaner.Cleanable current = destruction == null ? newHandle() : destruction;
         try {
             if (!crops || !decodePart(image, reduction, left, top, region)) {
                 decodeWhole(image, reduction, left, top, region);
             }
+        } catch (IOException | OutOfMemoryError e) {
+            // A handle that failed within a header would go on from there with the next image.
+            current.clean();
+            destruction = null;
+            throw e;
         } finally {
             Reference.reachabilityFence(image);
             Reference.reachabilityFence(this);
         }
+    }
+
+    private Cleaner.Cleanable newHandle() {
+        long owned = Version2.tjInitDecompress();
+        if (owned == 0) {
+            throw new OutOfMemoryError("libjpeg-turbo has no memory for a decoder");
+        }
+        handle = owned;
+        destruction = CLEANER.register(this, () -> Version2.tjDestroy(owned));
+        if (crops) {
+            Version3.tj3Set(handle, Version3.PARAMETER_SCAN_LIMIT, MAX_SCANS);
+        }
+        return destruction;
     }
 
     /** Returns false for an image that cannot be cropped, since its subsampling is unusual. */

@@ -1,9 +1,8 @@
 package io.millrace.images.codec;
 
-import java.lang.System.Logger.Level;
-
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
+import java.lang.System.Logger.Level;
 
 /** Finds and binds the system's libjpeg-turbo once, and says how to get it if it is missing or old. */
 final class TurboLibrary {
@@ -14,8 +13,9 @@ final class TurboLibrary {
     static final int VERSION = bind(System.getenv().getOrDefault(VARIABLE, ""));
 
     private static final String NONE = "none";
-    private static final String ADVICE = "install libjpeg-turbo 3 (conda-forge: libjpeg-turbo; Homebrew: jpeg-turbo) and set "
-            + VARIABLE + " to the path of its " + "libturbojpeg";
+    private static final String ADVICE =
+            "install libjpeg-turbo 3 (conda-forge: libjpeg-turbo; Homebrew: jpeg-turbo) and set " + VARIABLE
+                    + " to the path of its " + "libturbojpeg";
 
     private TurboLibrary() {}
 
@@ -33,8 +33,12 @@ final class TurboLibrary {
             Native.register(TurboApi.Version2.class, library);
         } catch (LinkageError e) {
             log.log(Level.DEBUG, "libjpeg-turbo cannot be loaded", e);
-            String cause = named.isEmpty() ? "libjpeg-turbo was not found" : VARIABLE + " is " + named + ", which cannot be loaded as TurboJPEG";
-            log.log(named.isEmpty() ? Level.INFO : Level.WARNING, cause + ", so JPEGs are decoded at about half the speed; " + ADVICE);
+            String cause = named.isEmpty()
+                    ? "libjpeg-turbo was not found"
+                    : VARIABLE + " is " + named + ", which cannot be loaded as TurboJPEG";
+            log.log(
+                    named.isEmpty() ? Level.INFO : Level.WARNING,
+                    cause + ", so JPEGs are decoded at about half the speed; " + ADVICE);
             return 0;
         }
         try {

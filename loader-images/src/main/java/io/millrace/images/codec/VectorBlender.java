@@ -1,10 +1,11 @@
 package io.millrace.images.codec;
 
-import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorSpecies;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.OR;
+
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorSpecies;
 
 /** Blends a vector of pixels at a time. Images with four channels are left to the plain blender. */
 final class VectorBlender extends Blender {
@@ -20,7 +21,8 @@ final class VectorBlender extends Blender {
         }
     }
 
-    private static void blend(int[] in, int[] firsts, int[] weights, int perResult, int results, int[] out, int length) {
+    private static void blend(
+            int[] in, int[] firsts, int[] weights, int perResult, int results, int[] out, int length) {
         IntVector half = IntVector.broadcast(INTS, HALF);
         for (int result = 0; result < results; result++) {
             int first = firsts[result] * length;
