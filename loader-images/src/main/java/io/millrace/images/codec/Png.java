@@ -46,9 +46,7 @@ final class Png {
             int data = start + Integer.BYTES + TYPE_BYTES;
             int length = bytes.getInt(start);
             String type = new String(file, data - TYPE_BYTES, TYPE_BYTES, StandardCharsets.US_ASCII);
-            if (type.equals("IEND")) {
-                return level;
-            }
+
             if (length < 0 || length > file.length - data - Integer.BYTES) {
                 break;
             }
@@ -59,6 +57,9 @@ final class Png {
             }
             if (type.equals("tRNS") && file[COLOUR_TYPE_OFFSET] == GREY && file[DEPTH_OFFSET] < Byte.SIZE) {
                 level = bytes.getChar(data) * 0xFF / ((1 << file[DEPTH_OFFSET]) - 1);
+            }
+            if (type.equals("IEND")) {
+                return level;
             }
             start = data + length + Integer.BYTES;
         }

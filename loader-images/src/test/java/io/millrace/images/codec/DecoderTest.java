@@ -120,8 +120,7 @@ class DecoderTest {
         Decoder decoder = kind.decoder();
         for (String name : List.of("progressive.jpg", "rgb.jpg", "palette.png")) {
             byte[] file = Fixtures.kind(name);
-            // A PNG file ends with the checksum of an empty chunk.
-            for (int length = 0; length < file.length - (name.endsWith("png") ? 4 : 0); length++) {
+            for (int length = 0; length < file.length; length++) {
                 UnsafeBuffer part = new UnsafeBuffer(file, 0, length);
                 assertThatThrownBy(() -> decoder.header(part, true), "%s at %d", name, length)
                         .isInstanceOf(IOException.class);
