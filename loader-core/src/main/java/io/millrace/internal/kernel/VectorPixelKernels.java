@@ -1,8 +1,10 @@
 package io.millrace.internal.kernel;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The pixel kernels on the Vector API. */
@@ -10,20 +12,17 @@ final class VectorPixelKernels extends PixelKernels {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Byte> BYTES = INTS.withLanes(byte.class);
     private static final int LANES = INTS.length();
-    private static final int[] REVERSED =
-            IntStream.range(0, LANES).map(lane -> LANES - 1 - lane).toArray();
-    private static final byte[][] SPREADS =
-            IntStream.rangeClosed(0, 4).mapToObj(VectorPixelKernels::spread).toArray(byte[][]::new);
+    private static final VectorShuffle<Integer> REVERSED = VectorShuffle.fromOp(INTS, lane -> LANES - 1 - lane);
+    private static final List<VectorShuffle<Byte>> SPREADS =
+            IntStream.rangeClosed(0, 4).mapToObj(VectorPixelKernels::spread).toList();
 
     @Override
     public void pack(byte[] in, int stride, int channels, int[] out, int start, int width, int rows) {
-        byte[] spread = SPREADS[channels];
+        VectorShuffle<Byte> spread = SPREADS.get(channels);
         for (int row = 0; row < rows; row++) {
             for (int x = 0; x < width; x += LANES) {
-                ByteVector.fromArray(BYTES, spread, 0)
-                        .selectFrom(ByteVector.fromArray(BYTES, in, row * stride + x * channels))
-                        .reinterpretAsInts()
-                        .intoArray(out, start + row * width + x);
+                ByteVector bytes = ByteVector.fromArray(BYTES, in, row * stride + x * channels);
+                ((IntVector) bytes.rearrange(spread).reinterpretShape(INTS, 0)).intoArray(out, start + row * width + x);
             }
         }
     }
@@ -65,19 +64,15 @@ final class VectorPixelKernels extends PixelKernels {
         for (int row = 0; row < rows; row++) {
             for (int next = 0; next < width; next += LANES) {
                 int x = Math.min(next, width - LANES);
-                IntVector.fromArray(INTS, REVERSED, 0)
-                        .selectFrom(IntVector.fromArray(INTS, in, row * width + width - LANES - x))
+                IntVector.fromArray(INTS, in, row * width + width - LANES - x)
+                        .rearrange(REVERSED)
                         .intoArray(out, start + row * stride + x);
             }
         }
     }
 
     /** Returns, for each byte of a vector of packed pixels, which interleaved byte it is. */
-    private static byte[] spread(int channels) {
-        byte[] lanes = new byte[BYTES.length()];
-        for (int lane = 0; lane < lanes.length; lane++) {
-            lanes[lane] = (byte) (lane / Integer.BYTES * channels + lane % Integer.BYTES);
-        }
-        return lanes;
+    private static VectorShuffle<Byte> spread(int channels) {
+        return VectorShuffle.fromOp(BYTES, lane -> lane / Integer.BYTES * channels + lane % Integer.BYTES);
     }
 }

@@ -4,8 +4,6 @@ import io.millrace.source.ImageCodec;
 
 /** Makes lines of pixels as weighted sums of other lines, in plain Java. {@code VectorBlender} gives the same results. */
 class Blender {
-    /** The fastest blender that this JVM can run. */
-    static final Blender BEST = choose();
 
     static final int HALF = 1 << (Taps.FRACTION_BITS - 1);
 
@@ -55,7 +53,8 @@ class Blender {
         return (int) (levels | levels >> 16);
     }
 
-    private static Blender choose() {
+    /** Returns a new blender, for one thread, of the fastest kind that this JVM can run. */
+    static Blender best() {
         if (!ImageCodec.hasVectors()) {
             return new Blender();
         }

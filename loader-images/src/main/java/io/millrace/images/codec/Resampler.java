@@ -9,18 +9,10 @@ import io.millrace.source.Pixels;
 final class Resampler {
     private static final int BAND_ROWS = 16;
 
-    private final Blender blender;
+    private final Blender blender = Blender.best();
     private final Pixels band = new Pixels();
     private final Pixels blendedBand = new Pixels();
     private final Pixels narrowed = new Pixels();
-
-    Resampler() {
-        this(Blender.BEST);
-    }
-
-    Resampler(Blender blender) {
-        this.blender = blender;
-    }
 
     /** Resizes the pixels that the taps draw on, which start at a column and a row. It may write over the source. */
     void resize(Pixels source, int left, int top, Taps columns, Taps rows, Pixels target) {
