@@ -16,7 +16,7 @@ final class FieldSyntax {
     private static final Pattern HEAD = Pattern.compile("\\s*([^=]+?)(?::\\s*(\\w+))?\\s*=");
     private static final String STEPS =
             "scale, fill, missing, chw, dense, pad, padto, onehot, lengths, mask, segments, positions, resize,"
- + " centercrop, randomcrop, randomresizedcrop, flip and normalize";
+                    + " centercrop, randomcrop, randomresizedcrop, flip and normalize";
     private static final int MAX_DEPTH = 32;
 
     private final String text;

@@ -5,7 +5,6 @@ import io.millrace.Field;
 import io.millrace.WriteOptions;
 import io.millrace.formats.preview.Preview;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +26,8 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class PreviewCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", description = Reading.PATH)
-    Path path;
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    List<String> paths;
 
     @Mixin
     Writing writing = new Writing();
@@ -47,9 +46,9 @@ final class PreviewCommand implements Subcommand {
 
     @Override
     public void run(Terminal terminal) throws IOException {
-        reading.checkApart(path, writing.output, terminal);
+        reading.checkApart(paths, writing.output, terminal);
         WriteOptions options = writing.checked(terminal);
-        try (Dataset data = reading.open(path, terminal)) {
+        try (Dataset data = reading.open(paths, terminal)) {
             Preview page = page(data);
             terminal.interruption().guard(() -> page.writeTo(writing.output, options));
         }

@@ -11,8 +11,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -63,10 +65,23 @@ public final class WebDatasetFormat implements Format {
 
     @Override
     public Dataset open(Path path, ReadOptions options) throws IOException {
-        return open(path.toString(), Files.isDirectory(path) ? parts(path, options) : List.of(path), options);
+        return open(List.of(new Input(path, this, Map.of())), path.toString(), options);
     }
 
-    private static Dataset open(String name, List<Path> shards, ReadOptions options) throws IOException {
+    /** Reads all the shards as one, so that they agree on their columns and all bad records are named together. */
+    @Override
+    public Dataset open(List<Input> inputs, String name, ReadOptions options) throws IOException {
+        List<Path> shards = new ArrayList<>();
+        for (Input input : inputs) {
+            if (!(input.format() instanceof WebDatasetFormat)) {
+                return Format.super.open(inputs, name, options);
+            }
+            shards.addAll(Files.isDirectory(input.path()) ? parts(input.path(), options) : List.of(input.path()));
+        }
+        return read(name, shards, options);
+    }
+
+    private static Dataset read(String name, List<Path> shards, ReadOptions options) throws IOException {
         for (Path shard : shards) {
             if (COMPRESSED.matcher(shard.toString()).matches()) {
                 throw new DataException(
