@@ -20,6 +20,7 @@
   <modules>
     <module>loader-core</module>
     <module>loader-formats</module>
+    <module>loader-images</module>
     <module>loader-remote</module>
     <module>loader-cli</module>
     <module>loader-djl</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>loader-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>loader-images</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

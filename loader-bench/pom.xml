@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
+      <artifactId>loader-images</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
       <artifactId>loader-remote</artifactId>
     </dependency>
     <dependency>

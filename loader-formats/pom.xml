@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>loader-formats</artifactId>
-  <description>Readers and writers for libcw, CNTK, ADIOS BP, NumPy, IDX, Megatron, tables and images.</description>
+  <description>Readers and writers for libcw, CNTK, ADIOS BP, NumPy, IDX, Megatron and tables.</description>
 
   <properties>
     <module.name>io.millrace.formats</module.name>
@@ -62,11 +62,6 @@
       <version>4.4.0</version>
     </dependency>
     <dependency>
-      <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-jpeg</artifactId>
-      <version>3.13.1</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-format</artifactId>
       <version>19.0.0</version>
@@ -77,6 +72,12 @@
       <artifactId>parquet-floor</artifactId>
       <version>2.3</version>
       <optional>true</optional>
+    </dependency>
+    <!-- Tables may hold images, and whoever asks for the formats expects image folders among them. -->
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>loader-images</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>

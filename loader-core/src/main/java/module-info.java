@@ -12,4 +12,6 @@ module io.millrace {
 
     uses io.millrace.Format;
     uses io.millrace.source.RemoteFile.Provider;
+    uses io.millrace.ImageImporter;
+    uses io.millrace.source.ImageCodec;
 }

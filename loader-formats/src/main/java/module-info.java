@@ -1,10 +1,9 @@
 /** Millrace's other formats, which {@link io.millrace.Dataset#open} finds by itself. */
-@SuppressWarnings("requires-automatic") // LZ4 and TwelveMonkeys have no module descriptors.
+@SuppressWarnings("requires-automatic") // LZ4 has no module descriptor.
 module io.millrace.formats {
     requires transitive io.millrace;
     requires com.fasterxml.jackson.core;
     requires com.github.luben.zstd_jni;
-    requires com.twelvemonkeys.imageio.metadata;
     requires de.siegmar.fastcsv;
     requires java.desktop;
     requires org.apache.arrow.format;
@@ -34,7 +33,6 @@ module io.millrace.formats {
             io.millrace.formats.idx.IdxFormat,
             io.millrace.formats.megatron.MegatronFormat,
             io.millrace.formats.arrow.ArrowFormat,
-            io.millrace.formats.images.ImageFolderFormat,
             io.millrace.formats.parquet.ParquetFormat,
             io.millrace.formats.jsonl.JsonLinesFormat,
             io.millrace.formats.libsvm.LibsvmFormat,

@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.internal.folder.Contents;
 import io.millrace.internal.folder.FolderFiles;
+import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import java.io.IOException;
@@ -38,7 +39,9 @@ public final class DatasetFolder {
      *
      * @throws DataException if the folder's columns, classes, units or histogram breaks differ
      */
-    public static DatasetWriter append(Path folder, Schema schema, WriteOptions options) throws IOException {
+    public static DatasetWriter append(Path folder, Schema given, WriteOptions options) throws IOException {
+        Schema schema =
+                FolderFiles.hasManifest(folder) ? storedLike(manifest(folder).schema(), given) : given;
         FolderFiles.prepare(folder, schema);
         String name = Manifest.newShardName();
         Path shard = folder.resolve(name);
@@ -69,5 +72,17 @@ public final class DatasetFolder {
     /** Returns a folder's current manifest. */
     public static Manifest manifest(Path folder) throws IOException {
         return new Manifest(Contents.read(folder));
+    }
+
+    /** Images are stored as the folder stores them: encoded or as pixels. */
+    private static Schema storedLike(Schema folder, Schema given) {
+        return given.withColumns(given.columns().stream()
+                .map(column -> {
+                    Column theirs = folder.has(column.name()) ? folder.column(column.name()) : column;
+                    return theirs.isEncoded() && theirs.signature().equals(column.signature())
+                            ? column.encoded()
+                            : column.decoded();
+                })
+                .toList());
     }
 }

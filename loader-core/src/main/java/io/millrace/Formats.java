@@ -151,7 +151,8 @@ final class Formats {
         try {
             List<Format.Input> inputs = InputFiles.of(paths, options);
             String name = InputFiles.name(paths);
-            return Faults.guard(name, () -> inputs.get(0).format().open(inputs, name, options));
+            Format format = inputs.get(0).format();
+            return Faults.guard(name, () -> ImageColumns.of(format.open(inputs, name, options), format, options));
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -262,7 +263,9 @@ final class Formats {
                     .proposing(Remedy.GIVE_FORMAT);
         }
         for (String setting : options.settings().keySet()) {
-            if (format.isReadable() && !format.settings().contains(setting)) {
+            if (format.isReadable()
+                    && !format.settings().contains(setting)
+                    && !ImageImporter.SETTINGS.contains(setting)) {
                 throw new IllegalArgumentException(
                         path + " is read as " + format.name() + ", which has no setting \"" + setting + "\"; "
                                 + (format.settings().isEmpty()

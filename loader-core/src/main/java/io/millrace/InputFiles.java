@@ -117,6 +117,12 @@ final class InputFiles {
         }
         int[] shape = one.shape();
         Arrays.setAll(shape, axis -> one.size(axis) == other.size(axis) ? one.size(axis) : Column.VARIABLE);
+        if (one.isEncoded() && other.isEncoded()) {
+            shape[2] = shape[2] == Column.VARIABLE ? 3 : shape[2]; // Any image can be read as RGB.
+            return Column.of(one.name(), one.type(), shape)
+                    .withAttributes(one.attributes())
+                    .encoded();
+        }
         return Column.of(one.name(), one.type().widenedFor(other.type()), shape).withAttributes(one.attributes());
     }
 }

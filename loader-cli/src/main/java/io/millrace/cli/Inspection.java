@@ -43,7 +43,7 @@ record Inspection(Dataset data, Map<String, Statistics> measured) {
 
     private static List<Column> numeric(Dataset data) {
         return data.schema().columns().stream()
-                .filter(column -> column.type().isNumeric())
+                .filter(column -> column.type().isNumeric() && !column.isEncoded()) // That would decode every image.
                 .toList();
     }
 }

@@ -44,6 +44,9 @@ record InspectionJson(Inspection found) {
                 object("name", column.name(), "type", column.type().toString(), "shape", shape);
         entry.putAll(extremes(statistics));
         entry.put("sparse", column.isSparse());
+        if (column.isEncoded()) {
+            entry.put("encoded", true);
+        }
         if (found.measured().containsKey(column.name())) {
             entry.put("count", statistics.count());
             entry.put("sum", statistics.sum());

@@ -39,7 +39,7 @@ record InspectionText(Inspection found, Terminal terminal) {
             long others = statistics.nonFinite() - statistics.missing();
             table.add(
                     column.name(),
-                    column.signature(),
+                    column.signature() + (column.isEncoded() ? " encoded" : ""),
                     statistics.min(),
                     statistics.max(),
                     statistics.count() == 0 ? null : statistics.mean(),

@@ -22,6 +22,9 @@ final class Loading {
             + "%n  scale(PART,FACTOR)  fill(PART,VALUE)  missing(PART)  chw(PART)  dense(PART)"
             + "%n  pad(PART[,VALUE])  padto(PART,LENGTH[,VALUE])  lengths(COLUMN)  mask(COLUMN)"
             + "%n  onehot(COLUMN)  onehot(COLUMN,MIN,MAX)  onehot(COLUMN,observed)"
+            + "%n  resize(PART,SHORTER)  centercrop(PART,SIZE)  randomcrop(PART,SIZE[,PADDING])"
+            + "%n  randomresizedcrop(PART,SIZE[,MINAREA])  flip(PART)"
+            + "%n  normalize(PART,MEAN...,DEVIATION...)"
             + "%n  segments(COLUMN)  positions(COLUMN)";
 
     static final String PATHS =

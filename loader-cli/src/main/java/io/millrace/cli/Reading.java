@@ -77,9 +77,8 @@ final class Reading {
     @Nullable
     String separator;
 
-    @Option(names = "--size", paramLabel = "WxH", order = ORDER + 5, description = "Images: the size to scale to.")
-    @Nullable
-    String size;
+    @Mixin
+    ImageOptions images = new ImageOptions();
 
     @Option(names = "--positional-reads", order = ORDER + 6, description = "Reads files instead of mapping them.")
     boolean positionalReads;
@@ -133,7 +132,7 @@ final class Reading {
         for (Map.Entry<String, String> setting : settings.entrySet()) {
             options = options.withSetting(setting.getKey(), setting.getValue());
         }
-        return with(with(with(options, BpFormat.ROWS, rows), "separator", separator), "size", size);
+        return images.addTo(with(with(options, BpFormat.ROWS, rows), "separator", separator));
     }
 
     /** Adds {@code --like}, and {@code --type} for the columns that are {@code wanted}. */
@@ -166,7 +165,7 @@ final class Reading {
         return Optional.ofNullable(model);
     }
 
-    private static ReadOptions with(ReadOptions options, String setting, @Nullable String value) {
+    static ReadOptions with(ReadOptions options, String setting, @Nullable String value) {
         return value == null ? options : options.withSetting(setting, value);
     }
 }

@@ -111,6 +111,9 @@ public final class Schema {
                 return Optional.of("column \"" + column.name() + "\" is " + column.signature() + " in one and " + theirs
                         + " in the other");
             }
+            if (column.isEncoded() != other.column(column.name()).isEncoded()) {
+                return Optional.of("column \"" + column.name() + "\" is encoded in only one of them");
+            }
         }
         return nominalLengths == other.nominalLengths
                 ? Optional.empty()

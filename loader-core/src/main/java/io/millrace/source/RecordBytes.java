@@ -13,11 +13,11 @@ final class RecordBytes {
         long total = 0;
         for (int index = 0; index < source.schema().columns().size(); index++) {
             Column column = source.schema().column(index);
-            if (column.isFixed()) {
+            if (column.isFixed() && !column.isEncoded()) {
                 total += source.size() * column.fixedElements() * column.type().bytes();
                 continue;
             }
-            Spans spans = Spans.sizesOf(column);
+            Spans spans = Spans.sizesOfStored(column);
             for (long first = 0; first < source.size(); first += TILE) {
                 int count = (int) Math.min(TILE, source.size() - first);
                 spans.loadRange(source, index, first, count);

@@ -40,6 +40,8 @@ public final class Spans {
 
     private final Column column;
     private final ValueLayout layout;
+    private final boolean files;
+    private final @Nullable ImageDecoding decoding;
     private final int sizeCount;
     private final boolean sizesOnly;
     private final Scratch scratch = new Scratch();
@@ -65,8 +67,14 @@ public final class Spans {
     }
 
     private Spans(Column column, int fixedBytes, boolean wantsBytes) {
+        this(column, fixedBytes, wantsBytes, false);
+    }
+
+    private Spans(Column column, int fixedBytes, boolean wantsBytes, boolean asStored) {
         this.column = column;
-        this.layout = new ValueLayout(column);
+        this.layout = asStored ? ValueLayout.stored(column) : new ValueLayout(column);
+        this.files = column.isEncoded() && asStored;
+        this.decoding = column.isEncoded() && !asStored ? new ImageDecoding(column) : null;
         this.sizeCount = layout.sizeCount();
         this.fixedBytes = fixedBytes;
         this.wantsBytes = wantsBytes;
@@ -79,6 +87,11 @@ public final class Spans {
                 column,
                 column.isFixed() ? column.fixedElements() * column.type().bytes() : 0,
                 true);
+    }
+
+    /** Returns spans for the image files of an encoded column. Its other spans show pixels, but a source sees only these. */
+    public static Spans ofFiles(Column column) {
+        return column.isEncoded() ? new Spans(column, 0, true, true) : of(column);
     }
 
     /** Returns spans for a column of a schema, which may be {@link Source#NOMINAL_LENGTH}. */
@@ -94,6 +107,10 @@ public final class Spans {
     /** Returns spans that learn only the sizes of a variable column's values, which are not read. */
     public static Spans sizesOf(Column column) {
         return new Spans(column, 0, false);
+    }
+
+    static Spans sizesOfStored(Column column) {
+        return new Spans(column, 0, false, true);
     }
 
     /** Locates the records {@code records[from]} onward as entries 0 to {@code length}. */
@@ -143,6 +160,11 @@ public final class Spans {
 
     public Column column() {
         return column;
+    }
+
+    /** Returns the spans of the files that these pixels were decoded from, or else these spans. */
+    public Spans asStored() {
+        return decoding == null ? this : decoding.files();
     }
 
     /** Tells whether the values will be read. If not, a source may stop once it has given the sizes. */
@@ -280,7 +302,7 @@ public final class Spans {
         }
         int which = 0;
         for (int earlier = 0; earlier < axis; earlier++) {
-            which += column.size(earlier) == Column.VARIABLE ? 1 : 0;
+            which += files || column.size(earlier) == Column.VARIABLE ? 1 : 0;
         }
         return size(entry, which);
     }
@@ -375,7 +397,11 @@ public final class Spans {
 
     private void locate(Source source, int columnIndex) throws IOException {
         try {
-            source.locate(columnIndex, this, first, end);
+            if (decoding == null) {
+                source.locate(columnIndex, this, first, end);
+            } else {
+                decoding.locate(source, columnIndex, this, first, end);
+            }
         } catch (DataException e) {
             addresses.confirm();
             if (index != null) {

@@ -61,7 +61,7 @@ class ChecksumsTest {
     @ValueSource(strings = {"turned6.png", "palette-alpha.png"})
     void noFlipInAPngGivesAnotherValue(String name) throws IOException {
         Path image = Files.createDirectory(folder.resolve("class")).resolve(name);
-        assertFlipsAreNoticed(folder, Files.copy(Fixtures.resource("images/kinds/" + name), image));
+        assertFlipsAreNoticed(folder, Files.copy(Fixtures.resource("fuzz/image/" + name), image));
     }
 
     private static void assertFlipsAreNoticed(Path dataset, Path file) throws IOException {

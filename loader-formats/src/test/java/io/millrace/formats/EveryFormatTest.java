@@ -52,7 +52,7 @@ class EveryFormatTest {
             copy(Fixtures.resource(name), samples.resolve(Path.of(name).getFileName()));
         }
         copy(
-                Fixtures.resource("images/kinds/rgb.jpg"),
+                Fixtures.resource("fuzz/image/rgb.jpg"),
                 Files.createDirectories(samples.resolve("photos/cat")).resolve("a.jpg"));
         Files.writeString(samples.resolve("a.csv"), "n,m\n1,2\n3,4\n");
         Files.writeString(samples.resolve("a.jsonl"), "{\"n\":1}\n");

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ModulePathTest {
     private static final Pattern MODULES = Pattern.compile(
             "classes|(loader-core|agrona|jspecify|jackson-core|commons-(compress|io|codec|lang3)|lz4-java|fastcsv"
-                    + "|zstd-jni|xz"
+                    + "|zstd-jni|xz|loader-images|jna|metadata-extractor|xmpcore"
                     + "|imageio-\\w+|common-\\w+|arrow-format|flatbuffers-java)-\\d.*");
     private static final String PROGRAM = """
             package app;
@@ -91,7 +91,8 @@ class ModulePathTest {
                 .next()
                 .providers();
         assertThat(ServiceLoader.load(Format.class).stream()
-                        .map(format -> format.type().getName()))
+                        .map(format -> format.type().getName())
+                        .filter(name -> name.startsWith("io.millrace.formats.")))
                 .containsExactlyElementsOf(provided);
     }
 

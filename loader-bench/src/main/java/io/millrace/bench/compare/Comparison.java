@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 
 /** Makes the data, runs Millrace and its peers in turns, and writes tables and a chart to {@code target/bench}. */
 public final class Comparison {
-    private static final List<String> SECTIONS =
-            List.of("headline", "shapes", "features", "formats", "imports", "arrow", "files", "command", "remote");
+    private static final List<String> SECTIONS = List.of(
+            "headline", "shapes", "features", "formats", "imports", "arrow", "photos", "files", "command", "remote");
 
     private Comparison() {}
 
@@ -44,6 +44,7 @@ public final class Comparison {
                 case "formats" -> new Pairs(report).formats();
                 case "imports" -> new Pairs(report).imports();
                 case "arrow" -> new ArrowPairs(new Pairs(report)).run();
+                case "photos" -> new Photos(report).all(jdks);
                 case "files" -> new Pairs(report).files();
                 case "command" -> new Pairs(report).command();
                 case "remote" -> new RemoteRuns(report).all();

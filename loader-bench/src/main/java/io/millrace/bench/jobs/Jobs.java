@@ -34,6 +34,7 @@ public final class Jobs {
                         InPlace.parse(argument).shape());
             case "open" -> open(InPlace.parse(argument));
             case "import" -> importing(Path.of(argument));
+            case "photos" -> PhotoJobs.named(argument);
             case "convert" -> FileJobs.convert(InPlace.parse(argument));
             case "remote" -> RemoteRun.later(argument);
             case "command" -> () -> Processes.run(List.of(argument.split("\t", -1)));

@@ -18,6 +18,6 @@ public record Settings(
         Plan plan, List<FieldSpec> fields, @Nullable Separator separator, int threads, long prefetchBytes) {
 
     Assembler newAssembler(List<FieldSpec> chosen) {
-        return new Assembler(plan.source(), chosen, plan.batching(), separator);
+        return new Assembler(plan, chosen, separator);
     }
 }

@@ -135,7 +135,7 @@ public final class FolderSource implements Source {
             }
             statistics = known;
         }
-        return Optional.of(known.get(column));
+        return schema().column(column).isEncoded() ? Optional.empty() : Optional.of(known.get(column));
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.millrace.internal.folder;
 import io.millrace.internal.mill.FileLayout;
 import io.millrace.internal.mill.SchemaCodec;
 import io.millrace.internal.mill.StatisticsLayout;
+import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
@@ -34,6 +35,7 @@ public final class ManifestCodec {
 
     private static final String TITLE = "millrace manifest ";
     private static final String VERSION = "1";
+    private static final String VERSION_WITH_IMAGES = "2";
     private static final String SCHEMA = "schema ";
     private static final String STATISTICS = "statistics ";
     private static final String SHARD = "shard ";
@@ -46,7 +48,8 @@ public final class ManifestCodec {
     public static byte[] encode(Contents contents) {
         Base64.Encoder base64 = Base64.getEncoder();
         ByteBuffer statistics = new StatisticsLayout(contents.schema()).encode(contents.statistics());
-        StringBuilder text = new StringBuilder(TITLE + VERSION + "\n");
+        boolean encoded = contents.schema().columns().stream().anyMatch(Column::isEncoded);
+        StringBuilder text = new StringBuilder(TITLE + (encoded ? VERSION_WITH_IMAGES : VERSION) + "\n");
         text.append(SCHEMA)
                 .append(base64.encodeToString(SchemaCodec.encode(contents.schema())))
                 .append('\n');
@@ -75,9 +78,9 @@ public final class ManifestCodec {
         List<String> lines = text.substring(0, checked).lines().toList();
         try {
             String version = field(lines, 0, TITLE);
-            if (!version.equals(VERSION)) {
-                throw new DataException(name + " has version " + version + " but this release reads version " + VERSION
-                        + "; upgrade Millrace");
+            if (!version.equals(VERSION) && !version.equals(VERSION_WITH_IMAGES)) {
+                throw new DataException(name + " has version " + version + " but this release reads up to version "
+                        + VERSION_WITH_IMAGES + "; upgrade Millrace");
             }
             Schema schema = SchemaCodec.decode(binary(field(lines, 1, SCHEMA)));
             List<Statistics> statistics =

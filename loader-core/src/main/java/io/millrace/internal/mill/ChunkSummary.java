@@ -82,7 +82,7 @@ final class ChunkSummary {
         while (all.size() < columns) {
             band.clear();
             while (all.size() < columns && band.size() < BAND_COLUMNS) {
-                if (schema.column(all.size()).type().isNumeric()) {
+                if (StatisticsLayout.covers(schema.column(all.size()))) {
                     band.add(new Member(all.size(), markingMissing.get(all.size())));
                 }
                 all.add(Statistics.EMPTY);

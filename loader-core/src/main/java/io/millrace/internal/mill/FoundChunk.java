@@ -82,7 +82,7 @@ final class FoundChunk {
 
     private void clearDamagedValues(int column, BitSet intact) throws IOException {
         RowLayout rows = layouts.rows();
-        ValueLayout layout = new ValueLayout(layouts.schema().column(column));
+        ValueLayout layout = ValueLayout.stored(layouts.schema().column(column));
         int[] sizes = new int[layout.sizeCount()];
         ByteBuffer slot = Frames.allocate(rows.length(column));
         for (int record = intact.nextSetBit(0); record >= 0; record = intact.nextSetBit(record + 1)) {

@@ -235,6 +235,9 @@ public final class MillSource implements Source, Tabled {
     }
 
     private Optional<Statistics> statisticsAt(long position, int column) throws IOException {
+        if (schema().column(column).isEncoded()) {
+            return Optional.empty();
+        }
         StatisticsLayout layout = layouts.statistics();
         return Optional.of(
                 layout.length(column) == 0

@@ -108,7 +108,7 @@ public final class MillWriter implements Closeable {
     public Rows check(int count, List<Given> columns, int[] nominalLengths) {
         List<ColumnInput> inputs = new ArrayList<>();
         for (int index = 0; index < columns.size(); index++) {
-            inputs.add(GivenColumn.of(schema.column(index), index, records(), count, columns.get(index)));
+            inputs.add(columns.get(index).checked(schema.column(index), index, records(), count));
         }
         if (schema.hasNominalLengths()) {
             inputs.add(nominalLengths(nominalLengths, count));

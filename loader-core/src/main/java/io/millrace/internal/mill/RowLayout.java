@@ -21,7 +21,7 @@ public final class RowLayout {
     private final boolean[] fixed;
     private final int nominalLengthOffset;
     private final int rowBytes;
-    private final int variableColumns;
+    private final boolean oneSequence;
 
     public RowLayout(Schema schema) {
         int count = schema.columns().size();
@@ -31,17 +31,17 @@ public final class RowLayout {
         long total = 0;
         for (int i = 0; i < count; i++) {
             Column column = schema.column(i);
-            fixed[i] = column.isFixed();
+            fixed[i] = column.isFixed() && !column.isEncoded();
             lengths[i] = fixed[i]
                     ? column.fixedElements() * column.type().bytes()
-                    : Integer.BYTES * (1 + new ValueLayout(column).sizeCount());
+                    : Integer.BYTES * (1 + ValueLayout.stored(column).sizeCount());
             total += lengths[i];
         }
         if (total > Limits.RECORD_BYTES) {
             throw new IllegalArgumentException("a record needs " + total + " bytes, past the limit of 1 GiB");
         }
-        variableColumns = (int)
-                schema.columns().stream().filter(column -> !column.isFixed()).count();
+        oneSequence = schema.columns().stream().noneMatch(Column::isEncoded)
+                && schema.columns().stream().filter(column -> !column.isFixed()).count() == 1;
         nominalLengthOffset = assignOffsets(true, 0);
         rowBytes = assignOffsets(false, nominalLengthOffset + (schema.hasNominalLengths() ? Integer.BYTES : 0));
     }
@@ -71,7 +71,7 @@ public final class RowLayout {
 
     /** Tells whether nothing lies between a column's values for one record and the next. */
     boolean isUnbroken(int column) {
-        return isFixed(column) ? lengths[column] == rowBytes : variableColumns == 1;
+        return isFixed(column) ? lengths[column] == rowBytes : oneSequence;
     }
 
     /** Implements {@link Source#distance}. */

@@ -29,12 +29,17 @@ public final class StatisticsLayout {
         offsets = new int[schema.columns().size() + 1];
         for (int i = 1; i < offsets.length; i++) {
             Column column = schema.column(i - 1);
-            long end = offsets[i - 1] + (column.type().isNumeric() ? (long) Long.BYTES * (FIELDS + bins(column)) : 0);
+            long end = offsets[i - 1] + (covers(column) ? (long) Long.BYTES * (FIELDS + bins(column)) : 0);
             if (end > MAX_BYTES) {
                 throw new IllegalArgumentException("the histograms need more than 256 MiB; use fewer breaks");
             }
             offsets[i] = (int) end;
         }
+    }
+
+    /** Tells whether a column's statistics are stored. Those of encoded images would take decoding them all. */
+    static boolean covers(Column column) {
+        return column.type().isNumeric() && !column.isEncoded();
     }
 
     /** Returns the columns whose statistics count missing values. */

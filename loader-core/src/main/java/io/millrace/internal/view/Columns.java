@@ -73,7 +73,7 @@ public final class Columns extends SameRecords {
     /** Returns the bytes of a record's fixed values. */
     static long fixedBytes(Schema schema) {
         return schema.columns().stream()
-                .filter(Column::isFixed)
+                .filter(Columns::isStoredFixed)
                 .mapToLong(
                         column -> (long) column.fixedElements() * column.type().bytes())
                 .sum();
@@ -119,6 +119,12 @@ public final class Columns extends SameRecords {
     }
 
     private static long variableColumns(Schema schema) {
-        return schema.columns().stream().filter(column -> !column.isFixed()).count();
+        return schema.columns().stream()
+                .filter(column -> !isStoredFixed(column))
+                .count();
+    }
+
+    private static boolean isStoredFixed(Column column) {
+        return column.isFixed() && !column.isEncoded();
     }
 }

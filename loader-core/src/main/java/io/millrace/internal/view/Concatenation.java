@@ -61,7 +61,8 @@ public final class Concatenation extends Combination {
         size = Parts.ranges(parts.stream().mapToLong(Source::size).toArray()).start(parts.size());
     }
 
-    public static Source of(List<Source> parts) throws DataException {
+    public static Source of(List<Source> given) throws DataException {
+        List<Source> parts = Decoded.whereMixed(given);
         Source first = parts.get(0);
         List<String> names = names(first);
         List<Source> aligned = new ArrayList<>();

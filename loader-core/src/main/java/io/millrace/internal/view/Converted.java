@@ -36,7 +36,7 @@ public final class Converted extends Rewritten {
             throw new IllegalArgumentException("column \"" + name + "\" of " + parent.name() + " is " + stored
                     + " and cannot be read as " + type + "; only numbers are converted");
         }
-        return new Converted(parent, index, type);
+        return new Converted(Decoded.of(parent, index), index, type);
     }
 
     @Override

@@ -85,6 +85,8 @@ enum Target {
             box -> List.of(),
             (box, input) -> Reading.all(new TextFormat().open(box.write("data.txt", input), box.options(input)))),
     UNREAD(box -> Seeds.resources("unread", ""), (box, input) -> box.read(new UnreadFormats(), "data", input)),
+    IMAGE(box -> List.of(), Images::file),
+    WEBDATASET(box -> List.of(), Images::tar),
     CSV(box -> List.of(), (box, input) -> box.read(new CsvFormat(), "data.csv", input)),
     JSONL(box -> List.of(), (box, input) -> box.read(new JsonLinesFormat(), "data.jsonl", input));
 
