@@ -7,6 +7,7 @@ import io.millrace.formats.internal.ipc.ArrowField;
 import io.millrace.formats.internal.ipc.ArrowSchema;
 import io.millrace.formats.internal.ipc.ArrowType;
 import io.millrace.formats.internal.ipc.ArrowType.Kind;
+import io.millrace.formats.internal.table.CellText;
 import io.millrace.formats.internal.table.Cells;
 import io.millrace.formats.internal.table.Decimals;
 import io.millrace.formats.internal.table.Heading;
@@ -198,7 +199,7 @@ final class ImportedColumn {
                     : field.type().element();
             Cells value = model.scratch(type);
             addElements(values, index, index + 1, type, value);
-            value.writeJson(0, json);
+            CellText.writeJson(value, 0, json);
         }
     }
 

@@ -2,6 +2,7 @@ package io.millrace.formats.parquet;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.millrace.formats.internal.table.CellText;
 import io.millrace.formats.internal.table.Cells;
 import io.millrace.formats.internal.table.Heading;
 import java.io.IOException;
@@ -75,7 +76,7 @@ record JsonColumn(Node outer, Node inner, List<LeafType> types) implements Parqu
         } else if (node.column() != null) {
             first.value().clear();
             first.entries().copy(1, first.value());
-            first.value().writeJson(0, json);
+            CellText.writeJson(first.value(), 0, json);
         } else if (node.isList()) {
             json.writeStartArray();
             if (first.level() == node.level()) {

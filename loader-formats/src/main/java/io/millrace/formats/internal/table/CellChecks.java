@@ -28,7 +28,7 @@ final class CellChecks {
                     misfits.add(
                             cells.lists().rowOf(cell),
                             new Misfit(
-                                    Request.quote(cells.string(cell)) + what + ", " + request.explainType(name),
+                                    CellText.quote(cells, cell) + what + ", " + request.explainType(name),
                                     Remedy.GIVE_TYPE));
                 }
             }

@@ -1,10 +1,8 @@
 package io.millrace.formats.internal.table;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
-import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -12,7 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
 import org.agrona.collections.Int2ObjectHashMap;
 
 /**
@@ -53,7 +51,7 @@ public final class Cells {
         return new Cells(heading, reading);
     }
 
-    /** Returns empty cells that keep values of a type as they are, for {@link #writeJson}. */
+    /** Returns empty cells that keep values of a type as they are, for {@link CellText#writeJson}. */
     public Cells scratch(ElementType type) {
         CellReading.Form form = type.isNumeric() ? CellReading.Form.NUMBERS : CellReading.Form.TEXT;
         return new Cells(Heading.of(Column.of(heading.name(), type)), new CellReading(reading.notation(), form, null));
@@ -126,11 +124,10 @@ public final class Cells {
             for (int at = from, next = textBytes; at < to; at++, next++) {
                 room[next] = (byte) utf8[at];
             }
-            endText(to - from, reading.form() == CellReading.Form.TEXT ? Kind.TEXT : kindInText(utf8, from, to));
+            endText(to - from, reading.kindInText(utf8, from, to, number));
         } else if (from == to) {
             addMissing();
-        } else if (reading.clock() == null
-                && reading.notation().readPlain(utf8, from, to, reading.form() == CellReading.Form.NUMBERS, number)) {
+        } else if (reading.readPlain(utf8, from, to, number)) {
             add(number.kind, number.bits);
         } else {
             addWord(TextFile.decode(utf8, from, to), true);
@@ -146,11 +143,7 @@ public final class Cells {
     public void addString(byte[] utf8, int offset, int length) {
         if (keepsText) {
             System.arraycopy(utf8, offset, reserveText(length), textBytes, length);
-            number.kind = Kind.TEXT;
-            if (reading.form() == CellReading.Form.MARKERS) {
-                reading.notation().readString(new String(utf8, offset, length, StandardCharsets.UTF_8), number);
-            }
-            endText(length, number.kind);
+            endText(length, reading.kindInText(utf8, offset, length, number));
         } else {
             addWord(new String(utf8, offset, length, StandardCharsets.UTF_8), false);
         }
@@ -200,20 +193,6 @@ public final class Cells {
      */
     public void fallBack() {
         fallsBack = true;
-    }
-
-    /** Writes a cell of some {@link #scratch} cells as a JSON value. Bytes become Base64. */
-    public void writeJson(int cell, JsonGenerator json) throws IOException {
-        ElementType type = Objects.requireNonNull(heading.declared()).type();
-        if (kinds[cell] == Kind.MISSING) {
-            json.writeNull();
-        } else if (type == ElementType.BYTES) {
-            json.writeBinary(text, textStart(cell), textEnd(cell) - textStart(cell));
-        } else if (type == ElementType.TEXT) {
-            json.writeString(string(cell));
-        } else {
-            json.writeRawValue(string(cell));
-        }
     }
 
     /** Returns a cell's integer. */
@@ -316,22 +295,9 @@ public final class Cells {
         return (int) integer(cell);
     }
 
-    /** Returns a cell as it was written, or a number in digits. */
-    String string(int cell) {
-        if (keepsText) {
-            return new String(text, textStart(cell), textEnd(cell) - textStart(cell), StandardCharsets.UTF_8);
-        }
-        String word = written.get(cell);
-        return word != null
-                ? word
-                : switch (kinds[cell]) {
-                    case Kind.MISSING -> "";
-                    case Kind.BOOL -> Boolean.toString(integer(cell) != 0);
-                    case Kind.UNSIGNED -> Long.toUnsignedString(integer(cell));
-                    case Kind.COMMA -> Double.toString(number(cell)).replace('.', ',');
-                    case Kind.FLOAT, Kind.POINT -> Double.toString(number(cell));
-                    default -> Long.toString(integer(cell));
-                };
+    /** Returns the start of what was written for a cell whose bits do not tell it. */
+    Optional<String> written(int cell) {
+        return Optional.ofNullable(written.get(cell));
     }
 
     /** Closes the lists that a bad row has left open. */
@@ -395,15 +361,7 @@ public final class Cells {
     }
 
     private void addWord(String word, boolean literal) {
-        boolean numeric = reading.form() == CellReading.Form.NUMBERS;
-        TimeUnit clock = reading.clock();
-        if (clock != null) {
-            fallsBack |= !reading.notation().readTime(word, clock, numeric, number);
-        } else if (literal || numeric) {
-            reading.notation().read(word, numeric, number);
-        } else {
-            reading.notation().readString(word, number);
-        }
+        fallsBack |= !reading.read(word, literal, number);
         if (!Kind.in(number.kind, Kind.SIGNED | 1 << Kind.MISSING) || (kindSet >>> number.kind & 1) == 0) {
             written.put(size, Request.shorten(word));
         }
@@ -417,14 +375,6 @@ public final class Cells {
         kinds[size] = kind;
         LONGS.set(bits, size++ * Long.BYTES, value);
         kindSet |= 1 << kind;
-    }
-
-    private byte kindInText(char[] utf8, int from, int to) {
-        if (reading.form() == CellReading.Form.MARKERS || from == to) {
-            reading.notation().read(TextFile.decode(utf8, from, to), false, number);
-            return number.kind;
-        }
-        return reading.notation().readPlain(utf8, from, to, false, number) ? number.kind : Kind.TEXT;
     }
 
     private void endText(int length, byte kind) {

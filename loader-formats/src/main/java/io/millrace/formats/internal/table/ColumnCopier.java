@@ -105,7 +105,7 @@ final class ColumnCopier {
         if (!cells.reading().keepsText()) {
             texts = cells.scratch(ElementType.TEXT);
             for (int cell = 0; cell < cells.size(); cell++) {
-                texts.addString(cells.string(cell));
+                texts.addString(CellText.of(cells, cell));
             }
         }
         int[] lengths = new int[texts.size()];
@@ -195,7 +195,7 @@ final class ColumnCopier {
         if (Kind.in(cells.kind(cell), Kind.ABSENT)) {
             return "a missing value does not fit ";
         }
-        return Request.quote(cells.string(cell))
+        return CellText.quote(cells, cell)
                 + (Kind.in(cells.kind(cell), Kind.UNREAD) ? " is no number that fits " : " would change in ");
     }
 

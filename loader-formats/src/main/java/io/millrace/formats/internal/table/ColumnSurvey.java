@@ -6,11 +6,9 @@ import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
-import io.millrace.schema.Limits;
 import io.millrace.schema.Remedy;
 import io.millrace.schema.Schema;
 import io.millrace.schema.TimeUnits;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,13 +21,11 @@ final class ColumnSurvey {
     /** The attribute of a text column that also has numbers, which says where its first other value is. */
     static final String FIRST_TEXT = "firstText";
 
-    private static final int UNSEEN = -2;
-
     private final Request request;
     private final String name;
     private final @Nullable ElementType given;
     private final @Nullable Sighting[] firsts = new Sighting[Kind.COUNT];
-    private final int[] shape = new int[Limits.RANK];
+    private final ShapeSurvey shape = new ShapeSurvey();
     private Heading heading;
     private boolean padding = true;
 
@@ -43,10 +39,6 @@ final class ColumnSurvey {
     private int kinds;
 
     private @Nullable Sighting firstGap;
-    private int rank;
-
-    /** Whether a value with elements has been seen; empty lists leave the rank open. */
-    private boolean rankIsKnown;
 
     private boolean fallsBack;
     private long numbersOverWords;
@@ -58,7 +50,6 @@ final class ColumnSurvey {
         this.heading = Heading.padding(heading.name());
         name = heading.name();
         given = request.type(name).orElse(null);
-        Arrays.fill(shape, UNSEEN);
     }
 
     String name() {
@@ -116,7 +107,12 @@ final class ColumnSurvey {
 
     /** Tells whether the column stays although it has had no value. */
     boolean isKept(boolean hasMembers) {
-        return kinds != 0 || inferred || rank > 0 || given != null || declared != null || !(padding || hasMembers);
+        return kinds != 0
+                || inferred
+                || shape.rank() > 0
+                || given != null
+                || declared != null
+                || !(padding || hasMembers);
     }
 
     /** Returns the earliest element of any of a set of kinds. */
@@ -149,7 +145,7 @@ final class ColumnSurvey {
         if (like != null) {
             return alike(like).withType(type());
         }
-        Column column = Column.of(name, type(), shape());
+        Column column = Column.of(name, type(), shape.shape());
         if (declared != null && (declared.type().isNumeric() || !column.type().isNumeric())) {
             return column.withAttributes(declared.attributes());
         }
@@ -209,16 +205,9 @@ final class ColumnSurvey {
         return has(1 << Kind.BOOL) ? ElementType.BOOL : request.floats();
     }
 
-    private int[] shape() {
-        return Arrays.stream(shape, 0, rank)
-                .map(length -> length > 0 ? length : Column.VARIABLE)
-                .toArray();
-    }
-
     /** Returns the first missing number. A missing list of variable length has none, as it is empty. */
     private Optional<Sighting> firstMissing() {
-        boolean fixed = Arrays.stream(shape()).allMatch(length -> length != Column.VARIABLE);
-        return Optional.ofNullable(fixed ? firstGap : null).or(() -> first(Kind.ABSENT));
+        return Optional.ofNullable(shape.isFixed() ? firstGap : null).or(() -> first(Kind.ABSENT));
     }
 
     /** Returns the model column, with the file's own classes and unit where it has none. */
@@ -269,7 +258,7 @@ final class ColumnSurvey {
         }
         declared = declared == null ? stated : declared.withType(declared.type().widenedFor(stated.type()));
         if (stated.rank() > 0) {
-            addRank(stated.rank(), false);
+            addRank(stated.rank(), true);
         }
     }
 
@@ -281,7 +270,7 @@ final class ColumnSurvey {
             }
         }
         present &= ~(1 << Kind.MISSING);
-        if (present != 0 && addRank(0, true)) {
+        if (present != 0 && addRank(0, false)) {
             addElements(cells, from, to, present, block);
         }
     }
@@ -291,14 +280,8 @@ final class ColumnSurvey {
         int own = lists.rank(list);
         if (own == Lists.RAGGED) {
             fallsBack |= mayBecomeJson();
-        } else if (addRank(own, lists.end(list) > lists.start(list))) {
-            for (int axis = 0; axis < own; axis++) {
-                int length = lists.length(list, axis);
-                if (shape[axis] != length && shape[axis] != Column.VARIABLE) {
-                    shape[axis] = shape[axis] == UNSEEN ? length : Column.VARIABLE;
-                    changed = true;
-                }
-            }
+        } else if (addRank(own, lists.end(list) == lists.start(list))) {
+            changed |= shape.addLengths(lists, list);
             if ((cells.kinds() & ~kinds) != 0 && !cells.reading().form().equals(Form.TEXT)) {
                 addElements(
                         cells,
@@ -311,19 +294,16 @@ final class ColumnSurvey {
     }
 
     /** Tells whether a value of this rank can be among the others. One that cannot is a bad row, or calls for JSON. */
-    private boolean addRank(int own, boolean known) {
-        if (own == rank && own < 2) {
-            rankIsKnown |= known;
-            return true;
-        }
-        if ((rankIsKnown && own > rank) || (known && own < rank)) {
-            fallsBack |= own > 0 && rank > 0 && mayBecomeJson();
+    private boolean addRank(int own, boolean empty) {
+        if (!shape.admits(own, empty)) {
+            fallsBack |= own > 0 && shape.rank() > 0 && mayBecomeJson();
             return false;
         }
-        changed |= own > rank;
-        rank = Math.max(rank, own);
-        rankIsKnown |= known;
-        fallsBack |= own > 1
+        boolean grows = shape.addRank(own, empty);
+        changed |= grows;
+        // A test file keeps its lists as its training file had to.
+        fallsBack |= grows
+                && own > 1
                 && request.like(fallback())
                         .filter(like -> like.rank() == 1 && like.type() == ElementType.TEXT)
                         .isPresent();
@@ -343,7 +323,7 @@ final class ColumnSurvey {
             if (Kind.in(kind, present & ~kinds)) {
                 kinds |= 1 << kind;
                 long row = block.number(cells.lists().rowOf(cell));
-                firsts[kind] = new Sighting(block.request(), row, Request.quote(cells.string(cell)), sightings++);
+                firsts[kind] = new Sighting(block.request(), row, CellText.quote(cells, cell), sightings++);
                 changed = true;
             }
         }

@@ -76,7 +76,7 @@ public final class Totals {
                     sum.add(cells.kind(cell) == Kind.BOOL ? Double.NaN : cells.number(cell));
                 }
                 if (Double.isNaN(sum.last)) {
-                    labels.add(cells.string(last));
+                    labels.add(CellText.of(cells, last));
                 }
             }
         }
