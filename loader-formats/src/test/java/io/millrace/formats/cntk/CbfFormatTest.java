@@ -125,6 +125,9 @@ class CbfFormatTest {
         int chunks = 1_000_000;
         Path file = chunkPerSequence(chunks);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        CntkReader.binary(file)
+                .open()
+                .close(); // Mapping it may bring on a collection of earlier tests' files, which allocates.
         long before = threads.getCurrentThreadAllocatedBytes();
         long start = System.nanoTime();
         try (Dataset data = CntkReader.binary(file).open()) {

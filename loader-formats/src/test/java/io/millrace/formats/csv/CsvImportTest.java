@@ -121,7 +121,7 @@ class CsvImportTest extends TableTests {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a,7\nb,9\nsum,4", "a,1\nb,2\nc,3", "a,10\nb,20\nc,30", "a,1\nb,1\nc,2"})
+    @ValueSource(strings = {"a,7\nb,9\nsum,4", "a,1\nb,2\nc,3", "a,10\nb,20\nc,30", "a,1\nb,1\nc,2", "a,1\nb,2\n,3"})
     void keepsALastRowThatIsNoTotal(String rows) throws IOException {
         assertThat(csv("word,n\n" + rows).records()).hasSize(3);
     }

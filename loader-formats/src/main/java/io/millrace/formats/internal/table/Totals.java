@@ -19,7 +19,7 @@ public final class Totals {
     private static final double ROUNDING = 1e-3;
 
     private static final int LEAST_TELLING_TOTAL = 10;
-    private static final Pattern LABEL = Pattern.compile("(?i)|\\s*((grand |sub)?totals?|sum(me)?|all):?\\s*");
+    private static final Pattern LABEL = Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum(me)?|all):?\\s*");
 
     private final Map<String, Sum> sums = new HashMap<>();
     private final List<String> labels = new ArrayList<>();
@@ -48,9 +48,12 @@ public final class Totals {
             return terms > 0 && Math.abs(total - last) <= (whole ? 0 : ROUNDING * Math.abs(last));
         }
 
-        /** Tells whether adding up says anything: it does not in a column that counts a, 2a, 3a. */
+        /** Tells whether adding up says anything: it does not in a column that counts a, 2a, 3a, or in tiny numbers. */
         boolean isEvidence() {
-            return addsUp() && terms > 1 && !(terms == 2 && Math.abs(3 * first - last) <= ROUNDING * Math.abs(last));
+            return addsUp()
+                    && terms > 1
+                    && Math.abs(last) > 3
+                    && !(terms == 2 && Math.abs(3 * first - last) <= ROUNDING * Math.abs(last));
         }
 
         boolean isTelling() {
@@ -89,7 +92,8 @@ public final class Totals {
         long addingUp = sums.values().stream().filter(Sum::addsUp).count();
         long evidence = sums.values().stream().filter(Sum::isEvidence).count();
         boolean telling = evidence > 1 || sums.values().stream().anyMatch(Sum::isTelling);
-        boolean labelled = !labels.isEmpty() && labels.stream().allMatch(LABEL.asMatchPredicate());
+        boolean labelled = labels.stream().anyMatch(LABEL.asMatchPredicate())
+                || (labels.stream().allMatch(String::isEmpty) && (addingUp > 1 || evidence > 0));
         // Beside the totals there may be a mean. A row of nothing but numbers must be beyond doubt.
         boolean found = labels.isEmpty()
                 ? telling && addingUp == numbers && rows > 3
