@@ -69,6 +69,11 @@ record Sandbox(Path folder) {
                 .withAccess(kinds[(input.length + last) % kinds.length]);
     }
 
+    /** Returns options that skip the bad records of half of all inputs. */
+    ReadOptions skipping(byte[] input) {
+        return input.length % 2 == 0 ? options(input) : options(input).withSkipBad(fault -> {});
+    }
+
     /** Saves the input under a name, and reads it if the format takes it for its own. */
     void read(Format format, String name, byte[] input) throws IOException {
         read(format, name, input, options(input));

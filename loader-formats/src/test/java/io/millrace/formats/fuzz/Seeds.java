@@ -74,6 +74,12 @@ final class Seeds {
         return seeds;
     }
 
+    static List<byte[]> parquet(Sandbox box) throws IOException {
+        List<byte[]> seeds = resources("io/millrace/formats/parquet", ".parquet");
+        seeds.addAll(resources("io/millrace/formats/tables", ".parquet"));
+        return seeds;
+    }
+
     static List<byte[]> mill(Sandbox box) throws IOException {
         return written(box, "data.mill", MILL);
     }

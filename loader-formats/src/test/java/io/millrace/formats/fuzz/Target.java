@@ -30,6 +30,7 @@ import io.millrace.formats.libsvm.LibsvmFormat;
 import io.millrace.formats.megatron.MegatronFormat;
 import io.millrace.formats.numpy.NpyFormat;
 import io.millrace.formats.numpy.NpzFormat;
+import io.millrace.formats.parquet.ParquetFormat;
 import io.millrace.formats.text.TextFormat;
 import io.millrace.formats.unread.UnreadFormats;
 import java.io.IOException;
@@ -87,8 +88,9 @@ enum Target {
     UNREAD(box -> Seeds.resources("unread", ""), (box, input) -> box.read(new UnreadFormats(), "data", input)),
     IMAGE(box -> List.of(), Images::file),
     WEBDATASET(box -> List.of(), Images::tar),
-    CSV(box -> List.of(), (box, input) -> box.read(new CsvFormat(), "data.csv", input)),
-    JSONL(box -> List.of(), (box, input) -> box.read(new JsonLinesFormat(), "data.jsonl", input));
+    PARQUET(Seeds::parquet, (box, input) -> box.read(new ParquetFormat(), "data.parquet", input, box.skipping(input))),
+    CSV(box -> List.of(), (box, input) -> box.read(new CsvFormat(), "data.csv", input, box.skipping(input))),
+    JSONL(box -> List.of(), (box, input) -> box.read(new JsonLinesFormat(), "data.json", input, box.skipping(input)));
 
     private interface Setup {
         List<byte[]> seeds(Sandbox box) throws IOException;
