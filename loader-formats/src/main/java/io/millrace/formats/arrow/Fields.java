@@ -10,7 +10,10 @@ import java.util.stream.Collectors;
 /** Chooses the Arrow type that a column is written as. */
 final class Fields {
     /** Arrow's own type for values whose shapes vary: a struct of the elements and the shape. */
-    static final String VARIABLE_TENSOR = "arrow.variable_shape_tensor";
+    private static final String TENSOR = "arrow.variable_shape_tensor";
+
+    /** The same for strings, with which pyarrow would refuse the whole file under Arrow's name. */
+    private static final String STRING_TENSOR = "millrace.variable_shape_tensor";
 
     private Fields() {}
 
@@ -42,13 +45,17 @@ final class Fields {
         String sizes = Arrays.stream(column.shape())
                 .mapToObj(size -> size == Column.VARIABLE ? "null" : Integer.toString(size))
                 .collect(Collectors.joining(","));
-        return struct.withMetadata(ArrowField.EXTENSION_NAME, VARIABLE_TENSOR)
+        return struct.withMetadata(ArrowField.EXTENSION_NAME, column.type().isNumeric() ? TENSOR : STRING_TENSOR)
                 .withMetadata(ArrowField.EXTENSION_METADATA, "{\"uniform_shape\":[" + sizes + "]}");
     }
 
     /** Tells whether an inner axis varies. Nested lists would lose its size wherever an outer one is empty. */
     static boolean isTensor(Column column) {
         return Arrays.stream(column.shape()).skip(1).anyMatch(size -> size == Column.VARIABLE);
+    }
+
+    static boolean isTensor(ArrowField field) {
+        return field.extension().equals(TENSOR) || field.extension().equals(STRING_TENSOR);
     }
 
     /** Returns the type that holds some elements exactly: their own, but for bfloat16, which Arrow lacks. */

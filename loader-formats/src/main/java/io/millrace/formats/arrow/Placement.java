@@ -31,7 +31,7 @@ record Placement(Route route, Column column, boolean marksMissing, List<Level> l
     static boolean isWhole(Route route) {
         return route.fields().size() == 1
                 && !route.end().children().isEmpty()
-                && (route.end().extension().equals(Fields.VARIABLE_TENSOR)
+                && (Fields.isTensor(route.end())
                         || Notes.in(route.end().metadata()).dimension().isPresent());
     }
 
