@@ -9,6 +9,7 @@ import io.millrace.formats.internal.ipc.Body;
 import io.millrace.formats.internal.ipc.IpcWriter;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
+import io.millrace.schema.Limits;
 import io.millrace.schema.Schema;
 import io.millrace.source.AtomicFile;
 import io.millrace.source.OrderedTasks;
@@ -28,7 +29,13 @@ final class Export {
     private static final int MAX_BATCH_RECORDS = 1 << 16;
     private static final int TILE_RECORDS = 1 << 10;
 
+    /** A reader pays for each column of each batch, so a table that is wider than this gets larger batches. */
+    private static final int USUAL_COLUMNS = 512;
+
+    private static final int MAX_GROWTH = 16;
+
     private final Source source;
+    private final long batchBytes;
     private final WriteOptions options;
     private final List<Integer> columns = new ArrayList<>();
     private final Map<Integer, Spans> sizes = new LinkedHashMap<>();
@@ -65,6 +72,9 @@ final class Export {
         if (source.schema().hasNominalLengths()) {
             columns.add(Source.NOMINAL_LENGTH);
         }
+        batchBytes = Math.min(
+                Limits.RECORD_BYTES / 4,
+                (long) options.chunkBytes() * Math.min(MAX_GROWTH, 1 + columns.size() / USUAL_COLUMNS));
     }
 
     static void write(Dataset data, Path path, WriteOptions options) throws IOException {
@@ -113,8 +123,8 @@ final class Export {
 
     /** Returns how many records make the next batch. One that would overfill it starts another. */
     private int recordsFrom(long first) throws IOException {
-        int most = (int) Math.min(
-                Math.min(MAX_BATCH_RECORDS, source.size() - first), options.chunkBytes() / Math.max(fixedBytes, 1));
+        int most = (int)
+                Math.min(Math.min(MAX_BATCH_RECORDS, source.size() - first), batchBytes / Math.max(fixedBytes, 1));
         long bytes = 0;
         for (int tile = 0; tile < most && !sizes.isEmpty(); tile += TILE_RECORDS) {
             int count = Math.min(TILE_RECORDS, most - tile);
@@ -126,7 +136,7 @@ final class Export {
                 for (Spans spans : sizes.values()) {
                     bytes += spans.byteLength(entry);
                 }
-                if (bytes > options.chunkBytes()) {
+                if (bytes > batchBytes) {
                     return Math.max(1, tile + entry);
                 }
             }

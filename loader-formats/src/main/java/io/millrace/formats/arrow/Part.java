@@ -57,7 +57,7 @@ final class Part implements Closeable {
                 request.options(),
                 schema -> chosen(schema, request.options().columns()));
         try {
-            return explained(path, () -> new Part(file, request));
+            return explained(path, () -> new Part(Tensors.unfolded(file), request));
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;

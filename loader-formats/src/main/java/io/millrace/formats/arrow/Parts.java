@@ -104,7 +104,7 @@ final class Parts {
             }
         }
         boolean imports = placed.size() < taken.size();
-        if (placed.isEmpty() || (imports && skipsBad())) { // A bad row must leave all columns at once.
+        if (placed.isEmpty() || (imports && importsAll(placed))) {
             Dataset whole = imported();
             CloseHelper.closeAll(owned);
             return whole;
@@ -123,6 +123,20 @@ final class Parts {
             request.checkNames(names);
         }
         return ordered(data, taken).owning(owned);
+    }
+
+    /**
+     * Tells whether one column's import takes the others along. A bad row must leave all columns at once. And an import can
+     * write the output itself, unless that would lose what only columns in place keep.
+     */
+    private boolean importsAll(List<List<Placement>> placed) {
+        return skipsBad()
+                || (request.options().hasOutput()
+                        && placed.stream()
+                                .map(column -> column.get(0))
+                                .noneMatch(column -> column.isWhole()
+                                        || Notes.in(column.route().top().metadata())
+                                                .isPresent()));
     }
 
     /** Returns where a column lies in each file, if it is the same column in all, and the one that was asked for. */

@@ -1,6 +1,5 @@
 package io.millrace.formats.arrow;
 
-import io.millrace.formats.internal.ipc.ArrowField;
 import io.millrace.formats.internal.ipc.ArrowType.Kind;
 import io.millrace.formats.internal.ipc.IpcFile;
 import io.millrace.schema.Column;
@@ -8,10 +7,8 @@ import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.agrona.collections.IntArrayList;
 
 /**
@@ -19,7 +16,6 @@ import org.agrona.collections.IntArrayList;
  * no null but among floats and single strings, and no list of varying size within another.
  */
 final class Placer {
-    private static final String FIXED_TENSOR = "arrow.fixed_shape_tensor";
 
     private final Route route;
     private final Meanings meanings;
@@ -59,7 +55,7 @@ final class Placer {
             }
             node = node.child(turn);
         }
-        return dense(node, reshaped(shape.toIntArray()));
+        return dense(node, shape.toIntArray());
     }
 
     /** As in any table, lists that all have one size above 0 make a fixed axis. */
@@ -105,39 +101,13 @@ final class Placer {
                 || !top.child(0).isFull(Kind.LIST)
                 || !isInts(top.child(1), Kind.FIXED_LIST)
                 || top.child(1).type().width() > Limits.RANK
-                || isPermuted()) {
+                || Tensors.isPermuted(route.top())) {
             return Optional.empty();
         }
-        int[] shape = new int[top.child(1).type().width()];
-        List<?> uniform = axes("uniform_shape");
-        Arrays.setAll(
-                shape,
-                axis -> uniform.size() == shape.length && uniform.get(axis) instanceof Integer size
-                        ? size
-                        : Column.VARIABLE);
         levels.add(new TensorLevel(top));
-        return dense(top.child(0).child(0), shape);
-    }
-
-    /** Returns the shape of Arrow's tensors of one shape, which it stores flat, or else the shape as it is. */
-    private int[] reshaped(int[] shape) {
-        if (!route.top().extension().equals(FIXED_TENSOR) || shape.length != 1 || isPermuted()) {
-            return shape;
-        }
-        int[] sizes = axes("shape").stream()
-                .mapToInt(axis -> axis instanceof Integer size && size >= 0 ? size : Integer.MAX_VALUE)
-                .toArray();
-        return Arrays.stream(sizes).asDoubleStream().reduce(1, (a, b) -> a * b) == shape[0] ? sizes : shape;
-    }
-
-    private boolean isPermuted() {
-        List<?> order = axes("permutation");
-        return !order.equals(IntStream.range(0, order.size()).boxed().toList());
-    }
-
-    private List<?> axes(String key) {
-        return Json.items(Json.parse(route.top().metadata().get(ArrowField.EXTENSION_METADATA))
-                .get(key));
+        return dense(
+                top.child(0).child(0),
+                Tensors.variableShape(route.top(), top.child(1).type().width()));
     }
 
     private Optional<Placement> dense(Node elements, int[] shape) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
+import io.millrace.WriteOptions;
 import io.millrace.formats.Contents;
 import io.millrace.formats.Damaging;
 import io.millrace.formats.Fixtures;
@@ -61,6 +62,17 @@ class ArrowFormatTest {
         try (Dataset both = Dataset.open(List.of(fixture(table + ".arrow"), parquet), DEFAULTS);
                 Dataset twice = Dataset.open(List.of(parquet, parquet), DEFAULTS)) {
             assertSame(both, twice);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mixed.arrow", "layouts.arrow"})
+    void importingEveryColumnAsTheOutputGivesTheSame(String name) throws IOException {
+        try (Dataset joined = Dataset.open(fixture(name));
+                Dataset whole = Dataset.open(
+                        fixture(name), inPlace().withOutput(folder.resolve("a.mill"), WriteOptions.defaults()))) {
+            assertSame(whole, joined);
+            assertThat(whole.chunks()).hasSize(1);
         }
     }
 
