@@ -86,6 +86,7 @@ polars.DataFrame({
     "name": ["a", "a name of many more bytes"],
     "kind": polars.Series(["on", "off"], dtype=polars.Categorical),
     "tokens": [[1], [2, 3]],
+    "wide": polars.Series([-1, 2**100], dtype=polars.Int128),
 }).write_ipc("polars.ipc", compression="lz4")
 
 shutil.rmtree("saved", ignore_errors=True)

@@ -184,7 +184,7 @@ class TypesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1})
+    @ValueSource(ints = {1, 2})
     void refusesANullBesideTheNumberThatWouldStandForIt(int partitions) {
         Dataset<Row> rows = range(0, 2, partitions).selectExpr("if(id = 0, null, 255) as n");
 

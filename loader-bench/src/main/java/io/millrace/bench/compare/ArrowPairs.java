@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The pipe to Python, and Arrow files. */
+/** The pipe to Python, Arrow files, and the plain inputs. */
 record ArrowPairs(Pairs pairs) {
     private static final String SCRIPT = "ipc.py";
 
@@ -50,6 +50,21 @@ record ArrowPairs(Pairs pairs) {
                     "pyarrow, to memory",
                     () -> python(SCRIPT, "read", feather(codec)));
         }
+        pairs.table("Plain inputs");
+        pairs.row(
+                "LIBSVM",
+                RECORDS,
+                () -> job("import " + TextSamples.libsvm()),
+                "scikit-learn, to memory",
+                () -> python("plain.py", "libsvm", TextSamples.libsvm()));
+        pairs.row(
+                "text by lines",
+                RECORDS,
+                () -> job("lines " + TextSamples.jsonLines()),
+                "pyarrow, to memory",
+                () -> python("plain.py", "lines", TextSamples.jsonLines()));
+        pairs.row(
+                "raw/images", RECORDS, () -> job("in-place raw/images"), "as .mill", () -> job("converted raw/images"));
     }
 
     private void pipe(String workload, String... options) throws IOException {

@@ -1,23 +1,17 @@
 package io.millrace.formats.arrow;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import io.millrace.formats.internal.ipc.ArrowSchema;
 import io.millrace.formats.internal.ipc.ArrowType;
 import io.millrace.formats.internal.table.HuggingFace;
 import io.millrace.schema.Column;
 import io.millrace.schema.Limits;
-import java.io.IOException;
 
 /** What a file's metadata says of its columns: units, Hugging Face's features and Millrace's own notes. */
 final class Meanings {
     private final HuggingFace features;
 
-    Meanings(ArrowSchema schema) throws IOException {
-        try {
-            features = new HuggingFace(schema.metadata().get(HuggingFace.KEY));
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("its Hugging Face features are no valid JSON", e);
-        }
+    Meanings(ArrowSchema schema) {
+        features = new HuggingFace(schema.metadata().get(HuggingFace.KEY));
     }
 
     /** Returns the name of a route's column. */

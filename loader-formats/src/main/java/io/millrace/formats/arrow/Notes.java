@@ -1,5 +1,6 @@
 package io.millrace.formats.arrow;
 
+import io.millrace.formats.internal.Json;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;

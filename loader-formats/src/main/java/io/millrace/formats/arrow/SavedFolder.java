@@ -1,5 +1,6 @@
 package io.millrace.formats.arrow;
 
+import io.millrace.formats.internal.Json;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.schema.DataException;
 import java.io.IOException;
@@ -66,6 +67,8 @@ final class SavedFolder {
     private static Map<?, ?> json(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             return Json.parse(new String(in.readNBytes(MAX_JSON_BYTES), StandardCharsets.UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw new DataException(file + " is no valid JSON; copy the folder again", e);
         }
     }
 }

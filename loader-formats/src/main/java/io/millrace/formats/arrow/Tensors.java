@@ -1,5 +1,6 @@
 package io.millrace.formats.arrow;
 
+import io.millrace.formats.internal.Json;
 import io.millrace.formats.internal.ipc.ArrowArray;
 import io.millrace.formats.internal.ipc.ArrowField;
 import io.millrace.formats.internal.ipc.ArrowSchema;

@@ -119,6 +119,7 @@ class ArrowFormatTest {
             deltas.arrows | kind    | text        | [a, b, a, c]
             polars.ipc    | name    | text        | [a, a name of many more bytes]
             polars.ipc    | kind    | text        | [on, off]
+            polars.ipc    | wide    | text        | [-1, 1267650600228229401496703205376]
             polars.ipc    | tokens  | int64[*]    | [[1], [2, 3]]
             """)
     void readsTheLayoutsThatOnlyArrowHas(String name, String column, String signature, String values)

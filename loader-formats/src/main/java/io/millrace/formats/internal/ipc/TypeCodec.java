@@ -67,7 +67,7 @@ final class TypeCodec {
         return switch (field.typeType()) {
             case Type.Null -> ArrowType.of(Kind.NULL, 0);
             case Type.Bool -> ArrowType.of(ElementType.BOOL);
-            case Type.Int -> integer(table(field, new Int()));
+            case Type.Int -> wideInteger(table(field, new Int()));
             case Type.FloatingPoint ->
                 ArrowType.of(FLOATS.get(table(field, new FloatingPoint()).precision()));
             case Type.Decimal -> decimal(table(field, new Decimal()));
@@ -106,6 +106,13 @@ final class TypeCodec {
 
     static ArrowType integer(Int type) {
         return ArrowType.of(ElementType.parse((type.isSigned() ? "int" : "uint") + type.bitWidth()));
+    }
+
+    /** Polars also writes integers of 128 bits. The signed ones lie as decimals do. */
+    private static ArrowType wideInteger(Int type) {
+        return type.bitWidth() == 128
+                ? ArrowType.of(type.isSigned() ? Kind.DECIMALS : Kind.FIXED_BYTES, 16)
+                : integer(type);
     }
 
     private static Map<ArrowType, Writer> times() {

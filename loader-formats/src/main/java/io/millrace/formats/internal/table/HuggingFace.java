@@ -1,13 +1,9 @@
 package io.millrace.formats.internal.table;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import io.millrace.formats.internal.Json;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,15 +24,10 @@ public final class HuggingFace {
     private final Map<String, List<String>> classes = new HashMap<>();
     private final Set<String> images = new HashSet<>();
 
-    /** Reads the metadata, if there is any. */
-    public HuggingFace(@Nullable String metadata) throws IOException {
-        if (metadata != null) {
-            try (JsonParser json = new JsonFactory().createParser(metadata)) {
-                json.nextToken();
-                if (read(json) instanceof Map<?, ?> root && root.get("info") instanceof Map<?, ?> info) {
-                    add("", info.get("features"));
-                }
-            }
+    /** Reads the metadata, if there is any, or throws {@link IllegalArgumentException}. */
+    public HuggingFace(@Nullable String metadata) {
+        if (Json.parse(metadata).get("info") instanceof Map<?, ?> info) {
+            add("", info.get("features"));
         }
     }
 
@@ -64,25 +55,5 @@ public final class HuggingFace {
         } else if (feature instanceof Map<?, ?> members) {
             members.forEach((key, member) -> add(name.isEmpty() ? String.valueOf(key) : name + "." + key, member));
         }
-    }
-
-    /** Reads the value at the current token as maps, lists and strings. */
-    private static Object read(JsonParser json) throws IOException {
-        if (json.hasToken(JsonToken.START_ARRAY)) {
-            List<Object> list = new ArrayList<>();
-            while (json.nextToken() != JsonToken.END_ARRAY) {
-                list.add(read(json));
-            }
-            return list;
-        }
-        if (json.hasToken(JsonToken.START_OBJECT)) {
-            Map<String, Object> members = new HashMap<>();
-            for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-                json.nextToken();
-                members.put(key, read(json));
-            }
-            return members;
-        }
-        return String.valueOf(json.getText());
     }
 }

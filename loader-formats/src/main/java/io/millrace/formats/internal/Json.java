@@ -1,4 +1,4 @@
-package io.millrace.formats.arrow;
+package io.millrace.formats.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -13,26 +13,26 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The small JSON objects in Arrow's metadata, as maps of lists, maps, strings, numbers and bools. */
-final class Json {
+/** The small JSON objects in a file's metadata, as maps of lists, maps, strings, numbers and bools. */
+public final class Json {
     /** Stands for null. */
-    static final Object NULL = new Object();
+    private static final Object NULL = new Object();
 
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private Json() {}
 
-    /** Returns an object's members; none if the text is no object, since any program may have left it. */
-    static Map<?, ?> parse(@Nullable String text) {
+    /** Returns an object's members; none if there is no object. Invalid JSON is an {@link IllegalArgumentException}. */
+    public static Map<?, ?> parse(@Nullable String text) {
         try (JsonParser parser = FACTORY.createParser(Objects.requireNonNullElse(text, ""))) {
             return parser.nextToken() == JsonToken.START_OBJECT ? (Map<?, ?>) read(parser) : Map.of();
         } catch (IOException e) {
-            return Map.of();
+            throw new IllegalArgumentException("its metadata is no valid JSON", e);
         }
     }
 
     /** Returns an object as text, in which a number that JSON lacks is a string such as {@code "NaN"}. */
-    static String format(Map<String, Object> object) throws IOException {
+    public static String format(Map<String, Object> object) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
             write(object, out);
@@ -41,7 +41,7 @@ final class Json {
     }
 
     /** Returns the items of a list; none if the value is anything else. */
-    static List<?> items(@Nullable Object value) {
+    public static List<?> items(@Nullable Object value) {
         return value instanceof List<?> list ? list : List.of();
     }
 
