@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
+import io.millrace.WriteOptions;
 import io.millrace.formats.Contents;
 import io.millrace.formats.Damaging;
 import io.millrace.formats.Fixtures;
@@ -64,6 +65,17 @@ class ArrowFormatTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"mixed.arrow", "layouts.arrow"})
+    void importingEveryColumnAsTheOutputGivesTheSame(String name) throws IOException {
+        try (Dataset joined = Dataset.open(fixture(name));
+                Dataset whole = Dataset.open(
+                        fixture(name), inPlace().withOutput(folder.resolve("a.mill"), WriteOptions.defaults()))) {
+            assertSame(whole, joined);
+            assertThat(whole.chunks()).hasSize(1);
+        }
+    }
+
     @Test
     void readsInPlaceWithoutCopying() throws IOException {
         try (Dataset data = Dataset.open(fixture("plain.arrow"), inPlace())) {
@@ -107,6 +119,7 @@ class ArrowFormatTest {
             deltas.arrows | kind    | text        | [a, b, a, c]
             polars.ipc    | name    | text        | [a, a name of many more bytes]
             polars.ipc    | kind    | text        | [on, off]
+            polars.ipc    | wide    | text        | [-1, 1267650600228229401496703205376]
             polars.ipc    | tokens  | int64[*]    | [[1], [2, 3]]
             """)
     void readsTheLayoutsThatOnlyArrowHas(String name, String column, String signature, String values)
