@@ -209,6 +209,11 @@ public final class ReadOptions {
         return cacheSize;
     }
 
+    /** Tells whether an import would be {@linkplain #withOutput made as the output}. */
+    public boolean hasOutput() {
+        return output != null;
+    }
+
     public Progress progress() {
         return progress;
     }

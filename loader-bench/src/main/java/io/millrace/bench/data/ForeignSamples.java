@@ -16,7 +16,7 @@ import java.nio.file.Path;
  */
 public final class ForeignSamples {
     /** The length of the header of every {@code .npy} file here; the C peer relies on it. */
-    private static final int NPY_HEADER_BYTES = 128;
+    public static final int NPY_HEADER_BYTES = 128;
 
     interface Content {
         void writeTo(AtomicFile file, Dataset data) throws IOException;

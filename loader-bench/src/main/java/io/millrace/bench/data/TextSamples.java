@@ -29,6 +29,10 @@ public final class TextSamples {
         return table("table.jsonl", "", "{", ",", "}", (column, cell) -> "\"c" + column + "\":" + cell);
     }
 
+    public static Path libsvm() throws IOException {
+        return table("table.svm", "", "1 ", " ", "", (column, cell) -> column + ":" + cell);
+    }
+
     /** Returns the reader configuration of a CTF file with one dense stream. */
     public static Path ctf() throws IOException {
         Path data =

@@ -26,15 +26,24 @@ record InPlace(String format, Shape shape) {
         Path path =
                 switch (format) {
                     case "mill" -> Samples.mill(shape);
-                    case "npy" -> ForeignSamples.npyValues(shape);
+                    case "npy", "raw" -> ForeignSamples.npyValues(shape);
                     case "idx" -> ForeignSamples.idx(shape);
                     case "megatron" -> ForeignSamples.megatron(shape);
                     case "bp" -> ForeignSamples.bp(shape);
                     default -> ForeignSamples.written(shape, "." + format);
                 };
         return switch (format) {
-            case "npy", "idx" -> withLabels(path, ForeignSamples.npyCompanion(shape));
-            case "megatron" -> () -> renamed(path, "tokens", "x");
+            case "npy", "idx" -> withLabels(path, ReadOptions.defaults(), ForeignSamples.npyCompanion(shape));
+            case "raw" ->
+                withLabels(
+                        path,
+                        ReadOptions.defaults()
+                                .withFormat("raw")
+                                .withType("data", shape.stored())
+                                .withSetting("shape", "" + shape.width())
+                                .withSetting("offset", "" + ForeignSamples.NPY_HEADER_BYTES),
+                        ForeignSamples.npyCompanion(shape));
+            case "megatron" -> () -> renamed(Dataset.open(path), "tokens", "x");
             case "bp" -> () -> Dataset.open(path, ReadOptions.defaults().withSetting("rows", "x,y"));
             default -> () -> Dataset.open(path);
         };
@@ -54,15 +63,15 @@ record InPlace(String format, Shape shape) {
         }
     }
 
-    private static Opener withLabels(Path values, Path labels) {
+    private static Opener withLabels(Path values, ReadOptions options, Path labels) {
         return () -> {
-            List<Dataset> parts = List.of(renamed(values, "data", "x"), renamed(labels, "data", "y"));
+            List<Dataset> parts = List.of(
+                    renamed(Dataset.open(values, options), "data", "x"), renamed(Dataset.open(labels), "data", "y"));
             return Dataset.join(parts).owning(parts);
         };
     }
 
-    private static Dataset renamed(Path path, String from, String to) throws IOException {
-        Dataset data = Dataset.open(path);
+    private static Dataset renamed(Dataset data, String from, String to) {
         return data.rename(from, to).owning(List.of(data));
     }
 }

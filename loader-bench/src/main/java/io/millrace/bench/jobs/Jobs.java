@@ -35,6 +35,7 @@ public final class Jobs {
             case "open" -> open(InPlace.parse(argument));
             case "import" -> importing(Path.of(argument));
             case "photos" -> PhotoJobs.named(argument);
+            case "lines" -> importing(Path.of(argument), ReadOptions.defaults().withFormat("text"));
             case "convert" -> FileJobs.convert(InPlace.parse(argument));
             case "remote" -> RemoteRun.later(argument);
             case "command" -> () -> Processes.run(List.of(argument.split("\t", -1)));
@@ -78,6 +79,10 @@ public final class Jobs {
         ReadOptions options = path.toFile().isDirectory()
                 ? ReadOptions.defaults().withSetting("size", "224")
                 : ReadOptions.defaults();
+        return importing(path, options);
+    }
+
+    private static Job importing(Path path, ReadOptions options) {
         return () -> {
             try (Dataset data = Dataset.open(path, options)) {
                 return data.size();
