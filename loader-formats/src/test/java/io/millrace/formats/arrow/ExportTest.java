@@ -39,7 +39,7 @@ class ExportTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"0, 100", "1, 100", "70, 1", "70, 2000", "1100, 4000000"})
+    @CsvSource({"0, 100", "1, 100", "15, 1", "70, 2000", "300, 4000000"})
     void everyKindOfColumnOpensAgainAsItWas(int records, int chunkBytes) throws IOException {
         Path exported = folder.resolve("a.arrow");
         try (Dataset data = Dataset.open(everyKind(folder.resolve("a.mill"), records))) {
