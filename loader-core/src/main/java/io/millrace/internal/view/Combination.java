@@ -30,7 +30,8 @@ abstract class Combination extends Derived {
             count += part instanceof Combination nested ? nested.namedParts : 1;
         }
         namedParts = count;
-        name = String.join(" + ", firstNames) + (count > NAMED_PARTS ? " + " + (count - NAMED_PARTS) + " more" : "");
+        name = String.join(" + ", count > NAMED_PARTS ? firstNames : new LinkedHashSet<>(firstNames))
+                + (count > NAMED_PARTS ? " + " + (count - NAMED_PARTS) + " more" : "");
     }
 
     /** Returns the same combination of the parts as they were with fewer shards. */
