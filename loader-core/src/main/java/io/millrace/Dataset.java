@@ -259,6 +259,7 @@ public final class Dataset implements Closeable {
     /**
      * Splits the records by a key, such as a user's id, so that no key is on both sides. Its side follows from the key
      * and the seed alone, and a key that is held out stays so under any larger fraction. The fraction is of the keys.
+     * To split a side again, use another seed.
      */
     public Split splitBy(String column, double validationFraction, long seed) throws IOException {
         SplitPart.check(validationFraction);
@@ -402,9 +403,17 @@ public final class Dataset implements Closeable {
     }
 
     private Split byKey(String column, double low, double high, long seed) throws IOException {
-        return new Split(
-                view(Faults.guard(name(), () -> new KeyShare(column, seed, low, high, false).over(source()))),
-                view(Faults.guard(name(), () -> new KeyShare(column, seed, low, high, true).over(source()))));
+        Source train = Faults.guard(name(), () -> new KeyShare(column, seed, low, high, false).over(source()));
+        Source validation = Faults.guard(name(), () -> new KeyShare(column, seed, low, high, true).over(source()));
+        if (size() > 0 && (train.size() == 0 || validation.size() == 0)) {
+            System.getLogger("io.millrace")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "one side of " + name() + " by \"" + column
+                                    + "\" is empty; it has few keys, or has been split by them with the seed " + seed
+                                    + " before");
+        }
+        return new Split(view(train), view(validation));
     }
 
     private void end() {

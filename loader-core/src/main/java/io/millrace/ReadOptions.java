@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -154,8 +155,11 @@ public final class ReadOptions {
                 && columns.equals(
                         data.schema().columns().stream().map(Column::name).toList());
         Source chosen = columns.isEmpty() || hasJustThose ? data.source() : Columns.select(data.source(), columns);
-        Retyping.checkTimes(chosen, timestamps);
-        Source typed = Retyping.apply(chosen, types, like);
+        Predicate<String> leftOut = column -> !columns.isEmpty() && !columns.contains(column);
+        Retyping.checkTimes(chosen, timestamps.stream().filter(leftOut.negate()).collect(Collectors.toSet()));
+        Map<String, ElementType> wanted = new LinkedHashMap<>(types);
+        wanted.keySet().removeIf(leftOut);
+        Source typed = Retyping.apply(chosen, wanted, like);
         return typed.equals(data.source()) ? data : data.view(typed);
     }
 

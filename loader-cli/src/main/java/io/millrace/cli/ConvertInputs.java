@@ -76,6 +76,7 @@ final class ConvertInputs implements Closeable {
         Dataset all = sides.size() == 1 ? sides.get(0) : Dataset.join(sides);
         ReadOptions asked = typing.typed(ReadOptions.defaults(), column -> true);
         Stream.concat(asked.types().keySet().stream(), asked.timestamps().stream())
+                .filter(column -> chosen.isEmpty() || chosen.contains(column))
                 .forEach(column -> all.schema().indexOf(column, all.name()));
         return ReadOptions.defaults().withColumns(chosen.toArray(String[]::new)).applyTo(all);
     }

@@ -68,10 +68,10 @@ final class DumpCommand implements Subcommand {
             throw new IllegalArgumentException(
                     "--variable takes --steps and --box, and not --records, --columns or --type");
         }
-        try (Dataset data = reading.open(paths, terminal);
+        try (Dataset data = reading.open(paths, terminal, columns.toArray(String[]::new));
                 JsonLines out = terminal.json()) {
             if (variable == null) {
-                printRecords(columns.isEmpty() ? data : data.select(columns.toArray(String[]::new)), out);
+                printRecords(data, out);
             } else {
                 BpFile file = BpFile.behind(data)
                         .orElseThrow(() -> new IllegalArgumentException(

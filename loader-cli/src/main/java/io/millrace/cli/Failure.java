@@ -86,7 +86,7 @@ record Failure(int status, List<String> lines) {
                 instead.apply("write both with one unit, or if one has none, give it the other's with --like");
             case MATCH_TYPES -> instead.apply("give them one type with --type COLUMN=TYPE");
             case MATCH_COLUMNS -> message;
-            case MAKE_ROOM_FOR_MISSING -> instead.apply("give it a wider type with --type COLUMN=TYPE");
+            case MAKE_ROOM_FOR_MISSING -> instead.apply("give it a wider type, or text, with --type COLUMN=TYPE");
             case SKIP_BAD -> instead.apply("leave bad records out with --skip-bad");
             case GIVE_FORMAT -> instead.apply("--format");
             case GIVE_TYPE -> message + " (a type is given as --type COLUMN=TYPE)";

@@ -92,8 +92,10 @@ final class Reading {
     private @Nullable Schema model;
 
     /** Opens inputs as one dataset. */
-    Dataset open(List<String> inputs, Terminal terminal) throws IOException {
-        return terminal.interruption().guarded(() -> Caching.open(inputs, typed(options(terminal), column -> true)));
+    Dataset open(List<String> inputs, Terminal terminal, String... onlyColumns) throws IOException {
+        return terminal.interruption()
+                .guarded(() -> Caching.open(
+                        inputs, typed(options(terminal), column -> true).withColumns(onlyColumns)));
     }
 
     /** Refuses an output that is one of the inputs, or a part of one. */

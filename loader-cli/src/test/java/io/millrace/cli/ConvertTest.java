@@ -56,6 +56,16 @@ class ConvertTest extends CommandTest {
     }
 
     @Test
+    void readsOnlyTheChosenColumnsWhateverIsSaidOfTheOthers() throws IOException {
+        Path table = write("a.jsonl", "{\"a\":1,\"b\":[1]}\n{\"a\":2,\"b\":3}\n");
+        run("convert", "-o", out, table, "--columns", "a", "--type", "b=uint8").lines();
+
+        assertThat(run("dump", table, "--columns", "a").lines())
+                .containsExactly("{\"a\":1}", "{\"a\":2}")
+                .isEqualTo(run("dump", out).lines());
+    }
+
+    @Test
     void refusesArraysOfDifferentLengthsAndValuesThatDoNotFit() throws IOException {
         String a = "a=" + idx("a", 1, 200);
         run("convert", "-o", out, a, "b=" + idx("b", 3)).fails(1, "records");

@@ -19,7 +19,7 @@ public enum Remedy {
     MATCH_UNITS("make their columns alike first"),
     MATCH_TYPES("make their columns alike first"),
     MATCH_COLUMNS("make their columns alike first"),
-    MAKE_ROOM_FOR_MISSING("fill them, or give the column a wider type"),
+    MAKE_ROOM_FOR_MISSING("fill them, or give the column a wider type, or text"),
     SKIP_BAD("leave bad records out with ReadOptions.withSkipBad"),
     /** Read the input in another format. The message says which. */
     GIVE_FORMAT("the format"),

@@ -25,7 +25,7 @@ public final class FileSet {
     private static final Pattern HIDDEN = Pattern.compile("\\..*|_[^=]*");
     private static final Pattern MARKER = Pattern.compile("_SUCCESS|_(common_)?metadata|_(started|committed)_\\d+");
     private static final Pattern DESCRIPTION =
-            Pattern.compile("(?i)(readme|licen[cs]e)(\\.\\w+)?|.*\\.md|dataset_infos?\\.json|state\\.json");
+            Pattern.compile("(README|LICEN[CS]E)(\\.(md|rst|txt))?|dataset_infos?\\.json");
     private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
     private static final List<String> TRANSACTION_LOGS = List.of("_delta_log", ".hoodie");
     private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
@@ -45,7 +45,7 @@ public final class FileSet {
     /** Returns the files and folders that match a glob, by name. {@code **} stands for any folders, or none. */
     public static List<Path> matching(Path glob) throws IOException {
         Path base = glob;
-        while (base != null && WILDCARD.matcher(base.toString()).find()) {
+        while (base != null && isGlob(base)) {
             base = base.getParent();
         }
         Path folder = base == null ? glob.getFileSystem().getPath("") : base;
@@ -64,15 +64,12 @@ public final class FileSet {
 
     /** Returns the files within a folder, by name, without the hidden ones and those that describe the data. */
     public static List<Path> within(Path folder) throws IOException {
-        for (String log : TRANSACTION_LOGS) {
-            if (Files.exists(folder.resolve(log))) {
-                throw new DataException(folder + " has " + log + ", so some of its files may hold deleted or outdated"
-                        + " rows; export the table to plain Parquet files");
-            }
-        }
+
         return walk(folder, Integer.MAX_VALUE, path -> !Files.isDirectory(path)).stream()
                 .filter(path ->
                         !DESCRIPTION.matcher(String.valueOf(path.getFileName())).matches())
+                .filter(path ->
+                        !(path.endsWith("state.json") && Files.exists(path.resolveSibling("dataset_info.json"))))
                 .toList();
     }
 
@@ -99,6 +96,13 @@ public final class FileSet {
 
     /** Returns the visible paths that are wanted, and does not look into the folders among them. */
     private static List<Path> walk(Path folder, int depth, Predicate<Path> wanted) throws IOException {
+        for (String log : TRANSACTION_LOGS) {
+            if (Files.exists(folder.resolve(log))) {
+                throw new DataException(
+                        folder.resolve(log) + " shows that some files beside it may hold deleted or outdated"
+                                + " rows; export the table to plain Parquet files");
+            }
+        }
         List<Path> entries;
         try (Stream<Path> listed = Files.list(folder)) {
             entries = listed.filter(path ->

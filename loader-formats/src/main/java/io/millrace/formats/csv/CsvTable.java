@@ -90,7 +90,10 @@ final class CsvTable implements Table {
 
     @Override
     public Optional<Fault> lastFault() {
-        return (totals == null ? OptionalLong.empty() : totals.row())
+        return (totals == null
+                        ? OptionalLong.empty()
+                        : totals.row(
+                                request.isAmongOthers() || !names().stream().allMatch(request::takes)))
                 .stream()
                         .mapToObj(line -> new Fault(
                                 line,

@@ -5,6 +5,8 @@ import io.millrace.formats.internal.table.Request;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Remedy;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -75,11 +77,12 @@ final class HeaderFinder {
     /** In a table of nothing but text, a first row whose cells come again below it may well be a record. */
     private void checkNamesAreNoValues() throws DataException {
         Row row = row();
-        boolean recurs = rows.stream()
-                .skip(first + 1L)
-                .anyMatch(other -> row.indexes()
-                        .anyMatch(
-                                column -> row.isText(column) && row.cell(column).equals(other.cell(column))));
+        List<Row> below = rows.subList(first + 1, rows.size());
+        boolean recurs = row.indexes().filter(row::isText).anyMatch(column -> {
+            Set<String> values = below.stream().map(other -> other.cell(column)).collect(Collectors.toSet());
+            // Among values that hardly ever repeat, as in a word list, one may be the name by chance.
+            return values.contains(row.cell(column)) && 4 * values.size() <= 3 * (below.size() + 1);
+        });
         if (recurs && namedNumericColumns(first) == 0) {
             throw unclearHeader();
         }

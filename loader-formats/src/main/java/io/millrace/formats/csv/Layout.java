@@ -20,20 +20,29 @@ import org.jspecify.annotations.Nullable;
  * @param dialect how its lines are split
  * @param firstLine the line of the first row, from 1
  * @param offset the bytes of UTF-8 before that line
- * @param hasHeader whether that row holds names
+ * @param top that row
+ * @param hasHeader whether it holds names
  * @param headings all columns, taken or not
  */
-record Layout(Request request, Dialect dialect, int firstLine, int offset, boolean hasHeader, List<Heading> headings) {
+record Layout(
+        Request request,
+        Dialect dialect,
+        int firstLine,
+        int offset,
+        Row top,
+        boolean hasHeader,
+        List<Heading> headings) {
     /** Works it out from a file's start. One that follows the {@code first} of several is presumed to be like that. */
     static Layout of(Request request, @Nullable Layout first) throws IOException {
         CsvSettings settings = new CsvSettings(request);
         Sample sample = Sample.read(settings, first);
-        Row top = sample.rows().isEmpty() ? null : sample.rows().get(0);
-        if (first != null && top != null && settings.header().isEmpty() && first.hasHeader && first.isNamedBy(top)) {
-            return first.startingAt(top, true, sample, request);
+        if (request.isAmongOthers() && sample.text().isBlank()) {
+            Row none = new Row(1, List.of(), List.of(), true);
+            return new Layout(request, sample.dialect(), 1, sample.text().length(), none, false, List.of());
         }
-        if (first != null && top != null && !first.hasHeader && top.cells().size() == first.headings.size()) {
-            return first.startingAt(top, false, sample, request);
+        Row top = sample.rows().isEmpty() ? null : sample.rows().get(0);
+        if (first != null && top != null && first.isLike(top)) {
+            return first.startingAt(top, first.hasHeader, sample, request);
         }
         HeaderFinder finder = new HeaderFinder(sample, settings);
         Row row = finder.row();
@@ -46,6 +55,7 @@ record Layout(Request request, Dialect dialect, int firstLine, int offset, boole
                 sample.dialect(),
                 Math.toIntExact(row.line()),
                 sample.offsetOf(row),
+                row,
                 hasHeader,
                 headings(row, hasHeader, settings));
         if (first != null && settings.header().isEmpty() && Collections.disjoint(own.names(), first.names())) {
@@ -55,6 +65,12 @@ record Layout(Request request, Dialect dialect, int firstLine, int offset, boole
                                     + "; give each file a header, and the setting header=true if they are to differ")
                     .proposing(Remedy.GIVE_SETTING);
         }
+        if (first != null && settings.names().isPresent() && !row.cells().equals(first.top.cells())) {
+            throw request.fault(
+                    row.line(),
+                    "its header is not that of " + first.request.path()
+                            + ", so the setting names could give its columns each other's names; convert the two apart");
+        }
         return own;
     }
 
@@ -62,16 +78,19 @@ record Layout(Request request, Dialect dialect, int firstLine, int offset, boole
         return headings.stream().map(Heading::name).toList();
     }
 
-    private boolean isNamedBy(Row row) {
+    /** Tells whether another file's first row is this one's header again, or else a record as this one's first is. */
+    private boolean isLike(Row row) {
+        if (hasHeader) {
+            return row.cells().equals(top.cells());
+        }
         return row.cells().size() == headings.size()
-                && row.indexes()
-                        .allMatch(index -> row.cell(index).isEmpty()
-                                || row.cell(index).equals(headings.get(index).name()))
-                && row.filled() > 0;
+                && (request.setting("header").isPresent()
+                        || row.indexes().noneMatch(index -> row.isText(index) && top.isNumeric(index)));
     }
 
     private Layout startingAt(Row row, boolean header, Sample sample, Request file) {
-        return new Layout(file, sample.dialect(), Math.toIntExact(row.line()), sample.offsetOf(row), header, headings);
+        return new Layout(
+                file, sample.dialect(), Math.toIntExact(row.line()), sample.offsetOf(row), row, header, headings);
     }
 
     private static List<Heading> headings(Row first, boolean hasHeader, CsvSettings settings) throws DataException {

@@ -46,7 +46,9 @@ final class Document {
         byte[] rows = null;
         if (field.isPresent()
                 || orient.equals("columns")
-                || (orient.isEmpty() && !LINE_EXTENSIONS.contains(TextFile.extension(request.path())))) {
+                || (orient.isEmpty()
+                        && !request.isAmongOthers()
+                        && !LINE_EXTENSIONS.contains(TextFile.extension(request.path())))) {
             try (TextFile file = TextFile.open(request);
                     JsonParser json = JsonReader.JSON.createParser(file)) {
                 boolean object = json.nextToken() == JsonToken.START_OBJECT;

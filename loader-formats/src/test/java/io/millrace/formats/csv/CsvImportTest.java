@@ -127,6 +127,15 @@ class CsvImportTest extends TableTests {
     }
 
     @Test
+    void takesNeitherOneChanceSumForTotalsNorOneWordForAValue() throws IOException {
+        assertThat(csv("name,age,income\nann,25,50000\nbob,30,60000\ncid,55,72000\n")
+                        .records())
+                .hasSize(3);
+        assertThat(csv("word,tag\nmill,N\nrun,V\nword,N\nflour,N\ngrind,V\n").column("word"))
+                .hasSize(5);
+    }
+
+    @Test
     void asksWhetherRecurringWordsAreNamesAndWhetherStrayQuotesAreText() throws IOException {
         String notes = "keep\tsee you\ndrop\twin a boat\nkeep\tbring flour\n";
         String pairs = "left\tright\n\"blue\tblau\ngreen\tgruen\ngrey\"\tgrau\n";

@@ -171,6 +171,14 @@ class ParquetImportTest extends TableTests {
     }
 
     @Test
+    void inventsNoElementsForAPartWhoseListsAreAllEmpty() throws IOException {
+        Imported table = read(List.of(fixture("no-structs"), fixture("structs")), options());
+
+        assertThat(table.types()).isEqualTo("x.a int64[*]");
+        assertThat(table.column("x.a")).containsExactly(List.of(), List.of(1L));
+    }
+
+    @Test
     void saysThatAFileIsEncryptedAlthoughItsFooterIsPlain() {
         assertRefused(() -> read(fixture("encrypted"), options()), "it is encrypted");
     }

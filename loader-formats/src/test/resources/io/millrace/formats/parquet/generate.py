@@ -76,6 +76,8 @@ write("durations", {
     "wait": pa.array([5], pa.duration("ns")),
 }, store_schema=True)
 
+write("no-structs", {"x": [[]]})
+write("structs", {"x": [[{"a": 1}]]})
 write("int96-far", {"t": pa.array([1, 253402214400000000, None], pa.timestamp("us"))}, use_deprecated_int96_timestamps=True)
 
 

@@ -107,12 +107,14 @@ final class ColumnSurvey {
 
     /** Tells whether the column stays although it has had no value. */
     boolean isKept(boolean hasMembers) {
-        return kinds != 0
-                || inferred
-                || shape.rank() > 0
-                || given != null
-                || declared != null
-                || !(padding || hasMembers);
+        return kinds != 0 || inferred || given != null || declared != null || !(padding || hasMembers);
+    }
+
+    /** Takes in the empty lists that a file without this column has had for the struct that it is a member of. */
+    void addListsOf(ColumnSurvey owner) {
+        if (owner.shape.rank() > 0) {
+            shape.addEmptyList();
+        }
     }
 
     /** Returns the earliest element of any of a set of kinds. */
@@ -141,12 +143,13 @@ final class ColumnSurvey {
 
     /** Returns the column that holds all that has been seen, or the one that the user asked for. */
     Column column() throws DataException {
+        checkUndeclaredValues();
         Column like = request.like(name).orElse(null);
         if (like != null) {
             return alike(like).withType(type());
         }
         Column column = Column.of(name, type(), shape.shape());
-        if (declared != null && (declared.type().isNumeric() || !column.type().isNumeric())) {
+        if (declared != null && declared.type().isNumeric() == column.type().isNumeric()) {
             return column.withAttributes(declared.attributes());
         }
         Optional<TimeUnit> clock = request.clock(name);
@@ -210,6 +213,37 @@ final class ColumnSurvey {
         return Optional.ofNullable(shape.isFixed() ? firstGap : null).or(() -> first(Kind.ABSENT));
     }
 
+    /** Refuses values that were read from text, if they mean something else than the numbers that another file stores. */
+    private void checkUndeclaredValues() throws DataException {
+        if (declared == null || !declared.type().isNumeric() || !inferred || (given != null && !given.isNumeric())) {
+            return;
+        }
+        Column read = Column.of(name, declared.type());
+        Optional<TimeUnit> clock = request.clock(name).filter(unit -> has(1 << Kind.ZONED_TIME | 1 << Kind.LOCAL_TIME));
+        if (clock.isPresent()) {
+            read = read.withUnit(new TimeUnits.Clock(clock.get(), has(1 << Kind.ZONED_TIME)).toString());
+        }
+        if (request.like(name).isEmpty() || clock.isPresent()) {
+            checkAlike(
+                    declared,
+                    isText() ? read.withType(ElementType.TEXT) : read,
+                    "the files of " + request.name() + " do not go together");
+        }
+    }
+
+    private void checkAlike(Column one, Column other, String refused) throws DataException {
+        if (given == null && one.type().isNumeric() != other.type().isNumeric()) {
+            String types = " is " + one.type() + " in one and " + other.type() + " in the other";
+            throw new Agreement.Difference("column " + Request.quote(name) + types, Remedy.MATCH_TYPES).error(refused);
+        }
+        Column bare = Column.of(name, one.type());
+        Optional<Agreement.Difference> difference =
+                Agreement.difference(Schema.of(bare.withMeaningOf(one)), Schema.of(bare.withMeaningOf(other)));
+        if (difference.isPresent()) {
+            throw difference.get().error(refused);
+        }
+    }
+
     /** Returns the model column, with the file's own classes and unit where it has none. */
     private Column alike(Column like) throws DataException {
         if (like.isSparse()) {
@@ -241,20 +275,7 @@ final class ColumnSurvey {
             return;
         }
         if (declared != null) {
-            String refused = block.request().name() + " does not go with the files before it";
-            Optional<Agreement.Difference> difference = Agreement.difference(
-                    Schema.of(Column.of(name, stated.type()).withMeaningOf(declared)),
-                    Schema.of(Column.of(name, stated.type()).withMeaningOf(stated)));
-            if (difference.isPresent()) {
-                throw difference.get().error(refused);
-            }
-            if (given == null && declared.type().isNumeric() != stated.type().isNumeric()) {
-                throw new Agreement.Difference(
-                                "column " + Request.quote(name) + " is " + stated.type() + " here and "
-                                        + declared.type() + " there",
-                                Remedy.MATCH_TYPES)
-                        .error(refused);
-            }
+            checkAlike(declared, stated, block.request().name() + " does not go with the files before it");
         }
         declared = declared == null ? stated : declared.withType(declared.type().widenedFor(stated.type()));
         if (stated.rank() > 0) {

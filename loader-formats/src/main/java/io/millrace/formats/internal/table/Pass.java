@@ -140,7 +140,7 @@ final class Pass implements Closeable {
         Request own = request.of(input.path(), format.rowWord());
         Table table = format.table(own, first);
         open.add(table);
-        first = first == null ? table : first;
+        first = first == null && !(table.hasHeader() && table.names().isEmpty()) ? table : first;
         return new File(nextFile++, table, own, table.notation(own), Files.size(input.path()));
     }
 }

@@ -75,6 +75,11 @@ public final class Request {
         return path;
     }
 
+    /** Tells whether the file is one of several that are imported together. */
+    public boolean isAmongOthers() {
+        return amongOthers;
+    }
+
     /** Tells whether the user has named the format. */
     public boolean namesFormat() {
         return options.format().isPresent();

@@ -46,6 +46,10 @@ final class ShapeSurvey {
         return changed;
     }
 
+    void addEmptyList() {
+        lengths[0] = Column.VARIABLE;
+    }
+
     /** Returns the shape, in which an axis is fixed if all its lengths agree. */
     int[] shape() {
         return Arrays.stream(lengths, 0, rank)

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -76,16 +76,21 @@ final class Survey {
 
     /** Puts the columns in the order that was asked for, else that of the dataset to be like, else the files'. */
     Plan plan(Collection<String> partitionColumns) throws DataException {
-        TreeSet<String> names = new TreeSet<>(columns.keySet());
+        TreeMap<String, ColumnSurvey> byName = new TreeMap<>(columns);
+        List<ColumnSurvey> shown = new ArrayList<>();
+        for (ColumnSurvey column : columns.values()) {
+            Map<String, ColumnSurvey> members = byName.subMap(column.name() + '.', column.name() + (char) ('.' + 1));
+            if (column.isKept(!members.isEmpty())) {
+                shown.add(column);
+            } else {
+                members.values().forEach(member -> member.addListsOf(column));
+            }
+        }
         List<Column> kept = new ArrayList<>();
         Map<String, Plan.Finding> findings = new HashMap<>();
-        for (ColumnSurvey column : columns.values()) {
-            String members = column.name() + ".";
-            String next = names.ceiling(members);
-            if (column.isKept(next != null && next.startsWith(members))) {
-                kept.add(column.column());
-                findings.put(column.name(), column.finding());
-            }
+        for (ColumnSurvey column : shown) {
+            kept.add(column.column());
+            findings.put(column.name(), column.finding());
         }
         kept.sort(Comparator.comparing(column -> partitionColumns.contains(column.name())));
         request.options()

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -19,6 +20,7 @@ public final class Totals {
     private static final double ROUNDING = 1e-3;
 
     private static final int LEAST_TELLING_TOTAL = 10;
+    private static final int MANY_TERMS = 8;
     private static final Pattern LABEL = Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum(me)?|all):?\\s*");
 
     private final Map<String, Sum> sums = new HashMap<>();
@@ -46,6 +48,10 @@ public final class Totals {
         boolean addsUp() {
             boolean whole = total == Math.rint(total) && last == Math.rint(last);
             return terms > 0 && Math.abs(total - last) <= (whole ? 0 : ROUNDING * Math.abs(last));
+        }
+
+        boolean isMean() {
+            return terms > 0 && Math.abs(total / terms - last) <= ROUNDING * Math.abs(last);
         }
 
         /** Tells whether adding up says anything: it does not in a column that counts a, 2a, 3a, or in tiny numbers. */
@@ -85,19 +91,26 @@ public final class Totals {
         }
     }
 
-    /** Returns the number of the last row, if that holds totals. */
-    public OptionalLong row() {
-        long numbers =
-                sums.values().stream().filter(sum -> !Double.isNaN(sum.last)).count();
-        long addingUp = sums.values().stream().filter(Sum::addsUp).count();
-        long evidence = sums.values().stream().filter(Sum::isEvidence).count();
-        boolean telling = evidence > 1 || sums.values().stream().anyMatch(Sum::isTelling);
+    /**
+     * Returns the number of the last row, if that holds totals.
+     *
+     * @param wary whether chance has had many tries, as among many files, or only some columns have been seen
+     */
+    public OptionalLong row(boolean wary) {
+        long numbers = count(sum -> !Double.isNaN(sum.last));
+        long addingUp = count(Sum::addsUp);
+        long evidence = count(Sum::isEvidence);
+        boolean allAgree = count(sum -> sum.addsUp() || sum.isMean()) == numbers;
         boolean labelled = labels.stream().anyMatch(LABEL.asMatchPredicate())
-                || (labels.stream().allMatch(String::isEmpty) && (addingUp > 1 || evidence > 0));
-        // Beside the totals there may be a mean. A row of nothing but numbers must be beyond doubt.
-        boolean found = labels.isEmpty()
-                ? telling && addingUp == numbers && rows > 3
-                : (telling || (labelled && rows > 2 && addingUp > 0)) && 2 * addingUp >= numbers;
+                || (!labels.isEmpty() && labels.stream().allMatch(String::isEmpty) && (addingUp > 1 || evidence > 0));
+        boolean beyondChance = count(sum -> sum.isTelling() && sum.terms >= MANY_TERMS) > 0 || evidence > 2;
+        boolean likely =
+                (evidence > 1 || count(Sum::isTelling) > 0) && allAgree && !wary && (rows > 3 || !labels.isEmpty());
+        boolean found = likely || ((labelled || beyondChance) && rows > 2 && addingUp > 0 && 2 * addingUp >= numbers);
         return found && rows <= MAX_ROWS ? OptionalLong.of(lastRow) : OptionalLong.empty();
+    }
+
+    private long count(Predicate<Sum> test) {
+        return sums.values().stream().filter(test).count();
     }
 }

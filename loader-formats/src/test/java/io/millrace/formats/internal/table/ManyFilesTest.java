@@ -112,6 +112,41 @@ class ManyFilesTest extends TableTests {
     }
 
     @Test
+    void neverJoinsTimesOfTwoUnitsOrStoredNumbersAndText() throws IOException {
+        Path nanoseconds = Fixtures.resource("io/millrace/formats/tables/spark-null-timestamp.parquet");
+        List<Path> paths = List.of(nanoseconds, write("a.csv", "t,y\n1970-01-01T00:00:01,3\n"));
+        ReadOptions like = options().withSchemaLike(read(nanoseconds, options()).schema());
+
+        assertRefused(() -> read(paths, options().withTimestamp("t")), "nanoseconds", "microseconds");
+        assertRefused(() -> read(paths, options()), "int64", "text");
+        assertRefused(() -> read(List.of(nanoseconds, write("b.csv", "t,y\n5,3\n")), options()), "unit");
+        assertThat(read(paths, like).column("t")).endsWith(1_000_000_000L);
+    }
+
+    @Test
+    void losesNoPartToItsNameItsSizeOrAChanceSum() throws IOException {
+        Path parts = Files.createDirectories(folder.resolve("run[1]"));
+        write("run[1]/a.csv.gz", "");
+        write("run[1]/b.csv", "\n");
+        write("run[1]/license.csv", "who,age\nann,44\nbob,31\ncid,75\n");
+        write("run[1]/state.json", "{\"tags\":[{\"a\":1}]}");
+
+        assertThat(read(parts.resolve("*.*"), options()).records()).hasSize(4);
+        Files.delete(parts.resolve("state.json"));
+        assertThat(read(parts, options()).column("age")).containsExactly(44L, 31L, 75L);
+        Files.createDirectory(parts.resolve("_delta_log"));
+        assertRefused(() -> read(folder.resolve("**/*.csv"), options()), "deleted");
+    }
+
+    @Test
+    void takesNoHeaderForARecordAndSwapsNoColumns() throws IOException {
+        Path headed = write("b.csv", "x,y\n5,6\n");
+
+        assertRefused(() -> read(List.of(write("a.csv", "1,2\n3,4\n"), headed), options()), "b.csv", "header");
+        assertRefused(() -> read(List.of(write("c.csv", "y,x\n1,2\n"), headed), options("names=p,q")), "setting names");
+    }
+
+    @Test
     void importsStraightIntoAnOutputThatAppearsOnlyWhenItIsWritten() throws IOException {
         Path input = write("a.csv", "x,y\n1,2\n");
         Path output = folder.resolve("out.mill");
