@@ -214,6 +214,12 @@ class ArrowFormatTest {
     }
 
     @Test
+    void refusesAVectorTooVastToMakeDense() {
+        assertThatThrownBy(() -> Dataset.open(Fixtures.resource("fuzz/arrow/vast-vector")))
+                .hasMessageContaining("past the limit of 1048576");
+    }
+
+    @Test
     void refusesStreamsThatWereJoined() throws IOException {
         Path file = Files.copy(fixture("plain.arrows"), folder.resolve("twice.arrows"));
         Files.write(file, Files.readAllBytes(file), StandardOpenOption.APPEND);

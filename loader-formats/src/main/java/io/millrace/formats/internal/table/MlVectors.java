@@ -11,6 +11,7 @@ public final class MlVectors {
     private static final List<Integer> RANKS = List.of(0, 0, 1, 1);
     private static final int SPARSE = 0;
     private static final int DENSE = 1;
+    private static final int MAX_SPARSE_SIZE = 1 << 20;
 
     private MlVectors() {}
 
@@ -35,6 +36,10 @@ public final class MlVectors {
         }
         if (kind != DENSE && (kind != SPARSE || !(size >= 0) || indices.size() != values.size())) {
             throw new UnfitException("it is no valid vector");
+        }
+        if (kind == SPARSE && size > MAX_SPARSE_SIZE) {
+            throw new UnfitException("a sparse vector of size " + (long) size + " is past the limit of "
+                    + MAX_SPARSE_SIZE + " for making it dense");
         }
         cells.beginList();
         int start = cells.size();
