@@ -26,7 +26,8 @@ import org.agrona.IoUtil;
 final class RemoteRuns {
     private static final int ROUNDS = 3;
     private static final int LATER_ROUNDS = 9;
-    private static final int EPOCH_SHARDS = 48;
+    private static final int SMALL_SHARDS = 48;
+    private static final int LARGE_SHARDS = 128;
     private static final int HUGE_SHARDS = 16_000;
     private static final long DEFAULT_CACHE = 16L << 30;
     private static final long THREE_WINDOWS = 3 * (512L << 20);
@@ -42,7 +43,7 @@ final class RemoteRuns {
     private final Path scratch = Samples.FOLDER.resolve("remote-scratch");
 
     /** How a loader is set up. */
-    private record Setup(String name, long cacheBytes, String window, String block, int ranks) {}
+    private record Setup(String name, int shards, long cacheBytes, String window, String block, int ranks) {}
 
     private record Outcome(double seconds, long bytes) {}
 
@@ -55,27 +56,32 @@ final class RemoteRuns {
             report.table(
                     "Remote data: the first epoch",
                     "Workload",
-                    "Cache",
+                    "Setup",
                     "MB/s",
                     "Download, MB/s",
                     "Ratio",
                     "Fetched, of the rank's share");
             for (String workload : SHARDS.keySet()) {
-                firstEpoch(server, workload, new Setup("holds all", DEFAULT_CACHE, "4GiB", "default", 1));
-                firstEpoch(
-                        server, workload, new Setup("three windows, 2 MiB blocks", THREE_WINDOWS, "512MiB", "2MiB", 1));
                 firstEpoch(
                         server,
                         workload,
-                        new Setup("three windows, 256 KiB blocks", THREE_WINDOWS, "512MiB", "default", 1));
+                        new Setup("3 GB, all cached", SMALL_SHARDS, DEFAULT_CACHE, "4GiB", "default", 1));
                 firstEpoch(
                         server,
                         workload,
-                        new Setup("three windows, one of 8 ranks", THREE_WINDOWS, "512MiB", "default", 8));
+                        new Setup("8 GB, 2 MiB blocks", LARGE_SHARDS, THREE_WINDOWS, "512MiB", "2MiB", 1));
+                firstEpoch(
+                        server,
+                        workload,
+                        new Setup("8 GB, 256 KiB blocks", LARGE_SHARDS, THREE_WINDOWS, "512MiB", "default", 1));
+                firstEpoch(
+                        server,
+                        workload,
+                        new Setup("8 GB, one of 8 ranks", LARGE_SHARDS, THREE_WINDOWS, "512MiB", "default", 8));
             }
             report.table("Remote data: the first batch", "Workload", "Dataset", "Seconds", "In mid-epoch");
             for (String workload : SHARDS.keySet()) {
-                firstBatch(server, workload, "3 GB", EPOCH_SHARDS);
+                firstBatch(server, workload, "3 GB", SMALL_SHARDS);
                 firstBatch(server, workload, "1 TB", HUGE_SHARDS);
             }
             report.table("Remote data: later epochs", "Workload", "Of local files", "Fetched in all epochs");
@@ -91,18 +97,20 @@ final class RemoteRuns {
         if (!report.wants("first epoch, " + workload + ", " + setup.name())) {
             return;
         }
-        Path folder = folder(workload, EPOCH_SHARDS);
+        Path folder = folder(workload, setup.shards());
         long shardBytes = Files.size(folder.resolve(RemoteRun.shardName(0)));
-        double share = (double) shardBytes * EPOCH_SHARDS / setup.ranks();
+        double share = (double) shardBytes * setup.shards() / setup.ranks();
+        int downloaded =
+                Math.min(setup.shards() / setup.ranks(), SMALL_SHARDS); // More would take disk, at the same rate.
         double[] ours = new double[ROUNDS];
         double[] theirs = new double[ROUNDS];
         long fetched = 0;
         for (int round = 0; round < ROUNDS; round++) {
             Outcome epoch = load(server, folder, workload, setup, 0, ALL_STEPS);
             ours[round] = share / epoch.seconds() / 1e6;
-            theirs[round] = share
-                    / run(server, folder, "download", EPOCH_SHARDS / setup.ranks(), shardBytes)
-                            .seconds()
+            theirs[round] = (double) shardBytes
+                    * downloaded
+                    / run(server, folder, "download", downloaded, shardBytes).seconds()
                     / 1e6;
             fetched = Math.max(fetched, epoch.bytes());
         }
@@ -122,7 +130,7 @@ final class RemoteRuns {
         Path folder = folder(workload, shards);
         Shape shape = Shape.parse(shardShape(workload));
         long middle = (long) shape.records() * shards / shape.batchSize() * 3 / 5;
-        Setup defaults = new Setup("", DEFAULT_CACHE, "4GiB", "default", 1);
+        Setup defaults = new Setup("", shards, DEFAULT_CACHE, "4GiB", "default", 1);
         double[][] seconds = new double[ROUNDS][2];
         for (double[] round : seconds) {
             round[0] = load(server, folder, workload, defaults, 0, 1).seconds();

@@ -74,7 +74,7 @@ public final class Engine {
         scheduler.start(new Scheduler.Feed<>() {
             @Override
             public @Nullable Run next(int worker, int open) {
-                if (!readAhead.admits(open == 0, worker == 0 && open == 0, pace.isConsumerQuick())) {
+                if (!readAhead.admits(worker == 0 && open == 0, pace.isConsumerQuick())) {
                     return null;
                 }
                 Run run = idleRun(worker);
@@ -212,6 +212,7 @@ public final class Engine {
             delivered = 0;
         }
         Run run = scheduler.take();
+        readAhead.noteMade();
         run.report();
         current = run;
         takenAt = System.nanoTime();

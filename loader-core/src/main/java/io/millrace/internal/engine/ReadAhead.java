@@ -1,6 +1,5 @@
 package io.millrace.internal.engine;
 
-import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.cache.Traffic;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.order.Order;
@@ -64,6 +63,7 @@ final class ReadAhead implements Crew.Work {
     private volatile @Nullable Epoch epoch;
     private volatile long readyUpTo = Long.MAX_VALUE;
     private volatile long wakeAt = Long.MAX_VALUE;
+    private volatile boolean heldBack;
     private volatile long recordsRead;
     private volatile long progressAt;
 
@@ -73,7 +73,6 @@ final class ReadAhead implements Crew.Work {
     private long awaitedSince;
     private long recordsReadBefore;
     private boolean first;
-    private boolean heldBack;
     private boolean holdingUp;
 
     /**
@@ -110,7 +109,7 @@ final class ReadAhead implements Crew.Work {
         worthwhile = remote.exists() || (fits && storedBytes * (double) source.size() >= MIN_DATASET_BYTES);
         startsLate = remote.exists() && storedBytes * (double) source.size() / plan.worldSize() >= LONG_EPOCH_BYTES;
         lead = Math.max(window, Math.min((long) (MIN_LEAD_BYTES / storedBytes) + 1, remote.maxLead()));
-        pieceRecords = (long) ((remote.exists() ? Fetcher.PIECE_BYTES : PIECE_BYTES) / storedBytes) + 1;
+        pieceRecords = remote.exists() ? RemoteSupply.pieceRecords(source) : (long) (PIECE_BYTES / storedBytes) + 1;
         readers = new Crew("millrace-read", remote.exists() ? REMOTE_THREADS : THREADS, this);
     }
 
@@ -143,17 +142,15 @@ final class ReadAhead implements Crew.Work {
     /**
      * Tells whether the planner's next step may begin, and wakes the readers when more is due.
      *
-     * @param idle whether all steps before it have been delivered
      * @param needed whether the consumer is waiting for it
      * @param quick whether the consumer does next to nothing with a batch
      */
-    boolean admits(boolean idle, boolean needed, boolean quick) {
+    boolean admits(boolean needed, boolean quick) {
         Epoch current = epoch;
         if (current == null) {
             return true;
         }
         long position = current.planner.position();
-        heldBack &= first || !idle;
         if (position >= wakeAt && !heldBack) {
             readers.wakeOne();
         }
@@ -167,6 +164,14 @@ final class ReadAhead implements Crew.Work {
         holdingUp = !admitted && (needed || holdingUp);
         first &= !admitted;
         return admitted;
+    }
+
+    /** Says that a step has been made, so that the readers need no longer leave the network to the first. */
+    void noteMade() {
+        if (heldBack) {
+            heldBack = false;
+            readers.wakeOne();
+        }
     }
 
     /** Returns the last position whose record may be fetched now. */

@@ -4,6 +4,7 @@ import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.cache.Traffic;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.remote.RemoteSource;
+import io.millrace.internal.view.Derived;
 import io.millrace.internal.view.Footprint;
 import io.millrace.source.Source;
 import java.io.IOException;
@@ -27,6 +28,8 @@ final class RemoteSupply {
     private static final double FILLED_SHARE = 0.8;
     /** About what a range brings besides its records: the rest of the pages that its rows and values reach into. */
     private static final int RANGE_MARGIN_BYTES = 48 << 10;
+
+    private static final int SKIPPED_IN_PIECE_BYTES = 112 << 10;
 
     private final Set<Fetcher> fetchers = new LinkedHashSet<>();
     // One for each cache that some dataset does not fit, and so passes through.
@@ -71,6 +74,13 @@ final class RemoteSupply {
     /** Tells whether what has been read once stays in the cache. */
     boolean keepsAll() {
         return passing.isEmpty();
+    }
+
+    /** Returns how many records one thread should read at a time. It fetches a filter's runs one after another. */
+    static long pieceRecords(Source source) throws IOException {
+        double spanned = Math.max(1, Footprint.recordBytes(source, Source::meanRecordBytes));
+        double skipped = Math.max(0, spanned - Derived.storedRecordBytes(source));
+        return (long) Math.min(Fetcher.PIECE_BYTES / spanned, SKIPPED_IN_PIECE_BYTES / skipped) + 1;
     }
 
     /** Returns how many positions reading should run ahead at most, where the window does not decide. */

@@ -5,7 +5,7 @@ import io.millrace.internal.folder.FolderSource;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.mill.MillSource;
 import io.millrace.internal.mill.RowLayout;
-import io.millrace.internal.scan.Ranges;
+import io.millrace.internal.view.Footprint;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
 import io.millrace.source.RangeIndex;
@@ -29,6 +29,9 @@ public final class RemoteSource implements Source {
     /** Records this close together are cheaper to fetch with what lies between them. */
     private static final int DENSE_BYTES = 32 << 10;
 
+    private static final int FIRST_LEAD_BYTES = 256 << 10;
+    private static final int FIRST_LEAD_CHUNKS = 16;
+
     private final Source records;
     private final Fetcher fetcher;
     private final double storedRecordBytes;
@@ -36,7 +39,8 @@ public final class RemoteSource implements Source {
     private final long recordToRow;
     private final RangeIndex shards;
     private final Semaphore underWay = new Semaphore(BYTES_UNDER_WAY, true);
-    private final Sweep ofRecords = new Sweep();
+    private final Sweep ofRows = new Sweep();
+    private final Sweep ofValues = new Sweep();
     private final Sweep ofChunks = new Sweep();
 
     /** Takes a {@link MillSource} or a {@link FolderSource} whose files use the fetcher. */
@@ -48,6 +52,11 @@ public final class RemoteSource implements Source {
         recordToRow =
                 (long) Math.max(1, Math.min(ratio, (double) Fetcher.THREADS * Fetcher.PIECE_BYTES / BYTES_UNDER_WAY));
         shards = records instanceof FolderSource folder ? folder.shardRecords() : RangeIndex.of(0, records.size());
+    }
+
+    /** Tells whether any of a source's records are remote. */
+    public static boolean isWithin(Source source) throws IOException {
+        return Footprint.recordBytes(source, file -> file instanceof RemoteSource ? 1 : 0) > 0;
     }
 
     public Fetcher fetcher() {
@@ -98,8 +107,11 @@ public final class RemoteSource implements Source {
     public Optional<Statistics> statistics(int column, int chunk) throws IOException {
         int chunks = chunks().count();
         return fetching(() -> records.statistics(column, chunk), () -> {
-            Sweep.Stretch next = ofChunks.next(
-                    chunk, chunk + 1L, Fetcher.THREADS, Math.min(Fetcher.THREADS, fetcher.strideBytes() / DENSE_BYTES));
+            Sweep.Stretch next = ofChunks.after(
+                    chunk,
+                    chunk + 1L,
+                    FIRST_LEAD_CHUNKS,
+                    Math.min(Fetcher.THREADS, fetcher.strideBytes() / DENSE_BYTES));
             LongStream.range(next.from(), Math.min(next.to(), chunks))
                     .forEach(later -> fetcher.start(() -> records.statistics(column, (int) later)));
         });
@@ -181,13 +193,17 @@ public final class RemoteSource implements Source {
             Arrays.stream(ids, 0, count).forEach(id -> fetcher.start(() -> fetch(id, id + 1, withValues, false)));
             return;
         }
-        long piece = recordsIn(Fetcher.PIECE_BYTES);
+        long end = ids[count - 1] + 1;
         long maxLead = recordsIn(Math.min(BYTES_UNDER_WAY, fetcher.strideBytes())) * (withValues ? 1 : recordToRow);
-        Sweep.Stretch next = ofRecords.next(ids[0], ids[count - 1] + 1, 2 * recordsIn(Ranges.BYTES), maxLead);
-        for (long from = next.from(), end = Math.min(next.to(), size()); from < end; from += piece) {
-            long first = from;
-            fetcher.start(() -> fetch(first, Math.min(first + piece, end), withValues, false));
-        }
+        Sweep.Stretch next = (withValues ? ofValues : ofRows).after(ids[0], end, recordsIn(FIRST_LEAD_BYTES), maxLead);
+        startRun(ids[0], end, withValues);
+        startRun(next.from(), Math.min(next.to(), size()), withValues);
+    }
+
+    private void startRun(long from, long to, boolean withValues) {
+        long piece = recordsIn(Fetcher.PIECE_BYTES);
+        LongStream.iterate(from, first -> first < to, first -> first + piece)
+                .forEach(first -> fetcher.start(() -> fetch(first, Math.min(first + piece, to), withValues, false)));
     }
 
     private void startOpening() {
