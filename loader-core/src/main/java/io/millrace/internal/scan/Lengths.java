@@ -59,13 +59,18 @@ public final class Lengths {
 
     /** Returns the lengths of {@code ids[from]} onward, at the start of an array that the next call reuses. */
     public int[] of(long[] ids, int from, int count) throws IOException {
+        return of(ids, from, count, TILE);
+    }
+
+    /** Like {@link #of(long[], int, int)}, and locates so many records at a time. */
+    public int[] of(long[] ids, int from, int count, int atOnce) throws IOException {
         if (lengths.length < count) {
             lengths = new int[count];
         }
         Arrays.fill(lengths, 0, count, columns.length == 0 ? constant : 0);
         for (int i = 0; i < columns.length; i++) {
-            for (int done = 0; done < count; done += TILE) {
-                int tile = Math.min(TILE, count - done);
+            for (int done = 0; done < count; done += atOnce) {
+                int tile = Math.min(atOnce, count - done);
                 spans[i].load(source, columns[i], ids, from + done, tile);
                 for (int entry = 0; entry < tile; entry++) {
                     int length = columns[i] == Source.NOMINAL_LENGTH

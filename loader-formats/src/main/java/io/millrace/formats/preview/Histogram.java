@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Counts of a numeric column's values: those that the file stores, or else those of a sample of records. */
 record Histogram(List<Bin> bins) {
@@ -75,7 +76,13 @@ record Histogram(List<Bin> bins) {
     private static long[] count(Dataset data, Column column, double min, double width, int size) throws IOException {
         long[] counts = new long[size];
         Random random = new Random(0);
-        Cursor cursor = data.cursor(Shuffle.seed(0).withWindow(Extent.ALL), 0);
+        Shuffle order = Shuffle.seed(0).withWindow(Extent.ALL);
+        long likely = (long) Math.min(
+                (double) Math.min(SAMPLED_RECORDS, data.size()),
+                MAX_SAMPLED_BYTES / (data.source().meanRecordBytes() + 1));
+        Scattered.locate(
+                data, column, data.cursor(order, 0), LongStream.range(0, likely).toArray());
+        Cursor cursor = data.cursor(order, 0);
         for (long bytes = 0; bytes < MAX_SAMPLED_BYTES && cursor.next() && cursor.position() < SAMPLED_RECORDS; ) {
             Value value = cursor.value(column.name());
             boolean all = value.count() <= ELEMENTS_PER_RECORD;

@@ -7,6 +7,7 @@ import io.millrace.Shuffle;
 import io.millrace.schema.Column;
 import java.io.IOException;
 import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A dot for each of a few thousand positions of the first epoch, at the place in the file that it reads. */
@@ -56,8 +57,14 @@ final class ShufflePlot {
         Random random = new Random(0);
         long size = data.size();
         long dots = Math.min(DOTS, size);
-        for (long dot = 0; dot < dots; dot++) {
-            cursor.moveTo(random.nextLong(dot * size / dots, (dot + 1) * size / dots));
+        long[] positions = LongStream.range(0, dots)
+                .map(dot -> random.nextLong(dot * size / dots, (dot + 1) * size / dots))
+                .toArray();
+        if (labels.column() != null) {
+            Scattered.locate(data, labels.column(), cursor, positions);
+        }
+        for (long position : positions) {
+            cursor.moveTo(position);
             paths[labels.colour(cursor)]
                     .append('M')
                     .append(Math.round((cursor.position() + 0.5) / size * WIDTH))
