@@ -15,11 +15,16 @@ import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
+import java.awt.Color;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 
 class TrainingTest extends EngineFixture {
@@ -40,6 +45,20 @@ class TrainingTest extends EngineFixture {
         assertThat(accuracy(trainer, test)).isGreaterThan(0.95);
         assertThat(trainer.getTrainingResult().getValidateLoss()).isLessThan(0.5f);
         assertThat(train.checkpoint().epoch()).isEqualTo(5);
+    }
+
+    @Test
+    void teachesANetworkFromAugmentedJpegs() throws Exception {
+        Field image = Field.float32("image");
+        DjlDataset train = photos("train", 300, image.randomResizedCrop(SIDE).flip());
+        DjlDataset test = photos("test", 100, image.resize(SIDE).centerCrop(SIDE));
+        Trainer trainer =
+                closeLater(Classifier.of(3 * SIDE * SIDE, config -> config)).trainer();
+        assertThat(accuracy(trainer, test)).isLessThan(0.4);
+
+        EasyTrain.fit(trainer, 15, train, null);
+
+        assertThat(accuracy(trainer, test)).isGreaterThan(0.95);
     }
 
     @Test
@@ -103,6 +122,32 @@ class TrainingTest extends EngineFixture {
                 .batchSize(32)
                 .field("x", Field.float32("image").scale(1f / 255))
                 .field("y", Field.oneHot("label", 0, SIDE - 1));
+    }
+
+    /** Returns a folder of noisy JPEGs of many sizes, in which each class has a hue. */
+    private DjlDataset photos(String name, int count, Field steps) throws IOException {
+        Random random = new Random(count);
+        for (int id = 0; id < count; id++) {
+            int label = id % Classifier.CLASSES;
+            BufferedImage photo =
+                    new BufferedImage(30 + random.nextInt(20), 30 + random.nextInt(20), BufferedImage.TYPE_INT_RGB);
+            int[] pixels = random.doubles((long) photo.getWidth() * photo.getHeight(), 0.4, 1)
+                    .mapToInt(
+                            brightness -> Color.HSBtoRGB((float) label / Classifier.CLASSES, 0.8f, (float) brightness))
+                    .toArray();
+            photo.setRGB(0, 0, photo.getWidth(), photo.getHeight(), pixels, 0, photo.getWidth());
+            Path file =
+                    Files.createDirectories(folder.resolve(name + "/" + label)).resolve(id + ".jpg");
+            ImageIO.write(photo, "jpeg", file.toFile());
+        }
+        Field normalized =
+                steps.normalize(new double[] {110}, new double[] {60}).channelsFirst();
+        return adapt(Loader.builder(closeLater(Dataset.open(folder.resolve(name))))
+                        .batchSize(32)
+                        .field("x", normalized)
+                        .field("y", Field.oneHot("label")))
+                .labels("y")
+                .build();
     }
 
     private double accuracy(Trainer trainer, DjlDataset dataset) {
