@@ -41,6 +41,9 @@ final class ImageOptions {
     String quality;
 
     ReadOptions addTo(ReadOptions options) {
+        if (size != null || shorter != null) {
+            VectorModule.load();
+        }
         ReadOptions sized = Reading.with(Reading.with(options, "size", size), "shorter", shorter);
         return Reading.with(Reading.with(sized, "store", store), "quality", quality);
     }

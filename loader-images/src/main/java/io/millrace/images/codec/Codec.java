@@ -55,7 +55,7 @@ public final class Codec implements ImageCodec {
     private static Decoder decoder() {
         Decoder decoder = DECODERS.get().get();
         if (decoder == null) {
-            decoder = new Decoder(TurboJpeg.decoder().orElseGet(JdkJpeg::new));
+            decoder = new Decoder(() -> TurboJpeg.decoder().orElseGet(JdkJpeg::new));
             DECODERS.set(new WeakReference<>(decoder));
         }
         return decoder;

@@ -5,6 +5,7 @@ import io.millrace.source.ImageCodec;
 import io.millrace.source.Pixels;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.function.Supplier;
 import org.agrona.DirectBuffer;
 
 /**
@@ -24,7 +25,7 @@ final class Decoder {
     private final Pixels stored = new Pixels();
     private final Pixels upright = new Pixels();
 
-    Decoder(JpegDecoder jpegs) {
+    Decoder(Supplier<JpegDecoder> jpegs) {
         jpeg = new JpegStream(jpegs);
     }
 

@@ -8,9 +8,11 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A JPEG file, copied into the plain form that every decoder reads alike. Reusable, for one thread.
@@ -53,8 +55,9 @@ final class JpegStream implements StoredImage {
     /** It ends with the transform of an Adobe segment, which is set for each image. */
     private static final byte[] PREAMBLE = preamble();
 
-    private final JpegDecoder decoder;
+    private final Supplier<JpegDecoder> decoders;
     private final UnsafeBuffer stream = new UnsafeBuffer(ByteBuffer.allocateDirect(0));
+    private @Nullable JpegDecoder decoder;
     private int length;
     private int width;
     private int height;
@@ -67,8 +70,9 @@ final class JpegStream implements StoredImage {
     private boolean hasMetadata;
     private int adobeTransform;
 
-    JpegStream(JpegDecoder decoder) {
-        this.decoder = decoder;
+    /** Asks for a decoder only once it has pixels to decode, since finding one may load a library. */
+    JpegStream(Supplier<JpegDecoder> decoders) {
+        this.decoders = decoders;
     }
 
     static boolean recognizes(DirectBuffer file) {
@@ -157,18 +161,25 @@ final class JpegStream implements StoredImage {
 
     @Override
     public int maxReduction() {
-        return decoder.maxReduction();
+        return decoder().maxReduction();
     }
 
     @Override
     public void decode(int reduction, int left, int top, Pixels region) throws IOException {
-        decoder.decode(this, reduction, left, top, region);
+        decoder().decode(this, reduction, left, top, region);
         if (components == CMYK) {
             int[] pixels = region.packed();
             for (int i = 0, count = region.width() * region.height(); i < count; i++) {
                 pixels[i] = Colours.fromInvertedInks(pixels[i]);
             }
         }
+    }
+
+    private JpegDecoder decoder() {
+        if (decoder == null) {
+            decoder = decoders.get();
+        }
+        return decoder;
     }
 
     private void start(int fileBytes) {

@@ -37,7 +37,7 @@ class DecoderTest {
 
         Decoder decoder() {
             assumeTrue(TurboLibrary.VERSION >= version || isNamed(), "needs libjpeg-turbo " + version);
-            return new Decoder(this == JDK ? new JdkJpeg() : new TurboJpeg(this == TURBO_CROPPING));
+            return new Decoder(() -> this == JDK ? new JdkJpeg() : new TurboJpeg(this == TURBO_CROPPING));
         }
 
         private static boolean isNamed() {
