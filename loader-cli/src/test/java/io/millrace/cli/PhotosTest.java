@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class PhotosTest extends CommandTest {
@@ -20,6 +21,12 @@ class PhotosTest extends CommandTest {
     private static final String TRAINING =
             "x:float32=chw(normalize(scale(flip(randomresizedcrop(image,8,0.3)),0.003921569),"
                     + "0.485,0.456,0.406,0.229,0.224,0.225))";
+
+    /** Without the fast decoder, the first JPEG leads to a notice, which a command would print. */
+    @BeforeAll
+    static void decodeTheFirstJpeg() throws IOException {
+        Dataset.open(PHOTOS).close();
+    }
 
     @Test
     void theStepsOfAFieldAreThoseOfTheLibrary() throws IOException {
