@@ -31,6 +31,11 @@
       <version>4.3.0</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>loader-images</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- For real ML vectors. -->
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -118,6 +118,8 @@ class ModulePathTest {
     private List<String> run(String classPath, Path... files) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                // With no handlers, since what the log says of the JPEG decoder depends on the machine.
+                "-Djava.util.logging.config.file=" + Files.writeString(folder.resolve("logging.properties"), ""),
                 "-p",
                 path(true) + File.pathSeparator + folder.resolve("app"),
                 "-cp",

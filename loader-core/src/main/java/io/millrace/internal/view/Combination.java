@@ -30,8 +30,11 @@ abstract class Combination extends Derived {
             count += part instanceof Combination nested ? nested.namedParts : 1;
         }
         namedParts = count;
-        name = String.join(" + ", count > NAMED_PARTS ? firstNames : new LinkedHashSet<>(firstNames))
-                + (count > NAMED_PARTS ? " + " + (count - NAMED_PARTS) + " more" : "");
+        boolean oneInput =
+                parts.stream().allMatch(part -> part.name().equals(parts.get(0).name()));
+        name = oneInput
+                ? parts.get(0).name()
+                : String.join(" + ", firstNames) + (count > NAMED_PARTS ? " + " + (count - NAMED_PARTS) + " more" : "");
     }
 
     /** Returns the same combination of the parts as they were with fewer shards. */

@@ -3,6 +3,7 @@ package io.millrace.formats.arrow;
 import io.millrace.formats.internal.ipc.ArrowSchema;
 import io.millrace.formats.internal.ipc.ArrowType;
 import io.millrace.formats.internal.table.HuggingFace;
+import io.millrace.formats.internal.table.Request;
 import io.millrace.schema.Column;
 import io.millrace.schema.Limits;
 
@@ -10,8 +11,9 @@ import io.millrace.schema.Limits;
 final class Meanings {
     private final HuggingFace features;
 
-    Meanings(ArrowSchema schema) {
+    Meanings(ArrowSchema schema, Request request) {
         features = new HuggingFace(schema.metadata().get(HuggingFace.KEY));
+        request.keepImageFiles(features);
     }
 
     /** Returns the name of a route's column. */

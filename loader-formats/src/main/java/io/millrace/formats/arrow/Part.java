@@ -33,7 +33,7 @@ final class Part implements Closeable {
 
     private Part(IpcFile file, Request request) throws IOException {
         this.file = file;
-        meanings = new Meanings(file.schema());
+        meanings = new Meanings(file.schema(), request);
         notes = Notes.in(file.schema().metadata());
         Set<String> taken = new HashSet<>();
         for (Route route : Route.all(file.schema(), each -> Placement.isWhole(each) || ImportedColumn.isVector(each))) {

@@ -22,6 +22,7 @@ final class Columns {
         this.footer = footer;
         this.request = request;
         features = new HuggingFace(footer.metadata(HuggingFace.KEY));
+        request.keepImageFiles(features);
         arrowUnits = ArrowUnits.of(
                 footer.metadata(ArrowUnits.KEY), footer.schema().getColumns().size());
     }

@@ -1,5 +1,6 @@
 package io.millrace.formats.internal.table;
 
+import io.millrace.ImageImporter;
 import io.millrace.formats.internal.Json;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class HuggingFace {
     /** The key of the metadata, whose value is JSON. */
     public static final String KEY = "huggingface";
-
-    /** The attribute of a bytes column that holds files of one kind, such as {@code image}. */
-    public static final String MEDIA = "media";
 
     private static final String BYTES_MEMBER = ".bytes";
 
@@ -36,10 +34,14 @@ public final class HuggingFace {
         String name = column.name();
         String owner = name.endsWith(BYTES_MEMBER) ? name.substring(0, name.length() - BYTES_MEMBER.length()) : "";
         if (images.contains(owner) && column.type() == ElementType.BYTES) {
-            return column.withName(owner).withAttribute(MEDIA, Attribute.of("image"));
+            return column.withName(owner).withAttribute(ImageImporter.MEDIA, Attribute.of("image"));
         }
         List<String> names = classes.get(name);
         return names != null && column.type().isInteger() ? column.withClasses(names) : column;
+    }
+
+    Set<String> images() {
+        return images;
     }
 
     private void add(String name, @Nullable Object feature) {

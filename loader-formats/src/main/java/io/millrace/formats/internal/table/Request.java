@@ -30,6 +30,7 @@ public final class Request {
     private final boolean amongOthers;
     private final String rowWord;
     private final Set<String> fallbacks;
+    private Set<String> imageFiles = ConcurrentHashMap.newKeySet();
     private final List<String> taken;
     private final List<String> dropped;
     private final Set<String> chosen;
@@ -90,8 +91,16 @@ public final class Request {
         return fallbacks.contains(column);
     }
 
+    /** Keeps columns as bytes, since the type and shape that were asked for are those of their decoded images. */
+    public void keepImageFiles(HuggingFace features) {
+        imageFiles.addAll(features.images());
+    }
+
     /** Returns the type that the user fixed for a column. */
     public Optional<ElementType> type(String column) {
+        if (imageFiles.contains(column)) {
+            return Optional.empty();
+        }
         return options.timestamps().contains(column)
                 ? Optional.of(ElementType.INT64)
                 : Optional.ofNullable(options.types().get(column))
@@ -163,7 +172,7 @@ public final class Request {
             throw fault("it has no columns to import");
         }
         if (options.schemaLike().isPresent()
-                && names.stream().allMatch(name -> like(name).isEmpty())) {
+                && names.stream().allMatch(name -> like(name).isEmpty() && !imageFiles.contains(name))) {
             throw fault("it has none of the columns of the dataset that it is to be like" + known);
         }
     }
@@ -201,7 +210,9 @@ public final class Request {
 
     /** Returns the request of one of the import's files. */
     Request of(Path file, String word) {
-        return new Request(file.toString(), file, options, amongOthers, word, fallbacks);
+        Request part = new Request(file.toString(), file, options, amongOthers, word, fallbacks);
+        part.imageFiles = imageFiles;
+        return part;
     }
 
     void fallBack(String column) {
@@ -230,7 +241,9 @@ public final class Request {
 
     /** Returns a column of the dataset that the import is to be like. */
     public Optional<Column> like(String column) {
-        return options.schemaLike().filter(like -> like.has(column)).map(like -> like.column(column));
+        return options.schemaLike()
+                .filter(like -> like.has(column) && !imageFiles.contains(column))
+                .map(like -> like.column(column));
     }
 
     ElementType integers() {
