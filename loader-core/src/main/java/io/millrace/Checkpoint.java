@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where a run has got to: a few numbers, and a description of its data and of the options that decide its batches.
- * Every rank has the same one, and it resumes under any world size and thread count. Immutable.
+ * Every rank has the same one, and it resumes under any world size, thread count and batch size. Immutable.
  *
  * @see Loader#checkpoint()
  * @see LoaderBuilder#resume(Checkpoint)

@@ -1,5 +1,8 @@
 package io.millrace;
 
+import io.millrace.internal.schedule.Corpus;
+import io.millrace.internal.schedule.Sampling;
+
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.engine.Settings;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The settings of a {@link Loader}. It can build any number of them. */
 public final class LoaderBuilder {
     private static final int DEFAULT_BATCH_SIZE = 256;
-    private static final int MAX_SIZE = 1 << 24;
+    private static final int MAX_SIZE = Batching.MAX_SIZE;
     private static final int MAX_THREADS = 1024;
 
     private final List<Dataset> datasets;
@@ -36,6 +39,7 @@ public final class LoaderBuilder {
     private boolean bucketing = true;
     private int rowLength;
     private @Nullable Long separator;
+    private Overlong overlong = Overlong.CUT;
     private int poolSize;
     private @Nullable String lengthColumn;
     private int maxLength = Integer.MAX_VALUE;
@@ -43,7 +47,9 @@ public final class LoaderBuilder {
     private int worldSize = 1;
     private int threads = Math.max(2, Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS));
     private long prefetchBytes = 256 << 20;
+    private @Nullable Sampling sampling;
     private @Nullable Checkpoint checkpoint;
+    private boolean newWeights;
 
     LoaderBuilder(List<Dataset> datasets, @Nullable Mix mix) {
         this.datasets = datasets;
@@ -105,6 +111,22 @@ public final class LoaderBuilder {
         return changeShuffles(own -> own.withBlock(block));
     }
 
+    /**
+     * Draws records in proportion to a column of weights, so that some come several times in an epoch and others not at
+     * all. An epoch keeps its size. In a mix this applies within each dataset. Building the loader reads the column, and
+     * takes 8 bytes for each record off the heap.
+     */
+    public LoaderBuilder sampleBy(String weights) {
+        sampling = new Sampling(weights, false);
+        return this;
+    }
+
+    /** Like {@link #sampleBy}, with weights that give each class in a column of whole numbers or texts an equal share. */
+    public LoaderBuilder balance(String classes) {
+        sampling = new Sampling(classes, true);
+        return this;
+    }
+
     /** Delivers one rank's part of each step. All ranks take the same steps, and no record is repeated or lost. */
     public LoaderBuilder rank(int own, int world) {
         if (own < 0 || own >= world) {
@@ -151,6 +173,12 @@ public final class LoaderBuilder {
         return this;
     }
 
+    /** Sets what packing does with a record that is longer than a row. {@link Metrics#overlong} counts those. */
+    public LoaderBuilder overlong(Overlong rule) {
+        overlong = rule;
+        return this;
+    }
+
     /** Sets how many records are bucketed or packed together. More wastes less padding, and is slower to resume. */
     public LoaderBuilder poolSize(int records) {
         poolSize = (int) within(records, MAX_SIZE, "the pool size");
@@ -188,9 +216,22 @@ public final class LoaderBuilder {
      * Makes {@link Loader#epoch(long)} deliver only what follows a checkpoint: nothing for earlier epochs, and the rest
      * of its own. If shards have been appended since, that epoch finishes on the records that it began with. The
      * checkpoint is refused if they have changed which records a split or a slice holds.
+     *
+     * <p>The batch size, the budget of samples and the pool size may differ from the checkpoint's. No record is repeated
+     * or skipped, and the steps count on from the checkpoint's.
      */
     public LoaderBuilder resume(Checkpoint saved) {
         checkpoint = saved;
+        newWeights = false;
+        return this;
+    }
+
+    /**
+     * Like {@link #resume}, for a {@link Mix} whose weights may differ from the checkpoint's. They hold from the next
+     * batch on, and each dataset carries on where it was.
+     */
+    public LoaderBuilder resumeWithNewWeights(Checkpoint saved) {
+        resume(saved).newWeights = true;
         return this;
     }
 
@@ -206,19 +247,7 @@ public final class LoaderBuilder {
     private Loader checked() throws IOException {
         Dataset whole = datasets.size() == 1 ? datasets.get(0) : Dataset.concat(datasets);
         Source source = whole.source();
-        if (rowLength > 0 && maxSamples > 0) {
-            throw new IllegalArgumentException(
-                    "choose between packing and a budget of samples; packed rows are a budget");
-        }
-        if (new Lengths(source, lengthColumn).constant() >= 0 && rowLength > 0) {
-            throw new IllegalArgumentException("packing needs a column whose first axis varies, but " + source.name()
-                    + " has "
-                    + (lengthColumn == null ? source.schema() : source.schema().column(lengthColumn)));
-        }
-        if (lengthColumn != null && source.schema().column(lengthColumn).rank() == 0) {
-            throw new IllegalArgumentException("a record's length is the size of a column's first axis, but "
-                    + source.schema().column(lengthColumn) + " has no axes; name a sequence column");
-        }
+        checkLengths(source);
         List<FieldSpec> specs = new ArrayList<>();
         for (Map.Entry<String, Field> field : fields.entrySet()) {
             specs.add(field.getValue().check(field.getKey(), source));
@@ -230,6 +259,7 @@ public final class LoaderBuilder {
                 bucketing,
                 rowLength,
                 separator != null,
+                Batching.Overlong.valueOf(overlong.name()),
                 poolSize,
                 lengthColumn,
                 maxLength);
@@ -245,15 +275,49 @@ public final class LoaderBuilder {
                 rank,
                 worldSize);
         Separator token = separator == null ? null : Separator.of(separator, lengthColumn, specs, source.schema());
-        SavedPlace saved = checkpoint == null ? null : checkpoint.saved();
-        Schedule schedule =
-                new Schedule(recipe, datasets.stream().map(Dataset::source).toList(), saved);
+        Corpus corpus = new Corpus(datasets.stream().map(Dataset::source).toList(), source, sampling, batching);
+        Schedule schedule = new Schedule(recipe, corpus, checkpoint == null ? null : checkpoint.saved(), newWeights);
+        if (overlong == Overlong.DROP
+                && checkpoint == null
+                && !dropLast
+                && source.size() > 0
+                && !schedule.plan().from(schedule.start(), 1).hasMore()) {
+            throw new IllegalArgumentException("every record in an epoch of " + source.name() + " is longer than a row of "
+                    + rowLength + ", so all would be dropped; cut or truncate them, or make the rows longer");
+        }
         return new Loader(
                 whole,
                 schedule,
-                saved == null ? Place.startOf(0) : saved.place(),
-                new Settings(schedule.plan(source), List.copyOf(specs), token, threads, prefetchBytes),
+                schedule.start(),
+                new Settings(schedule.plan(), List.copyOf(specs), token, threads, prefetchBytes),
                 transforms);
+    }
+
+    /** Refuses settings that go by lengths but do not fit each other or the data. */
+    private void checkLengths(Source source) {
+        if (rowLength > 0 && maxSamples > 0) {
+            throw new IllegalArgumentException(
+                    "choose between packing and a budget of samples; packed rows are a budget");
+        }
+        if (rowLength == 0 && overlong != Overlong.CUT) {
+            throw new IllegalArgumentException(
+                    "only packing has rows that a record can be too long for; pack, or else truncate or filter");
+        }
+        boolean byTokens = mix != null && mix.rule().byTokens();
+        if (new Lengths(source, lengthColumn).constant() >= 0 && (rowLength > 0 || byTokens)) {
+            throw new IllegalArgumentException((rowLength > 0 ? "packing" : "a mix by tokens")
+                    + " needs a column whose first axis varies, but " + source.name()
+                    + " has "
+                    + (lengthColumn == null ? source.schema() : source.schema().column(lengthColumn)));
+        }
+        if (lengthColumn != null && source.schema().column(lengthColumn).rank() == 0) {
+            throw new IllegalArgumentException("a record's length is the size of a column's first axis, but "
+                    + source.schema().column(lengthColumn) + " has no axes; name a sequence column");
+        }
+        if (byTokens && sampling != null) {
+            throw new IllegalArgumentException("weights by tokens count every record once, which sampling does not;"
+                    + " choose between them");
+        }
     }
 
     private LoaderBuilder changeShuffles(UnaryOperator<Shuffle> change) {

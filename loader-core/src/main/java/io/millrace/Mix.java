@@ -15,11 +15,13 @@ public final class Mix {
     private final List<Dataset> datasets;
     private final List<Double> weights;
     private final long epochRecords;
+    private final boolean byTokens;
 
-    private Mix(List<Dataset> datasets, List<Double> weights, long epochRecords) {
+    private Mix(List<Dataset> datasets, List<Double> weights, long epochRecords, boolean byTokens) {
         this.datasets = datasets;
         this.weights = weights;
         this.epochRecords = epochRecords;
+        this.byTokens = byTokens;
     }
 
     /**
@@ -27,19 +29,27 @@ public final class Mix {
      * every record of every dataset has come at least once; those that run out sooner start another pass.
      */
     public static Mix of(Dataset data, double weight) {
-        return new Mix(List.of(), List.of(), MixRule.ALL_SEEN).and(data, weight);
+        return new Mix(List.of(), List.of(), MixRule.ALL_SEEN, false).and(data, weight);
     }
 
     public Mix and(Dataset data, double weight) {
         if (!(weight > 0 && Double.isFinite(weight))) {
             throw new IllegalArgumentException("the weight of " + data.name() + " must be above 0, not " + weight);
         }
-        return new Mix(plus(datasets, data), plus(weights, weight), epochRecords);
+        return new Mix(plus(datasets, data), plus(weights, weight), epochRecords, byTokens);
+    }
+
+    /**
+     * Makes the weights shares of the tokens, or other samples, that the loader delivers: after truncation, and with
+     * separators. Building a loader then reads every record's length.
+     */
+    public Mix byTokens() {
+        return new Mix(datasets, weights, epochRecords, true);
     }
 
     /** Ends an epoch when the first dataset runs out. The others carry on from there in the next epoch. */
     public Mix untilFirstRunsOut() {
-        return new Mix(datasets, weights, MixRule.FIRST_RUNS_OUT);
+        return new Mix(datasets, weights, MixRule.FIRST_RUNS_OUT, byTokens);
     }
 
     /** Ends an epoch after so many records. Every dataset carries on from there in the next epoch. */
@@ -47,7 +57,7 @@ public final class Mix {
         if (records < 1) {
             throw new IllegalArgumentException("an epoch needs at least 1 record, not " + records);
         }
-        return new Mix(datasets, weights, records);
+        return new Mix(datasets, weights, records, byTokens);
     }
 
     /** Returns the weights and the rule for the end of an epoch. */
@@ -61,7 +71,7 @@ public final class Mix {
     }
 
     MixRule rule() {
-        return new MixRule(weights, epochRecords);
+        return new MixRule(weights, epochRecords, byTokens);
     }
 
     private static <T> List<T> plus(List<T> list, T last) {

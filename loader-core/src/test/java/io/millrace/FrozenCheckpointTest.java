@@ -37,6 +37,27 @@ class FrozenCheckpointTest {
     }
 
     @ParameterizedTest
+    @CsvFileSource(resources = {"/frozen/checkpoints1/batches.csv", "/frozen/checkpoints2/batches.csv"})
+    void deliversTheSameRecordsUnderOtherBatchSizes(int version, String name) throws Exception {
+        try (Dataset folder = Dataset.open(frozen("sequences"))) {
+            LoaderBuilder builder = FrozenRuns.builder(name, folder).rank(0, 1);
+            Checkpoint saved = load(version, name);
+            List<Long> unchanged;
+            try (Loader loader = builder.resume(saved).build()) {
+                unchanged = Samples.flatIds(loader.epoch(1));
+            }
+            List<Long> changed = new ArrayList<>();
+            for (int batchSize = 1; saved.epoch() == 1; batchSize++) {
+                try (Loader loader = builder.batchSize(batchSize).resume(saved).build()) {
+                    loader.epoch(1).stream().limit(2).flatMapToLong(batch -> LongStream.of(batch.ids())).forEach(changed::add);
+                    saved = Checkpoint.parse(loader.checkpoint().toString());
+                }
+            }
+            assertThat(changed).isNotEmpty().containsExactlyInAnyOrderElementsOf(unchanged);
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"plain", "bucketed", "in-order", "packed", "mixed", "until", "first-out", "filtered"})
     void laterEpochsAreThoseOfANewRun(String name) throws Exception {
         try (Dataset folder = Dataset.open(frozen("sequences"))) {

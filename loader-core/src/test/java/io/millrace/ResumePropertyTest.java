@@ -40,7 +40,7 @@ class ResumePropertyTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, 80);
+        return IntStream.range(0, 100);
     }
 
     @ParameterizedTest
@@ -71,12 +71,19 @@ class ResumePropertyTest {
         Dataset data = random.nextBoolean() ? whole.where("label<7") : whole;
         data = random.nextBoolean() ? data.split(0.2, 3).train() : data;
         Mix mix = Mix.of(data, 3).and(whole.slice(5, 25), 1);
+        int drawing = random.nextInt(5);
+        mix = drawing == 0 ? mix.byTokens() : mix;
         LoaderBuilder builder =
                 switch (random.nextInt(4)) {
                     case 0 -> Loader.builder(mix);
                     case 1 -> Loader.builder(mix.untilFirstRunsOut());
                     default -> Loader.builder(data);
                 };
+        if (drawing == 1) {
+            builder.sampleBy("label");
+        } else if (drawing == 2) {
+            builder.balance("label");
+        }
         builder.seed(random.nextLong()).batchSize(1 + random.nextInt(12)).dropLast(random.nextBoolean());
         switch (random.nextInt(4)) {
             case 0 -> builder.window(Extent.records(128)).block(Extent.records(1 + random.nextInt(9)));
@@ -86,7 +93,7 @@ class ResumePropertyTest {
         builder.poolSize(30 + random.nextInt(100)).truncate(random.nextBoolean() ? 9 : 1000);
         switch (random.nextInt(3)) {
             case 0 -> builder.maxSamples(40).bucketing(random.nextBoolean());
-            case 1 -> builder.pack(16, -1);
+            case 1 -> builder.pack(16, -1).overlong(Overlong.values()[random.nextInt(3)]);
             default -> builder.lengthOf("tokens");
         }
         return builder.field("tokens", Field.int64("tokens").pad())

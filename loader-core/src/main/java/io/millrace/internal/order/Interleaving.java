@@ -71,9 +71,12 @@ final class Interleaving {
         }
     }
 
-    /** Returns how many of the right side's draws come before an index, where there are no lanes. */
-    long rightsBefore(long index, long key) {
-        long draw = drawAt(index, key, 0, 0);
+    /** Returns how many of the right side's draws come before an index. */
+    long rightsBefore(long index, long key, int laneBits, int lane) {
+        if (index >= total) {
+            return total - left;
+        }
+        long draw = drawAt(index, key, laneBits, lane);
         return draw < 0 ? ~draw : index - draw;
     }
 

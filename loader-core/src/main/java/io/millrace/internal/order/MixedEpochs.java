@@ -1,5 +1,7 @@
 package io.millrace.internal.order;
 
+import java.util.Iterator;
+
 import io.millrace.internal.hash.Hash;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,6 +41,22 @@ public record MixedEpochs(
 
     @Override
     public Order epoch(long epoch) {
+        return order(epoch);
+    }
+
+    /** Returns what each part has yet to give at a position, if the draws at some earlier ones are taken back. */
+    public List<Undrawn> undrawn(long epoch, long position, long[] takenBack) {
+        Iterator<Undrawn> drawing = order(epoch).undrawn(position, takenBack).iterator();
+        long[] firsts = firstDraws.apply(epoch);
+        long[] counts = draws.apply(epoch);
+        List<Undrawn> all = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            all.add(counts[i] > 0 ? drawing.next() : new Undrawn(new long[0], firsts[i]));
+        }
+        return all;
+    }
+
+    private MixedOrder order(long epoch) {
         List<MixedOrder.Share> shares = new ArrayList<>();
         long[] firsts = firstDraws.apply(epoch);
         long[] counts = draws.apply(epoch);

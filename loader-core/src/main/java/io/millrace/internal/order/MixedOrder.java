@@ -1,5 +1,8 @@
 package io.millrace.internal.order;
 
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +121,35 @@ final class MixedOrder implements Order {
         return RecordRandom.again(id, before);
     }
 
+    /** Returns what each source has yet to give at a position, if the draws at some earlier ones are taken back. */
+    List<Undrawn> undrawn(long position, long[] takenBack) {
+        List<LongStream.Builder> returned =
+                shares.stream().map(share -> LongStream.builder()).toList();
+        for (long earlier : takenBack) {
+            long draw = drawAt(earlier);
+            returned.get(drawnSource).add(draw);
+        }
+        long[][] next = new long[shares.size()][1 << laneBits];
+        for (int lane = 0; !shares.isEmpty() && lane < 1 << laneBits; lane++) {
+            findNextDraws(0, shares.size(), lane, inLane(Math.min(position, size()), lane), next);
+        }
+        return IntStream.range(0, shares.size())
+                .mapToObj(i -> Undrawn.of(next[i], shares.get(i).firstDraw(), returned.get(i).build()))
+                .toList();
+    }
+
+    /** Finds the draw that each of sources {@code low} to {@code high} makes next in a lane, after so many there. */
+    private void findNextDraws(int low, int high, int lane, long count, long[][] next) {
+        if (high - low == 1) {
+            next[low][lane] = drawOf(shares.get(low).firstDraw(), drawsBefore[low], count << laneBits | lane);
+            return;
+        }
+        int middle = (low + high) >>> 1;
+        long rights = split(low, high)[lane].rightsBefore(count, key + middle, laneBits, lane);
+        findNextDraws(low, middle, lane, count - rights, next);
+        findNextDraws(middle, high, lane, rights, next);
+    }
+
     /** Sets {@link #drawnSource} to the source of a position, and returns which of its draws that is. */
     private long drawAt(long position) {
         long draw = position;
@@ -162,7 +194,7 @@ final class MixedOrder implements Order {
         int middle = (low + high) >>> 1;
         Interleaving split = split(low, high)[0];
         int lefts = count - split.mark(first, count, key + middle, marks[depth]);
-        long firstRight = split.rightsBefore(first, key + middle);
+        long firstRight = split.rightsBefore(first, key + middle, 0, 0);
         fillRun(low, middle, depth + 1, first - firstRight, ids, at, lefts);
         fillRun(middle, high, depth + 1, firstRight, ids, at + lefts, count - lefts);
         System.arraycopy(ids, at, draws, 0, count);
@@ -309,7 +341,12 @@ final class MixedOrder implements Order {
 
     /** Deals all draws to the lanes in turn, and returns how many a lane gets from the sources before this one. */
     private long inLaneBefore(int source, int lane) {
-        return (drawsBefore[source] + (1 << laneBits) - 1 - lane) >>> laneBits;
+        return inLane(drawsBefore[source], lane);
+    }
+
+    /** Returns how many of the first so many positions lie in a lane. */
+    private long inLane(long positions, int lane) {
+        return (positions + (1 << laneBits) - 1 - lane) >>> laneBits;
     }
 
     private Order pass(int source, long pass) {

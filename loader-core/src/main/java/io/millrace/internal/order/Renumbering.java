@@ -62,7 +62,7 @@ public final class Renumbering {
         return new Renumbering(gaps);
     }
 
-    long newId(long id) {
+    public long newId(long id) {
         int run = runs.find(id);
         return targets[run] + id - runs.start(run);
     }

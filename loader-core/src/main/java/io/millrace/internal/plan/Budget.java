@@ -65,6 +65,7 @@ final class Budget implements Batcher {
         int first = starts[chosen];
         step.globalRecords = starts[chosen + 1] - first;
         step.globalSamples = 0;
+        step.overlong = 0;
         step.reserveFromPool(step.globalRecords / worldSize + 1, false);
         step.count = 0;
         for (int row = 0; row < step.globalRecords; row++) {

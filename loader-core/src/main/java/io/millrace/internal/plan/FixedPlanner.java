@@ -1,13 +1,15 @@
 package io.millrace.internal.plan;
 
-import io.millrace.internal.order.Order;
 import java.util.concurrent.atomic.AtomicLong;
+import io.millrace.internal.order.Order;
 
-/** Batches of a fixed size: step s is the positions from s times the size on. */
+/** Batches of a fixed size, each of the positions that follow those of the one before. */
 final class FixedPlanner implements Planner {
     private final Order order;
     private final long epoch;
     private final int batchSize;
+    // The position that step 0 would start at, had the epoch always had this batch size.
+    private final long zero;
     private final long steps;
     private final AtomicLong next = new AtomicLong();
 
@@ -15,7 +17,8 @@ final class FixedPlanner implements Planner {
         order = plan.epochs().epoch(place.epoch());
         epoch = place.epoch();
         batchSize = plan.batching().batchSize();
-        steps = (order.size() + (plan.batching().dropLast() ? 0 : batchSize - 1)) / batchSize;
+        zero = plan.position(Place.startOf(epoch));
+        steps = (order.size() - zero + (plan.batching().dropLast() ? 0 : batchSize - 1)) / batchSize;
         skip(place.step());
     }
 
@@ -34,6 +37,7 @@ final class FixedPlanner implements Planner {
         range.epoch = epoch;
         range.order = order;
         range.first = next.get();
+        range.firstPosition = zero + range.first * batchSize;
         range.count = (int) Math.min(max, steps - range.first);
         range.endsEpoch = range.first + range.count == steps;
         next.lazySet(range.first + range.count);
@@ -42,6 +46,6 @@ final class FixedPlanner implements Planner {
 
     @Override
     public long position() {
-        return Math.min((next.get() + 1) * batchSize, order.size()) - 1;
+        return Math.min(zero + (next.get() + 1) * batchSize, order.size()) - 1;
     }
 }

@@ -1,11 +1,14 @@
 package io.millrace.internal.plan;
 
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
 import io.millrace.internal.order.Permutation;
 import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * Packs a pool into rows of one length. A record that is longer than a row is cut into pieces. Pieces are placed longest
+ * Packs a pool into rows of one length. A record that is longer than a row may be cut into pieces. Pieces are placed longest
  * first, each in the fullest row that has room, and the rows are then shuffled.
  */
 final class Packing implements Batcher {
@@ -17,6 +20,7 @@ final class Packing implements Batcher {
     private final Batching batching;
     private final boolean varied;
     private final int rowLength;
+    private final IntFunction<@Nullable BitSet> given;
     private final IndexSort sort = new IndexSort();
     private final Permutation rowOrder = new Permutation(0, 0);
     // The open rows, as a linked list for each amount of room.
@@ -32,9 +36,13 @@ final class Packing implements Batcher {
     private int[] firstPieceInRow = {};
     private int[] nextRowWithRoom = {};
 
-    /** If {@code varied}, pieces are placed in a loosened order, and each seeks the room that a slightly longer one needs. */
-    Packing(Batching batching, boolean varied) {
+    /**
+     * @param varied whether pieces are placed in a loosened order, each seeking the room that a slightly longer one needs
+     * @param given the pieces that a record of the pool has given already, which are left out
+     */
+    Packing(Batching batching, boolean varied, IntFunction<@Nullable BitSet> given) {
         this.varied = varied;
+        this.given = given;
         this.batching = batching;
         rowLength = batching.rowLength();
         rowWithRoom = new int[rowLength + 1];
@@ -75,6 +83,7 @@ final class Packing implements Batcher {
         step.rows = 0;
         step.globalRecords = 0;
         step.globalSamples = 0;
+        step.overlong = 0;
         for (int row = 0; row < Math.min(batching.batchSize(), rows - first); row++) {
             boolean own = row % worldSize == rank;
             int place = 0;
@@ -85,6 +94,10 @@ final class Packing implements Batcher {
                 }
                 place += pieceLengths[piece];
                 step.globalRecords++;
+                // The first piece of such a record fills its row.
+                if (pieceLengths[piece] == rowLength && pieceStarts[piece] == 0) {
+                    step.overlong += batching.isOverlong(lengths[pieceRecords[piece]]) ? 1 : 0;
+                }
             }
             step.globalSamples += place;
             step.rows += own ? 1 : 0;
@@ -105,17 +118,20 @@ final class Packing implements Batcher {
     private void cut(int count) {
         pieces = 0;
         for (int record = 0; record < count; record++) {
-            long length = (long) lengths[record] + (batching.separated() ? 1 : 0);
-            long start = 0;
-            do {
+            long samples = batching.samples(lengths[record]);
+            int own = batching.pieces(lengths[record]);
+            BitSet past = own > 1 ? given.apply(record) : null;
+            for (int piece = 0; piece < own; piece++) {
+                if (past != null && past.get(piece)) {
+                    continue;
+                }
                 if (pieces == pieceRecords.length) {
                     grow(Math.max(count + count / 8, Math.multiplyExact(pieces, 2)));
                 }
                 pieceRecords[pieces] = record;
-                pieceStarts[pieces] = (int) start;
-                pieceLengths[pieces++] = (int) Math.min(rowLength, length - start);
-                start += rowLength;
-            } while (start < length);
+                pieceStarts[pieces] = piece * rowLength;
+                pieceLengths[pieces++] = (int) Math.min(rowLength, samples - (long) piece * rowLength);
+            }
         }
     }
 

@@ -15,6 +15,16 @@ public record Place(long epoch, long step, long pool, long batchInPool, long poo
         }
     }
 
+    /** Returns how many steps lie between this place, the earliest of its epoch, and another step. */
+    public long stepsTo(long later) {
+        if (new Place(epoch, later, 0, 0, 0).step < step) {
+            throw new IllegalArgumentException("epoch " + epoch + " was resumed at step " + step
+                    + " after its batch size or weights changed, so it cannot go back to step " + later
+                    + "; resume from an earlier checkpoint");
+        }
+        return later - step;
+    }
+
     public static Place startOf(long epoch) {
         return new Place(epoch, 0, 0, 0, 0);
     }

@@ -1,5 +1,8 @@
 package io.millrace.internal.plan;
 
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.order.Order;
@@ -7,6 +10,7 @@ import io.millrace.internal.scan.Lengths;
 import io.millrace.internal.threads.Job;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,18 +26,26 @@ final class Pool extends Job {
     private final long epoch;
     private final boolean version1;
     private final Order order;
+    private final Pools pools;
+    private final Long2ObjectHashMap<BitSet> given;
     private final Lengths lengths;
     private final Batcher batcher;
     private final AtomicInteger users = new AtomicInteger();
     private long number;
+    private long first;
+    private int count;
     private long[] ids = {};
+    private int[] each = {};
+    private int dropped;
     private long key;
     private long hash;
     private int batches;
     private @Nullable Throwable failure;
     private volatile boolean planned;
 
-    Pool(Plan plan, long epoch, Order shared) {
+    Pool(Plan plan, long epoch, Order shared, Pools pools) {
+        this.pools = pools;
+        given = plan.origin(epoch).given();
         this.plan = plan;
         this.epoch = epoch;
         version1 = epoch == plan.version1Epoch();
@@ -41,22 +53,14 @@ final class Pool extends Job {
         lengths = plan.lengths();
         boolean varied = !version1 && plan.epochs().isShuffled();
         Batching batching = plan.batching();
-        batcher = batching.isPacked() ? new Packing(batching, varied) : new Budget(batching, varied);
-    }
-
-    /** Returns how many pools an order has. The last takes the remainder rather than leaving a small one. */
-    static long count(Order order, Batching batching) {
-        return order.size() == 0 ? 0 : Math.max(1, order.size() / batching.positionsInPool());
-    }
-
-    /** Returns the position after a pool's last. */
-    static long end(long number, Order order, Batching batching) {
-        return number + 1 < count(order, batching) ? (number + 1) * batching.positionsInPool() : order.size();
+        batcher = batching.isPacked() ? new Packing(batching, varied, record -> given.get(first + record)) : new Budget(batching, varied);
     }
 
     /** Becomes a pool that is yet to be planned, and that the caller holds. */
     Pool become(long newNumber) {
         number = newNumber;
+        first = pools.first(number);
+        count = (int) (pools.first(number + 1) - first);
         planned = false;
         failure = null;
         users.set(1);
@@ -89,6 +93,11 @@ final class Pool extends Job {
         return hash;
     }
 
+    /** Returns how many of its records are left out for being too long. */
+    int dropped() {
+        return dropped;
+    }
+
     void hold() {
         users.incrementAndGet();
     }
@@ -116,26 +125,56 @@ final class Pool extends Job {
         for (int entry = 0; entry < step.count; entry++) {
             step.ids[entry] = ids[step.poolPositions[entry]];
         }
-        step.firstPosition = number * plan.batching().positionsInPool();
+        step.firstPosition = first;
         boolean endsPool = batch + 1 == batches;
         step.nextPool = endsPool ? number + 1 : number;
         step.nextBatchInPool = endsPool ? 0 : batch + 1;
         step.nextPoolHash = endsPool ? 0 : hash;
     }
 
+    /** Returns what remains after so many of the pool's batches. */
+    Leftover leftover(long delivered) {
+        Batching batching = plan.batching();
+        boolean[] done = new boolean[count];
+        Long2ObjectHashMap<BitSet> begun = new Long2ObjectHashMap<>();
+        given.forEachLong((position, pieces) -> begun.put(position, (BitSet) pieces.clone()));
+        Step step = new Step();
+        for (int batch = 0; batch < Math.min(delivered, batches); batch++) {
+            batcher.fill(batch, 0, 1, step);
+            for (int entry = 0; entry < step.count; entry++) {
+                int record = step.poolPositions[entry];
+                int due = batching.pieces(each[record]);
+                if (due > 1) {
+                    BitSet pieces = begun.computeIfAbsent(first + record, (long position) -> new BitSet());
+                    pieces.set(step.pieceStarts[entry] / batching.rowLength());
+                    done[record] = pieces.nextClearBit(0) == due;
+                } else {
+                    done[record] = true;
+                }
+            }
+        }
+        long[] positions = IntStream.range(0, count)
+                .filter(record -> !done[record] && batching.pieces(each[record]) > 0)
+                .mapToLong(record -> first + record)
+                .toArray();
+        return new Leftover(first + count, positions, begun);
+    }
+
     private int group() throws IOException {
         Batching batching = plan.batching();
-        long first = number * batching.positionsInPool();
-        int count = (int) (end(number, order, batching) - first);
         if (ids.length < count) {
             ids = new long[count];
         }
         order.fill(first, 1, count, ids);
-        int[] each = lengths.of(ids, 0, count);
+        each = lengths.of(ids, 0, count);
         hash = count;
         for (int i = 0; i < count; i++) {
             each[i] = Math.min(each[i], batching.maxLength());
             hash = (hash + each[i]) * HASH_FACTOR;
+        }
+        dropped = 0;
+        for (int i = 0; batching.overlong() == Batching.Overlong.DROP && i < count; i++) {
+            dropped += batching.isOverlong(each[i]) ? 1 : 0;
         }
         key = Hash.of(Hash.of(Hash.of(plan.seed(), epoch), DOMAIN), number);
         return batcher.group(each, count, key, first + count == order.size());

@@ -1,12 +1,12 @@
 package io.millrace.internal.plan;
 
-import io.millrace.internal.order.Order;
-import io.millrace.internal.threads.Job;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.io.IOException;
+import io.millrace.internal.threads.Job;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import io.millrace.internal.order.Order;
 
 /**
  * Batches that depend on records' lengths. The order is cut into {@link Pool}s, each grouped on its own, so that starting
@@ -19,38 +19,41 @@ final class PooledPlanner implements Planner {
     private final Plan plan;
     private final Order order;
     private final long epoch;
-    private final long pools;
+    private final Pools pools;
     private final int poolsAhead;
     private final long savedHash;
-    // The current pool and those after it that have been begun.
+    // The current pool and, from the following one on, those that have been begun.
     private final List<Pool> begun = new ArrayList<>();
     private final ArrayDeque<Pool> passed = new ArrayDeque<>();
     private long step;
     private long batch;
-    private volatile long pool;
+    private long pool;
+    // The pools between the current one and this have no batches.
+    private volatile long following;
+    // The records dropped from such pools, before and after the current one.
+    private long droppedBefore;
+    private long droppedAfter;
 
     PooledPlanner(Plan plan, Place place, int threads) {
         this.plan = plan;
         epoch = place.epoch();
         order = plan.epochs().epoch(epoch);
-        pools = Pool.count(order, plan.batching());
-        poolsAhead = Math.max(
-                1,
-                Math.min(
-                        threads / THREADS_PER_POOL,
-                        MAX_POSITIONS_AHEAD / plan.batching().positionsInPool()));
+        pools = new Pools(plan.origin(epoch).position(), order.size(), plan.batching().positionsInPool());
+        poolsAhead = Math.max(1, Math.min(threads / THREADS_PER_POOL, MAX_POSITIONS_AHEAD / pools.size()));
         step = place.step();
         pool = place.pool();
+        following = pool + 1;
         batch = place.batchInPool();
         savedHash = batch == 0 ? 0 : place.poolHash();
     }
 
     @Override
     public boolean hasMore() throws IOException {
-        if (pool < pools && (batch > 0 || mayBeEmpty(pool))) {
+        while (pool < pools.count() && (batch > 0 || mayBeEmpty(pool)) && batch >= planNow().batches()) {
+            droppedAfter += droppedBefore + planNow().dropped();
             advance(planNow(), 0);
         }
-        return pool < pools;
+        return pool < pools.count();
     }
 
     @Override
@@ -74,21 +77,22 @@ final class PooledPlanner implements Planner {
         if (!isPlanned(0)) {
             return false;
         }
+        passEmptyPools();
         Pool current = begun.get(0);
         int count = (int) Math.min(max, current.batches() - batch);
         boolean endsPool = batch + count == current.batches();
-        boolean nextDecides = endsPool && mayBeEmpty(pool + 1);
-        if (count == 0 || (nextDecides && !isPlanned(1))) {
+        if (count == 0 || (endsPool && mayBeEmpty(following) && !hasBatches(1))) {
             return false;
         }
         range.epoch = epoch;
         range.order = order;
         range.first = step;
         range.count = count;
-        range.endsEpoch =
-                (endsPool && pool == pools - 1) || (nextDecides && begun.get(1).batches() == 0);
+        range.endsEpoch = endsPool && following == pools.count();
         range.pool = current;
         range.firstInPool = (int) batch;
+        range.droppedBefore = batch == 0 ? droppedBefore + current.dropped() : 0;
+        range.droppedAfter = range.endsEpoch ? droppedAfter : 0;
         current.hold();
         advance(current, count);
         return true;
@@ -96,30 +100,53 @@ final class PooledPlanner implements Planner {
 
     @Override
     public @Nullable Job chore(long maxPosition) {
-        long number = pool + begun.size();
-        boolean due = number < pools && begun.size() <= poolsAhead;
-        return due && Pool.end(number, order, plan.batching()) - 1 <= maxPosition ? begin() : null;
+        boolean due = unbegun() < pools.count() && begun.size() <= poolsAhead;
+        return due && pools.first(unbegun() + 1) - 1 <= maxPosition ? begin() : null;
     }
 
     @Override
     public long position() {
-        long current = pool;
-        return Pool.end(mayBeEmpty(current + 1) ? current + 1 : current, order, plan.batching()) - 1;
+        long next = following;
+        return pools.first(mayBeEmpty(next) ? next + 1 : next) - 1;
     }
 
-    /** Only dropping the epoch's last batch can leave a pool with none. */
+    /** Returns what remains, at the place that the planner started from. */
+    Leftover leftover() throws IOException {
+        return pool < pools.count() ? planNow().leftover(batch) : Leftover.from(order.size());
+    }
+
+    /** Only dropping, of long records or of the epoch's last batch, can leave a pool with no batches. */
     private boolean mayBeEmpty(long number) {
-        return number == pools - 1 && plan.batching().dropLast();
+        return plan.batching().overlong() == Batching.Overlong.DROP
+                ? number < pools.count()
+                : number == pools.count() - 1 && plan.batching().dropLast();
     }
 
     private boolean isPlanned(int ahead) {
         return ahead < begun.size() && begun.get(ahead).isPlanned();
     }
 
+    private boolean hasBatches(int ahead) {
+        return isPlanned(ahead) && begun.get(ahead).batches() > 0;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Other threads only read it.
+    private void passEmptyPools() {
+        while (isPlanned(1) && !hasBatches(1)) {
+            droppedAfter += begun.get(1).dropped();
+            pass(1);
+            following++;
+        }
+    }
+
+    private long unbegun() {
+        return begun.isEmpty() ? pool : following + begun.size() - 1;
+    }
+
     private Pool begin() {
         Pool oldest = passed.peek();
-        Pool next = oldest != null && oldest.isUnused() ? passed.remove() : new Pool(plan, epoch, order);
-        begun.add(next.become(pool + begun.size()));
+        Pool next = oldest != null && oldest.isUnused() ? passed.remove() : new Pool(plan, epoch, order, pools);
+        begun.add(next.become(unbegun()));
         return next;
     }
 
@@ -137,15 +164,22 @@ final class PooledPlanner implements Planner {
         return begun.get(0);
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // Other threads only read it.
     private void advance(Pool current, long steps) {
         step += steps;
         batch += steps;
         if (batch >= current.batches()) {
-            passed.add(begun.remove(0));
-            current.release();
-            pool++;
+            pass(0);
+            pool = following;
+            following = pool + 1;
             batch = 0;
+            droppedBefore = droppedAfter;
+            droppedAfter = 0;
         }
+    }
+
+    private void pass(int ahead) {
+        Pool done = begun.remove(ahead);
+        passed.add(done);
+        done.release();
     }
 }

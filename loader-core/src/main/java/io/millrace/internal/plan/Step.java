@@ -23,6 +23,7 @@ public final class Step {
     long[] ids = {};
     int globalRecords;
     long globalSamples;
+    long overlong;
     // The epoch's order, or null for records that were chosen by id.
     @Nullable
     Order order;
@@ -80,6 +81,11 @@ public final class Step {
 
     public int globalRecords() {
         return globalRecords;
+    }
+
+    /** Returns how many records longer than a row begin in the global batch, or were dropped on the way to it. */
+    public long overlong() {
+        return overlong;
     }
 
     public int pieceRow(int entry) {

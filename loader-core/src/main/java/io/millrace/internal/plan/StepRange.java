@@ -13,11 +13,17 @@ public final class StepRange {
     @Nullable
     Order order;
 
+    // At a fixed size: the first step's first position.
+    long firstPosition;
+
     // With a budget or packing: the pool of all these steps, and the first one's number within it.
     @Nullable
     Pool pool;
 
     int firstInPool;
+    // The overlong records that were dropped before the first step, and after the last.
+    long droppedBefore;
+    long droppedAfter;
 
     public int count() {
         return count;

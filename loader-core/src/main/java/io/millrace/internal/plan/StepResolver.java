@@ -33,9 +33,10 @@ public final class StepResolver {
         step.last = range.endsEpoch && index == range.count - 1;
         if (range.pool != null) {
             range.pool.fill(range.firstInPool + index, step);
+            step.overlong += (index == 0 ? range.droppedBefore : 0) + (step.last ? range.droppedAfter : 0);
             return;
         }
-        step.firstPosition = step.number * plan.batching().batchSize();
+        step.firstPosition = range.firstPosition + (long) index * plan.batching().batchSize();
         step.globalRecords = (int) Math.min(plan.batching().batchSize(), order.size() - step.firstPosition);
         step.globalSamples = Step.UNKNOWN;
         int worldSize = plan.worldSize();

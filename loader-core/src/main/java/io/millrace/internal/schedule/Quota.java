@@ -1,5 +1,7 @@
 package io.millrace.internal.schedule;
 
+import org.jspecify.annotations.Nullable;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -15,11 +17,29 @@ interface Quota {
 
     /** Returns each dataset's draws in an epoch. */
     default long[] within(long epoch) {
-        long[] before = before(epoch);
-        long[] after = before(epoch + 1);
-        return IntStream.range(0, before.length)
-                .mapToLong(i -> after[i] - before[i])
-                .toArray();
+        return sum(before(epoch + 1), -1, before(epoch));
+    }
+
+    /**
+     * Returns the quota of a run that enters an epoch after other draws than this one's.
+     *
+     * @param draws those that the epoch makes from there, if not the usual ones
+     */
+    default Quota from(long first, long[] drawn, long @Nullable [] draws) {
+        Quota usual = this;
+        long[] lead = sum(drawn, -1, before(first));
+        long[] laterLead = draws == null ? lead : sum(lead, 1, sum(draws, -1, within(first)));
+        return new Quota() {
+            @Override
+            public long[] before(long epoch) {
+                return sum(usual.before(epoch), 1, epoch > first ? laterLead : lead);
+            }
+
+            @Override
+            public long[] within(long epoch) {
+                return epoch == first && draws != null ? draws : usual.within(epoch);
+            }
+        };
     }
 
     /** Each epoch makes the same draws from new passes, and what it leaves of a pass counts as drawn. */
@@ -67,6 +87,12 @@ interface Quota {
         return epoch -> weights.stream()
                 .mapToLong(weight ->
                         first < 0 ? 0 : share(Math.multiplyExact(epoch, sizes[first]), weight, weights.get(first)))
+                .toArray();
+    }
+
+    private static long[] sum(long[] draws, int sign, long[] others) {
+        return IntStream.range(0, draws.length)
+                .mapToLong(i -> draws[i] + sign * others[i])
                 .toArray();
     }
 

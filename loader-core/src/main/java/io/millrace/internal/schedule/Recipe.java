@@ -1,5 +1,11 @@
 package io.millrace.internal.schedule;
 
+import io.millrace.internal.order.Epochs;
+import java.util.Map;
+import io.millrace.internal.plan.Origin;
+import io.millrace.internal.plan.Plan;
+import io.millrace.source.Source;
+
 import io.millrace.internal.plan.Batching;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +19,15 @@ public record Recipe(@Nullable MixRule mix, List<ShuffleRule> shuffles, Batching
     /** Returns the first dataset's shuffle, whose seed is that of the whole run. */
     public ShuffleRule shuffle() {
         return shuffles.get(0);
+    }
+
+    /** Returns the recipe with the batch size and the weights of a checkpoint's setup. */
+    Recipe asIn(Map<String, String> setup) {
+        return new Recipe(mix == null ? null : mix.asIn(setup), shuffles, batching.withSizesOf(setup), rank, worldSize);
+    }
+
+    Plan plan(Source whole, Epochs epochs, Origin resumed, long version1Epoch) {
+        return new Plan(whole, epochs, shuffle().seed(), batching, rank, worldSize, resumed, version1Epoch);
     }
 
     /** Tells whether a dataset of a mix is shuffled otherwise than the first. */

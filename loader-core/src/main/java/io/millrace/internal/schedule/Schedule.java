@@ -1,80 +1,63 @@
 package io.millrace.internal.schedule;
 
 import io.millrace.internal.order.Epochs;
-import io.millrace.internal.order.Order;
-import io.millrace.internal.order.RenumberedOrder;
-import io.millrace.internal.order.Renumbering;
-import io.millrace.internal.plan.Place;
-import io.millrace.internal.plan.Plan;
 import io.millrace.internal.view.Growth;
-import io.millrace.source.Source;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.millrace.internal.order.Order;
+import io.millrace.internal.plan.Origin;
+import io.millrace.internal.plan.Place;
+import io.millrace.internal.plan.Plan;
+import io.millrace.source.Source;
 
 /**
- * The orders of a run's epochs, given the checkpoint that it resumes from. An epoch that had begun finishes on the
- * records and by the rules that it began with, and later ones carry on from there. Ids are always the present data's.
+ * The orders of a run's epochs, given the checkpoint that it resumes from. An epoch that had begun finishes as a {@link
+ * Leg}, and later ones carry on from there. Ids are always the present data's.
  */
 public final class Schedule implements Epochs {
     private final Recipe recipe;
+    private final Corpus corpus;
     private final Stage unbroken;
-    // Null unless the checkpoint lies within an epoch.
-    private final @Nullable Begun begun;
-    private final long laterEpoch;
+    private final @Nullable Leg resumed;
     private final Stage later;
+    private final Plan plan;
 
-    private record Begun(long epoch, Stage stage, Renumbering ids, boolean version1) {}
-
-    /** Refuses a checkpoint after which the run would go wrong, by {@link IllegalArgumentException}. */
-    public Schedule(Recipe recipe, List<Source> sources, @Nullable SavedPlace checkpoint) throws IOException {
+    /**
+     * Refuses a checkpoint after which the run would go wrong, by {@link IllegalArgumentException}.
+     *
+     * @param newWeights whether the checkpoint may have other weights than the recipe
+     */
+    public Schedule(Recipe recipe, Corpus corpus, @Nullable SavedPlace checkpoint, boolean newWeights)
+            throws IOException {
         this.recipe = recipe;
-        unbroken = new Stage(recipe, sources, 0, List.of(), false);
-        if (checkpoint == null) {
-            begun = null;
-            laterEpoch = 0;
-            later = unbroken;
-            return;
-        }
-        List<Source> earlier = Growth.asOf(sources, checkpoint.shardCounts());
-        boolean grown = !earlier.equals(sources);
-        checkpoint.checkAgainst(
-                grown ? Setup.describe(recipe, earlier) : unbroken.setup(), recipe.carriesOn() ? sources.size() : 0);
-        Growth.check(earlier, sources);
-        long epoch = checkpoint.place().epoch();
-        boolean version1 = checkpoint.followsVersion1() && recipe.differsFromVersion1();
-        Stage saved = grown || version1 || !checkpoint.standings().equals(unbroken.standings(epoch))
-                ? new Stage(recipe, earlier, epoch, checkpoint.standings(), version1)
-                : unbroken;
-        begun = checkpoint.place().step() == 0 ? null : new Begun(epoch, saved, Growth.ids(earlier, sources), version1);
-        laterEpoch = begun == null ? epoch : epoch + 1;
-        List<Standing> standings = saved.standings(laterEpoch);
-        later = standings.equals(unbroken.standings(laterEpoch))
-                ? unbroken
-                : new Stage(recipe, sources, laterEpoch, standings, false);
+        this.corpus = corpus;
+        unbroken = new Stage(recipe, corpus, corpus.sources(), Stage.Start.UNBROKEN);
+        resumed = checkpoint == null ? null : resume(checkpoint, newWeights);
+        later = resumed == null ? unbroken : resumed.later();
+        plan = resumed == null ? recipe.plan(corpus.whole(), this, Origin.startOf(0), -1) : resumed.plan(this);
     }
 
     @Override
     public long size() {
-        return unbroken.epochs.size();
+        return unbroken.size();
     }
 
     @Override
     public long windowRecords() {
-        return unbroken.epochs.windowRecords();
+        return unbroken.windowRecords();
     }
 
     @Override
     public boolean isShuffled() {
-        return unbroken.epochs.isShuffled();
+        return unbroken.isShuffled();
     }
 
     @Override
     public Order epoch(long epoch) {
-        Order order = stage(epoch).epochs.epoch(epoch);
-        return begun != null && epoch == begun.epoch() && !begun.ids().keepsIds()
-                ? new RenumberedOrder(order, begun.ids())
-                : order;
+        Leg leg = begun(epoch);
+        return leg != null ? leg.epoch(epoch) : stage(epoch).epoch(epoch);
     }
 
     public ShuffleRule shuffle() {
@@ -82,34 +65,52 @@ public final class Schedule implements Epochs {
     }
 
     /** Returns the plan that delivers these orders from the present data. */
-    public Plan plan(Source whole) {
-        return new Plan(
-                whole,
-                this,
-                recipe.shuffle().seed(),
-                recipe.batching(),
-                recipe.rank(),
-                recipe.worldSize(),
-                version1Epoch());
+    public Plan plan() {
+        return plan;
+    }
+
+    /** Returns the place that the run starts from. */
+    public Place start() {
+        return resumed == null ? Place.startOf(0) : resumed.saved.place();
     }
 
     public SavedPlace checkpoint(Place place) throws IOException {
+        Leg leg = begun(place.epoch());
+        if (leg != null) {
+            return leg.checkpoint(place, plan.position(place));
+        }
         Stage stage = stage(place.epoch());
-        boolean needsVersion2 =
-                recipe.differsFromVersion1() || stage.setup().keySet().stream().anyMatch(Setup::isNew);
-        return new SavedPlace(
-                needsVersion2 ? 2 : 1,
+        return SavedPlace.of(
+                recipe,
                 place,
-                place.epoch() == version1Epoch(),
+                false,
                 stage.standings(place.epoch()),
-                stage.setup());
+                Turn.NONE,
+                resumed != null && stage.owes(place.epoch(), plan.position(place))
+                        ? resumed.saved.history()
+                        : List.of(),
+                Setup.of(recipe, corpus, corpus.sources()));
     }
 
-    private long version1Epoch() {
-        return begun != null && begun.version1() ? begun.epoch() : -1;
+    private Leg resume(SavedPlace checkpoint, boolean newWeights) throws IOException {
+        Recipe before = recipe.asIn(checkpoint.setup());
+        List<Source> earlier = corpus.asOf(checkpoint);
+        checkpoint.checkAgainst(Setup.of(before, corpus, earlier), recipe.carriesOn(), earlier.size());
+        if (!newWeights && !Objects.equals(before.mix(), recipe.mix())) {
+            throw new IllegalArgumentException("the checkpoint comes from other weights: mix was " + before.mix()
+                    + " but is now " + recipe.mix() + ". Resume with the same ones, or ask to resume with new weights");
+        }
+        Growth.check(earlier, corpus.sources());
+        Leg leg = Leg.of(recipe, corpus, checkpoint);
+        return before.equals(recipe) ? leg : leg.change(recipe);
+    }
+
+    /** Returns the leg of an epoch that had begun. */
+    private @Nullable Leg begun(long epoch) {
+        return resumed != null && resumed.hasBegun() && epoch == resumed.epoch() ? resumed : null;
     }
 
     private Stage stage(long epoch) {
-        return epoch >= laterEpoch ? later : begun != null && epoch == begun.epoch() ? begun.stage() : unbroken;
+        return epoch >= start().epoch() ? later : unbroken;
     }
 }

@@ -1,5 +1,8 @@
 package io.millrace.internal.schedule;
 
+import io.millrace.internal.order.AliasTable;
+import io.millrace.internal.order.SampledOrder;
+
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.order.Blocks;
 import io.millrace.internal.order.ChunkBlocks;
@@ -53,11 +56,11 @@ public record ShuffleRule(
         }
     }
 
-    private record Keyed(long size, long windowRecords, boolean isShuffled, long seed, LongFunction<Order> orderOfKey)
+    private record Keyed(long size, long windowRecords, boolean isShuffled, LongFunction<Order> orders)
             implements Epochs {
         @Override
         public Order epoch(long epoch) {
-            return orderOfKey.apply(Hash.of(seed, epoch));
+            return orders.apply(epoch);
         }
     }
 
@@ -65,7 +68,7 @@ public record ShuffleRule(
     public Epochs epochs(Source source, @Nullable String lengthColumn) throws IOException {
         long size = source.size();
         if (!isEnabled) {
-            return new Keyed(size, 1, false, seed, key -> new FileOrder(size));
+            return new Keyed(size, 1, false, epoch -> new FileOrder(size));
         }
         if (window.unit() == Unit.CHUNKS) {
             return byChunks(source.chunks(), size);
@@ -92,6 +95,15 @@ public record ShuffleRule(
                 : "file order";
     }
 
+    /** Returns epochs that go through a table's cells as the given ones go through records. */
+    Epochs sampled(Epochs cells, AliasTable table) {
+        return new Keyed(
+                cells.size(),
+                cells.windowRecords(),
+                cells.isShuffled(),
+                epoch -> new SampledOrder(cells.epoch(epoch), table, Hash.of(Hash.of(seed, epoch), -3)));
+    }
+
     ShuffleRule withSeed(long newSeed) {
         return new ShuffleRule(isEnabled, newSeed, window, block);
     }
@@ -108,15 +120,13 @@ public record ShuffleRule(
     }
 
     private Epochs full(long size) {
-        return new Keyed(size, size, true, seed, key -> new Permutation(size, key));
+        return new Keyed(size, size, true, epoch -> new Permutation(size, Hash.of(seed, epoch)));
     }
 
     private Epochs windowed(long size, long windowRecords, long windowBlocks, LongFunction<Blocks> blocks) {
-        return new Keyed(
-                size,
-                windowRecords,
-                true,
-                seed,
-                key -> new WindowedOrder(blocks.apply(key), windowBlocks, Hash.of(key, -2)));
+        return new Keyed(size, windowRecords, true, epoch -> {
+            long key = Hash.of(seed, epoch);
+            return new WindowedOrder(blocks.apply(key), windowBlocks, Hash.of(key, -2));
+        });
     }
 }
