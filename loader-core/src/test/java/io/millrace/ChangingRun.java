@@ -124,7 +124,7 @@ final class ChangingRun {
                 left -= steps;
             } while (left > 0);
         }
-        for (long end = saved.epoch() + 1 + moreEpochs; saved.epoch() < end || saved.toString().contains("before change"); ) {
+        for (long end = saved.epoch() + 1 + moreEpochs; saved.epoch() < end || saved.step() > 0 || saved.toString().contains("before change"); ) {
             int steps = breaks == null ? Integer.MAX_VALUE : 1 + breaks.nextInt(150);
             saved = run(plan.get(plan.size() - 1), saved, steps, saved.epoch() + 1, breaks, batches);
         }

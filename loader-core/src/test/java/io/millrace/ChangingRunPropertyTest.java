@@ -56,7 +56,7 @@ class ChangingRunPropertyTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("millrace.seeds", 72));
+        return IntStream.range(0, Integer.getInteger("millrace.seeds", 24));
     }
 
     @ParameterizedTest

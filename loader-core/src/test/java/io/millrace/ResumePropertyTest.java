@@ -68,11 +68,27 @@ class ResumePropertyTest {
     }
 
     private static LoaderBuilder draw(Dataset whole, Random random) throws IOException {
-        Dataset data = random.nextBoolean() ? whole.where("label<7") : whole;
-        data = random.nextBoolean() ? data.split(0.2, 3).train() : data;
-        Mix mix = Mix.of(data, 3).and(whole.slice(5, 25), 1);
+        Dataset data =
+                switch (random.nextInt(5)) {
+                    case 0 -> whole.where("label<7");
+                    case 1 -> whole.filter(record -> record.value("tokens").count() % 3 > 0);
+                    case 2 -> whole.take(random.longs(300, 0, whole.size()).toArray());
+                    default -> whole;
+                };
+        data = switch (random.nextInt(7)) {
+            case 0 -> data.split(0.2, 3).train();
+            case 1 -> data.splitBy("id", 0.2, 3).train();
+            case 2 -> data.fold(1, 4, 3).train();
+            case 3 -> data.foldBy("id", 0, 2, 3).validation();
+            default -> data;
+        };
+        Dataset few = whole.slice(5, 25);
+        boolean windows = random.nextInt(6) == 0;
+        Windows clips = Windows.of("tokens", 4).withinRecords();
+        data = windows ? data.windows(clips) : data;
+        Mix mix = Mix.of(data, 3).and(windows ? few.windows(clips) : few, 1);
         int drawing = random.nextInt(5);
-        mix = drawing == 0 ? mix.byTokens() : mix;
+        mix = drawing == 0 && !windows ? mix.byTokens() : mix;
         LoaderBuilder builder =
                 switch (random.nextInt(4)) {
                     case 0 -> Loader.builder(mix);
@@ -91,7 +107,7 @@ class ResumePropertyTest {
             default -> builder.shuffle(random.nextInt(4) > 0);
         }
         builder.poolSize(30 + random.nextInt(100)).truncate(random.nextBoolean() ? 9 : 1000);
-        switch (random.nextInt(3)) {
+        switch (windows ? 2 : random.nextInt(3)) {
             case 0 -> builder.maxSamples(40).bucketing(random.nextBoolean());
             case 1 -> builder.pack(16, -1).overlong(Overlong.values()[random.nextInt(3)]);
             default -> builder.lengthOf("tokens");

@@ -1,5 +1,7 @@
 package io.millrace.internal.schedule;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import io.millrace.internal.order.Epochs;
@@ -54,16 +56,25 @@ final class Leg implements Epochs {
     /** Replays a checkpoint's changes. The recipe is the run's, but for the options that a checkpoint has its own of. */
     static Leg of(Recipe recipe, Corpus corpus, SavedPlace checkpoint) throws IOException {
         Leg leg = null;
-        for (SavedPlace saved : checkpoint.withHistory()) {
-            Recipe own = recipe.asIn(saved.setup());
-            Backlog backlog = Backlog.NONE;
-            if (leg != null) {
-                Backlog left = leg.change(own).backlog.movedTo(leg.sources, corpus.asOf(saved));
-                backlog = leg.epoch() == saved.place().epoch() ? left : new Backlog(List.of(), left.returned());
-            }
-            leg = new Leg(own, corpus, saved, backlog);
+        for (SavedPlace saved : checkpoint.history()) {
+            leg = after(leg, recipe.asIn(saved.setup()), corpus, saved);
         }
-        return Objects.requireNonNull(leg);
+        return after(leg, recipe.asIn(checkpoint.setup()), corpus, checkpoint);
+    }
+
+    /** Returns a checkpoint's leg, with the backlog that the change from the leg before it left. */
+    private static Leg after(@Nullable Leg before, Recipe recipe, Corpus corpus, SavedPlace saved) throws IOException {
+        Backlog backlog = Backlog.NONE;
+        if (before != null) {
+            Backlog left = before.change(recipe).backlog.movedTo(before.sources, corpus.asOf(saved));
+            backlog = before.epoch() == saved.place().epoch() ? left : new Backlog(List.of(), left.returned());
+        }
+        Leg leg = new Leg(recipe, corpus, saved, backlog);
+        Turn.Remix remix = saved.turn().remix();
+        if (remix != null && Math.max(leg.plan(leg).position(saved.place()), leg.waitingEnd()) < remix.position()) {
+            throw new IllegalArgumentException("the checkpoint lacks the changes that led to it; use another copy");
+        }
+        return leg;
     }
 
     long epoch() {
@@ -122,7 +133,7 @@ final class Leg implements Epochs {
 
     /** Returns the checkpoint of a place in this leg, whose batch or pool starts at a position. */
     SavedPlace checkpoint(Place place, long position) throws IOException {
-        boolean replays = position < saved.turn().position() + waitingIds.length || stage.owes(epoch(), position);
+        boolean replays = position < waitingEnd() || stage.owes(epoch(), position);
         return save(recipe, place, stage.standings(epoch()), saved.turn(), replays ? saved.history() : List.of());
     }
 
@@ -133,7 +144,7 @@ final class Leg implements Epochs {
             return new Leg(next, corpus, save(next, saved.place(), standings, Turn.NONE, saved.withHistory()), backlog);
         }
         Leftover leftover = plan(this).leftover(saved.place());
-        long end = Math.max(leftover.end(), saved.turn().position() + waitingIds.length);
+        long end = Math.max(leftover.end(), waitingEnd());
         List<Backlog.Waiting> waiting = waiting(leftover, end);
         long position = end - waiting.size();
         List<long[]> returned = backlog.returned();
@@ -157,6 +168,11 @@ final class Leg implements Epochs {
 
     private boolean isVersion1() {
         return saved.followsVersion1() && recipe.differsFromVersion1();
+    }
+
+    /** Returns the position after the last waiting record. */
+    private long waitingEnd() {
+        return saved.turn().position() + waitingIds.length;
     }
 
     private Order order() {
