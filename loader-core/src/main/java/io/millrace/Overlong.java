@@ -1,5 +1,7 @@
 package io.millrace;
 
+import java.util.Locale;
+
 /** What packing does with a record that, with its separator, is longer than a row. */
 public enum Overlong {
     /** Cuts it into pieces, so that every sample is delivered. */
@@ -7,5 +9,11 @@ public enum Overlong {
     /** Keeps as much of its start as fills one row. No separator follows, since the record does not end there. */
     TRUNCATE,
     /** Leaves it out. */
-    DROP
+    DROP;
+
+    /** Returns the name in lower case, as the command takes it. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

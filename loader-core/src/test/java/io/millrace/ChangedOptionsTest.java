@@ -27,7 +27,7 @@ class ChangedOptionsTest {
     void otherWeightsAreRefusedUnlessAskedForAndOtherRulesAlways() throws IOException {
         Checkpoint saved = after(Loader.builder(mix(1)).pack(64).batchSize(4), 2);
         assertThatThrownBy(Loader.builder(mix(3)).pack(64).resume(saved)::build)
-                .hasMessageContainingAll("1 : 1", "1 : 3", "new weights");
+                .hasMessageContainingAll("1 : 1", "1 : 3", "resumeWithNewWeights");
         assertThatThrownBy(Loader.builder(mix(3).until(9)).pack(64).resumeWithNewWeights(saved)::build)
                 .hasMessageContaining("until 9 records");
         assertThatThrownBy(Loader.builder(mix(1)).pack(32).resume(saved)::build)
@@ -55,7 +55,7 @@ class ChangedOptionsTest {
     @Test
     void aCheckpointForgetsChangesOnceTheirRecordsHaveCome() throws IOException {
         Checkpoint saved = after(Loader.builder(mix(1)).maxSamples(400).poolSize(60), 1);
-        for (int change = 0; change < 20; change++) {
+        for (int change = 1; change <= 20; change++) {
             LoaderBuilder builder = Loader.builder(mix(1 + change % 2)).maxSamples(400 + change).poolSize(60);
             saved = after(builder.resumeWithNewWeights(saved), 60);
             assertThat(saved.toString()).contains("changed at").hasSizeLessThan(800);
@@ -87,7 +87,7 @@ class ChangedOptionsTest {
         LoaderBuilder builder = Loader.builder(Mix.of(documents.where("id<9"), 1).until(70_000))
                 .pack(3, -1)
                 .batchSize(1000)
-                .field("x", Field.int32("tokens"));
+                .field("x", Field.int64("tokens"));
         try (Loader loader = builder.overlong(Overlong.TRUNCATE).build()) {
             for (Batch batch : loader.epoch(0)) {
                 assertThat(batch.tensor("x").toLongArray())

@@ -112,9 +112,10 @@ class ResumePropertyTest {
             case 1 -> builder.pack(16, -1).overlong(Overlong.values()[random.nextInt(3)]);
             default -> builder.lengthOf("tokens");
         }
-        return builder.field("tokens", Field.int64("tokens").pad())
-                .field("positions", Field.positions("tokens"))
-                .field("segments", Field.segmentIds("tokens"))
+        if (!windows) {
+            builder.field("positions", Field.positions("tokens")).field("segments", Field.segmentIds("tokens"));
+        }
+        return builder.field("tokens", windows ? Field.int64("tokens") : Field.int64("tokens").pad())
                 .field("label", Field.oneHot("label"))
                 .field("noise", Field.zeros(ElementType.FLOAT32))
                 .transform(

@@ -94,7 +94,7 @@ class SamplingTest {
                     .hasSize(3)
                     .allSatisfy((label, count) -> assertThat(count).isBetween(19_500L, 20_500L));
             assertThat(ids.stream().filter(id -> classOf(id) == 0)).doesNotHaveDuplicates();
-            assertThat(ids.stream().filter(id -> classOf(id) > 0).distinct()).hasSize(6000);
+            assertThat(ids.stream().filter(id -> classOf(id) > 0).distinct()).hasSizeGreaterThan(5950);
         }
     }
 

@@ -125,6 +125,7 @@ final class Pool extends Job {
         for (int entry = 0; entry < step.count; entry++) {
             step.ids[entry] = ids[step.poolPositions[entry]];
         }
+        step.overlong += droppedBy(batch + 1) - droppedBy(batch);
         step.firstPosition = first;
         boolean endsPool = batch + 1 == batches;
         step.nextPool = endsPool ? number + 1 : number;
@@ -153,11 +154,23 @@ final class Pool extends Job {
                 }
             }
         }
+        long passedOver = droppedBy(delivered);
+        for (int record = 0; passedOver > 0; record++) {
+            if (batching.pieces(each[record]) == 0) {
+                done[record] = true;
+                passedOver--;
+            }
+        }
         long[] positions = IntStream.range(0, count)
-                .filter(record -> !done[record] && batching.pieces(each[record]) > 0)
+                .filter(record -> !done[record])
                 .mapToLong(record -> first + record)
                 .toArray();
         return new Leftover(first + count, positions, begun);
+    }
+
+    /** Dropped records are spread over the batches, so that what remains of a pool is a fair sample of it. */
+    private long droppedBy(long batch) {
+        return batch >= batches ? dropped : dropped * batch / batches;
     }
 
     private int group() throws IOException {

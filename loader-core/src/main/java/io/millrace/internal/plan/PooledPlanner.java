@@ -91,7 +91,7 @@ final class PooledPlanner implements Planner {
         range.endsEpoch = endsPool && following == pools.count();
         range.pool = current;
         range.firstInPool = (int) batch;
-        range.droppedBefore = batch == 0 ? droppedBefore + current.dropped() : 0;
+        range.droppedBefore = batch == 0 ? droppedBefore : 0;
         range.droppedAfter = range.endsEpoch ? droppedAfter : 0;
         current.hold();
         advance(current, count);

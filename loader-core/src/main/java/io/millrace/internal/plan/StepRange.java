@@ -21,7 +21,7 @@ public final class StepRange {
     Pool pool;
 
     int firstInPool;
-    // The overlong records that were dropped before the first step, and after the last.
+    // The records dropped from pools that have no batches, before the first step, and after the last.
     long droppedBefore;
     long droppedAfter;
 

@@ -1,5 +1,8 @@
 package io.millrace.internal.schedule;
 
+import io.millrace.schema.Remedy;
+import io.millrace.schema.UsageException;
+
 import io.millrace.internal.order.Epochs;
 import io.millrace.internal.view.Growth;
 import java.io.IOException;
@@ -97,8 +100,10 @@ public final class Schedule implements Epochs {
         List<Source> earlier = corpus.asOf(checkpoint);
         checkpoint.checkAgainst(Setup.of(before, corpus, earlier), recipe.carriesOn(), earlier.size());
         if (!newWeights && !Objects.equals(before.mix(), recipe.mix())) {
-            throw new IllegalArgumentException("the checkpoint comes from other weights: mix was " + before.mix()
-                    + " but is now " + recipe.mix() + ". Resume with the same ones, or ask to resume with new weights");
+            throw new UsageException(
+                    "the checkpoint comes from other weights: mix was " + before.mix() + " but is now " + recipe.mix()
+                            + ". Resume with the same ones, or " + Remedy.ALLOW_NEW_WEIGHTS,
+                    Remedy.ALLOW_NEW_WEIGHTS);
         }
         Growth.check(earlier, corpus.sources());
         Leg leg = Leg.of(recipe, corpus, checkpoint);
