@@ -1,17 +1,14 @@
 package io.millrace;
 
-import io.millrace.internal.schedule.Corpus;
-import io.millrace.internal.schedule.Sampling;
-
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.assembly.Separator;
 import io.millrace.internal.engine.Settings;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.plan.Batching;
-import io.millrace.internal.plan.Place;
 import io.millrace.internal.scan.Lengths;
+import io.millrace.internal.schedule.Corpus;
 import io.millrace.internal.schedule.Recipe;
-import io.millrace.internal.schedule.SavedPlace;
+import io.millrace.internal.schedule.Sampling;
 import io.millrace.internal.schedule.Schedule;
 import io.millrace.source.Source;
 import java.io.IOException;
@@ -282,8 +279,9 @@ public final class LoaderBuilder {
                 && !dropLast
                 && source.size() > 0
                 && !schedule.plan().from(schedule.start(), 1).hasMore()) {
-            throw new IllegalArgumentException("every record in an epoch of " + source.name() + " is longer than a row of "
-                    + rowLength + ", so all would be dropped; cut or truncate them, or make the rows longer");
+            throw new IllegalArgumentException(
+                    "every record in an epoch of " + source.name() + " is longer than a row of " + rowLength
+                            + ", so all would be dropped; cut or truncate them, or make the rows longer");
         }
         return new Loader(
                 whole,
@@ -315,8 +313,8 @@ public final class LoaderBuilder {
                     + source.schema().column(lengthColumn) + " has no axes; name a sequence column");
         }
         if (byTokens && sampling != null) {
-            throw new IllegalArgumentException("weights by tokens count every record once, which sampling does not;"
-                    + " choose between them");
+            throw new IllegalArgumentException(
+                    "weights by tokens count every record once, which sampling does not;" + " choose between them");
         }
     }
 

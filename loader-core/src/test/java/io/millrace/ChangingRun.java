@@ -1,19 +1,20 @@
 package io.millrace;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.schema.ElementType;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import io.millrace.schema.ElementType;
 import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import java.util.Random;
 import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** A run that is drawn from a seed, and whose batch size, weights and data change at random steps. */
 final class ChangingRun {
@@ -99,7 +100,8 @@ final class ChangingRun {
         LoaderBuilder builder = ordered(Loader.builder(mix(datasets, last()).until(records)));
         try (Loader loader = builder.field("id", Field.int64("id")).build()) {
             return loader.epoch(0).stream()
-                    .flatMap(batch -> LongStream.of(batch.tensor("id").toLongArray()).boxed())
+                    .flatMap(batch ->
+                            LongStream.of(batch.tensor("id").toLongArray()).boxed())
                     .toList();
         }
     }
@@ -124,7 +126,8 @@ final class ChangingRun {
                 left -= steps;
             } while (left > 0);
         }
-        for (long end = saved.epoch() + 1 + moreEpochs; saved.epoch() < end || saved.step() > 0 || saved.toString().contains("before change"); ) {
+        for (long end = saved.epoch() + 1 + moreEpochs;
+                saved.epoch() < end || saved.step() > 0 || saved.toString().contains("before change"); ) {
             int steps = breaks == null ? Integer.MAX_VALUE : 1 + breaks.nextInt(150);
             saved = run(plan.get(plan.size() - 1), saved, steps, saved.epoch() + 1, breaks, batches);
         }
@@ -133,7 +136,12 @@ final class ChangingRun {
 
     /** Runs every rank for some steps, adds the global batches, and returns the ranks' common checkpoint. */
     private Checkpoint run(
-            Stretch stretch, @Nullable Checkpoint saved, int steps, long endEpoch, @Nullable Random breaks, List<Delivered> batches)
+            Stretch stretch,
+            @Nullable Checkpoint saved,
+            int steps,
+            long endEpoch,
+            @Nullable Random breaks,
+            List<Delivered> batches)
             throws IOException {
         int worldSize = breaks == null ? 1 : 1 + breaks.nextInt(3);
         LoaderBuilder builder = builder(stretch).threads(breaks == null ? 1 : 1 + breaks.nextInt(3));
@@ -169,7 +177,8 @@ final class ChangingRun {
         while (taken.size() < steps && loader.checkpoint().epoch() < endEpoch) {
             long epoch = loader.checkpoint().epoch();
             long stepsInEpoch = loader.steps(epoch);
-            for (Iterator<Batch> batches = loader.epoch(epoch).iterator(); taken.size() < steps && batches.hasNext(); ) {
+            for (Iterator<Batch> batches = loader.epoch(epoch).iterator();
+                    taken.size() < steps && batches.hasNext(); ) {
                 Batch batch = batches.next();
                 assertThat(batches.hasNext()).isEqualTo(batch.step() + 1 < stepsInEpoch);
                 List<Entry> entries = IntStream.range(0, batch.size())
@@ -206,7 +215,8 @@ final class ChangingRun {
         return builder.field("id", Field.int64("id"))
                 .field("tokens", Field.int64("tokens"))
                 .field("noise", Field.zeros(ElementType.INT64))
-                .transform((batch, record, random) -> batch.tensor("noise").longs().put(record, random.nextLong()));
+                .transform(
+                        (batch, record, random) -> batch.tensor("noise").longs().put(record, random.nextLong()));
     }
 
     private LoaderBuilder ordered(LoaderBuilder builder) {

@@ -1,26 +1,8 @@
 package io.millrace;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.millrace.ChangingRun.Delivered;
@@ -28,7 +10,24 @@ import io.millrace.ChangingRun.Entry;
 import io.millrace.ChangingRun.Grouping;
 import io.millrace.ChangingRun.Kind;
 import io.millrace.ChangingRun.Stretch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Resumes under other batch sizes, weights, ranks and shards, and holds what comes against a naive model. */
 class ChangingRunPropertyTest {
@@ -68,8 +67,9 @@ class ChangingRunPropertyTest {
         assertThat(run.run(run.stretches, moreEpochs, new Random(seed))).isEqualTo(batches);
         assertThat(entries(batches).map(Entry::noise)).doesNotHaveDuplicates();
         checkSteps(run, batches);
-        Collection<List<Delivered>> epochs =
-                batches.stream().collect(groupingBy(Delivered::epoch, TreeMap::new, Collectors.toList())).values();
+        Collection<List<Delivered>> epochs = batches.stream()
+                .collect(groupingBy(Delivered::epoch, TreeMap::new, Collectors.toList()))
+                .values();
         for (List<Delivered> epoch : epochs) {
             checkEpoch(run, epoch);
         }
@@ -99,21 +99,27 @@ class ChangingRunPropertyTest {
 
     private static void checkEpoch(ChangingRun run, List<Delivered> epoch) {
         List<Long> records = records(epoch);
-        assertThat(sorted(entries(epoch).map(entry -> List.of(entry.id(), entry.start(), entry.length()).toString())))
+        assertThat(sorted(entries(epoch)
+                        .map(entry -> List.of(entry.id(), entry.start(), entry.length())
+                                .toString())))
                 .isEqualTo(sorted(records.stream().flatMap(id -> pieces(run, id))));
         long told = epoch.stream().mapToLong(Delivered::overlong).sum();
         if (run.overlong != Overlong.DROP) {
-            assertThat(told).isEqualTo(records.stream().filter(id -> isOverlong(run, id)).count());
+            assertThat(told)
+                    .isEqualTo(
+                            records.stream().filter(id -> isOverlong(run, id)).count());
         }
         List<Long> all = ids(run, epoch.get(0).stretch().shards()).boxed().toList();
         List<Long> kept = all.stream().filter(id -> isKept(run, id)).toList();
         if (run.kind == Kind.SINGLE && !run.sampled) {
             assertThat(sorted(records.stream())).isEqualTo(kept);
-            assertThat(told).isEqualTo(all.stream().filter(id -> isOverlong(run, id)).count());
+            assertThat(told)
+                    .isEqualTo(all.stream().filter(id -> isOverlong(run, id)).count());
         } else if (run.kind == Kind.ALL_SEEN && !run.sampled) {
             assertThat(new TreeSet<>(records)).containsExactlyElementsOf(kept);
         } else if (run.kind == Kind.UNTIL) {
-            assertThat(records.size() + (run.overlong == Overlong.DROP ? told : 0)).isEqualTo(ChangingRun.UNTIL);
+            assertThat(records.size() + (run.overlong == Overlong.DROP ? told : 0))
+                    .isEqualTo(ChangingRun.UNTIL);
         }
         if (run.kind != Kind.SINGLE && (run.grouping != Grouping.PACKED || run.overlong == Overlong.TRUNCATE)) {
             checkShares(run, epoch);
@@ -130,7 +136,8 @@ class ChangingRunPropertyTest {
         // Weights may also have changed at a resume that delivered nothing here.
         int since = run.stretches.indexOf(epoch.get(from).stretch());
         int until = Math.min(run.stretches.indexOf(last) + 2, run.stretches.size());
-        if (run.stretches.subList(since, until).stream().anyMatch(own -> !own.weights().equals(last.weights()))
+        if (run.stretches.subList(since, until).stream()
+                        .anyMatch(own -> !own.weights().equals(last.weights()))
                 && (run.kind != Kind.UNTIL || since + 1 < until - 1)) {
             return;
         }
@@ -146,11 +153,15 @@ class ChangingRunPropertyTest {
     private static void checkSameAsUnchanged(ChangingRun run, List<Delivered> batches) throws IOException {
         Stretch single = new Stretch(1, 1, 50, List.of(), SHARDS.length, 0);
         int moreEpochs = (int) batches.get(batches.size() - 1).epoch();
-        List<Entry> unchanged = entries(run.run(List.of(single), moreEpochs, null)).toList();
+        List<Entry> unchanged =
+                entries(run.run(List.of(single), moreEpochs, null)).toList();
         assertThat(new HashSet<>(entries(batches).toList())).isEqualTo(new HashSet<>(unchanged));
-        for (int i = 0, at = 0; run.grouping == Grouping.FIXED && i < batches.size(); at += batches.get(i++).rows()) {
+        for (int i = 0, at = 0;
+                run.grouping == Grouping.FIXED && i < batches.size();
+                at += batches.get(i++).rows()) {
             assertThat(batches.get(i).entries())
-                    .containsExactlyInAnyOrderElementsOf(unchanged.subList(at, at + batches.get(i).rows()));
+                    .containsExactlyInAnyOrderElementsOf(
+                            unchanged.subList(at, at + batches.get(i).rows()));
         }
     }
 
@@ -170,7 +181,8 @@ class ChangingRunPropertyTest {
                         .filter(id -> isKept(run, id))
                         .map(id -> times.getOrDefault(id, 0L))
                         .summaryStatistics();
-                assertThat(counts.getMax() - 1).isLessThanOrEqualTo(counts.getCount() == 0 ? Long.MAX_VALUE : counts.getMin());
+                assertThat(counts.getMax() - 1)
+                        .isLessThanOrEqualTo(counts.getCount() == 0 ? Long.MAX_VALUE : counts.getMin());
             }
         }
     }
@@ -183,7 +195,9 @@ class ChangingRunPropertyTest {
 
     /** A long run of overlong records leaves whole pools empty, when they are dropped and nothing is shuffled. */
     private static int length(long id) {
-        return id < 20 || (id >= 180 && id < 1000) ? 30 : (int) (5 * Math.exp(0.8 * new Random(id * 7919).nextGaussian()));
+        return id < 20 || (id >= 180 && id < 1000)
+                ? 30
+                : (int) (5 * Math.exp(0.8 * new Random(id * 7919).nextGaussian()));
     }
 
     private static boolean isOverlong(ChangingRun run, long id) {
@@ -200,11 +214,13 @@ class ChangingRunPropertyTest {
         }
         int samples = run.overlong == Overlong.CUT ? length(id) + 1 : Math.min(length(id) + 1, ChangingRun.ROW);
         return IntStream.iterate(0, start -> start < samples, start -> start + ChangingRun.ROW)
-                .mapToObj(start -> List.of(id, start, Math.min(ChangingRun.ROW, samples - start)).toString());
+                .mapToObj(start -> List.of(id, start, Math.min(ChangingRun.ROW, samples - start))
+                        .toString());
     }
 
     private static LongStream ids(ChangingRun run, int shards) {
-        LongStream first = LongStream.range(0, IntStream.of(SHARDS).limit(shards).sum());
+        LongStream first =
+                LongStream.range(0, IntStream.of(SHARDS).limit(shards).sum());
         return run.kind == Kind.SINGLE ? first : LongStream.concat(first, LongStream.range(1000, 1000 + OTHERS));
     }
 
@@ -213,7 +229,10 @@ class ChangingRunPropertyTest {
     }
 
     private static List<Long> records(List<Delivered> batches) {
-        return entries(batches).filter(entry -> entry.start() == 0).map(Entry::id).toList();
+        return entries(batches)
+                .filter(entry -> entry.start() == 0)
+                .map(Entry::id)
+                .toList();
     }
 
     private static List<Long> of(int dataset, List<Long> ids) {

@@ -62,8 +62,11 @@ class CheckpointTest {
     void refusesOtherDataOrOptionsSayingWhatDiffers() throws IOException {
         Dataset data = Samples.sequences(folder, 50, 2);
         Checkpoint saved = Loader.builder(data).seed(1).build().checkpoint();
-        assertThatThrownBy(() ->
-                        Loader.builder(data).seed(2).dropLast(true).resume(saved).build())
+        assertThatThrownBy(() -> Loader.builder(data)
+                        .seed(2)
+                        .dropLast(true)
+                        .resume(saved)
+                        .build())
                 .hasMessageContainingAll("seed was 1 but is now 2", "drop last was false but is now true");
         assertThatThrownBy(() -> Loader.builder(Samples.sequences(folder, 50, 3))
                         .seed(1)

@@ -49,7 +49,10 @@ class FrozenCheckpointTest {
             List<Long> changed = new ArrayList<>();
             for (int batchSize = 1; saved.epoch() == 1; batchSize++) {
                 try (Loader loader = builder.batchSize(batchSize).resume(saved).build()) {
-                    loader.epoch(1).stream().limit(2).flatMapToLong(batch -> LongStream.of(batch.ids())).forEach(changed::add);
+                    loader.epoch(1).stream()
+                            .limit(2)
+                            .flatMapToLong(batch -> LongStream.of(batch.ids()))
+                            .forEach(changed::add);
                     saved = Checkpoint.parse(loader.checkpoint().toString());
                 }
             }

@@ -115,7 +115,9 @@ class ResumePropertyTest {
         if (!windows) {
             builder.field("positions", Field.positions("tokens")).field("segments", Field.segmentIds("tokens"));
         }
-        return builder.field("tokens", windows ? Field.int64("tokens") : Field.int64("tokens").pad())
+        return builder.field(
+                        "tokens",
+                        windows ? Field.int64("tokens") : Field.int64("tokens").pad())
                 .field("label", Field.oneHot("label"))
                 .field("noise", Field.zeros(ElementType.FLOAT32))
                 .transform(

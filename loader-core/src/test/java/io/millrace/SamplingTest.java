@@ -1,33 +1,32 @@
 package io.millrace;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import io.millrace.internal.order.AliasTable;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.stream.Collectors;
+import io.millrace.internal.order.EvenBlocks;
+import io.millrace.internal.order.Order;
+import io.millrace.internal.order.SampledOrder;
+import io.millrace.internal.order.WindowedOrder;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.millrace.internal.order.EvenBlocks;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.millrace.internal.order.Order;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Random;
-import io.millrace.internal.order.SampledOrder;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.millrace.internal.order.WindowedOrder;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.within;
-
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SamplingTest {
     private static final Column WEIGHT = Column.of("w", ElementType.FLOAT64);
@@ -46,14 +45,17 @@ class SamplingTest {
         double[] weights = random.doubles(2 + random.nextInt(300))
                 .map(u -> u < 0.2 ? 0 : seed % 3 == 0 ? Math.rint(2 * u) : Math.pow(u, 1 + seed) * 1e-9)
                 .toArray();
-        weights[random.nextInt(weights.length)] = 2 * DoubleStream.of(weights).max().orElseThrow() + 1e-9;
+        weights[random.nextInt(weights.length)] =
+                2 * DoubleStream.of(weights).max().orElseThrow() + 1e-9;
         if (seed % 2 == 0) {
             Arrays.sort(weights);
         }
         int epochs = 400;
         long[] times = new long[weights.length];
-        LoaderBuilder builder = Loader.builder(weighted(weights)).sampleBy("w").threads(1).seed(seed);
-        try (Loader loader = builder.window(seed % 4 == 0 ? Extent.records(20) : Extent.ALL).build()) {
+        LoaderBuilder builder =
+                Loader.builder(weighted(weights)).sampleBy("w").threads(1).seed(seed);
+        try (Loader loader =
+                builder.window(seed % 4 == 0 ? Extent.records(20) : Extent.ALL).build()) {
             for (int epoch = 0; epoch < epochs; epoch++) {
                 List<Long> ids = Samples.flatIds(loader.epoch(epoch));
                 assertThat(ids).hasSize(weights.length);
@@ -109,7 +111,8 @@ class SamplingTest {
         Order order = new SampledOrder(new WindowedOrder(new EvenBlocks(size, 10, 1), 8, 2), table, 3);
         for (int from = 0; from < size; from += 500) {
             BitSet named = new BitSet();
-            order.upcoming(Math.max(0, from - 160), from + 500, 0, 1, (first, end) -> named.set((int) first, (int) end));
+            order.upcoming(
+                    Math.max(0, from - 160), from + 500, 0, 1, (first, end) -> named.set((int) first, (int) end));
             assertThat(LongStream.range(from, from + 500).map(order::idAt)).allMatch(id -> named.get(id.intValue()));
             assertThat(named.cardinality()).isLessThan(1000);
         }
@@ -148,6 +151,7 @@ class SamplingTest {
     }
 
     private Dataset weighted(double... weights) throws IOException {
-        return Dataset.open(Tables.write(folder, weights.length, (writer, id) -> writer.column("w").put(weights[id]), WEIGHT));
+        return Dataset.open(Tables.write(
+                folder, weights.length, (writer, id) -> writer.column("w").put(weights[id]), WEIGHT));
     }
 }

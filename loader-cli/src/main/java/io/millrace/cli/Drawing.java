@@ -3,10 +3,9 @@ package io.millrace.cli;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
 import io.millrace.Mix;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.millrace.Overlong;
-
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that decide how often a record comes, and how much of it. */

@@ -1,11 +1,11 @@
 package io.millrace.bench.compare;
 
-import java.io.IOException;
-import java.util.List;
-
 import static io.millrace.bench.compare.Commands.job;
 import static io.millrace.bench.compare.Unit.RECORDS;
 import static io.millrace.bench.compare.Unit.TIME;
+
+import java.io.IOException;
+import java.util.List;
 
 /** Sampling, overlong records and runs that change, each beside its plain neighbour. */
 record RunPairs(Pairs pairs) {

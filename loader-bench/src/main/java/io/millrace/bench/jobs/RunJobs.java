@@ -3,13 +3,13 @@ package io.millrace.bench.jobs;
 import io.millrace.Checkpoint;
 import io.millrace.Dataset;
 import io.millrace.Field;
-import java.io.IOException;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
 import io.millrace.Mix;
 import io.millrace.Overlong;
 import io.millrace.bench.data.Samples;
 import io.millrace.bench.data.Shape;
+import java.io.IOException;
 
 /** Runs that sample their records, or that change their options when they resume. */
 final class RunJobs {
@@ -42,7 +42,8 @@ final class RunJobs {
             case "mix" -> loader(Loader.builder(mix(data, 1)), data, shape);
             case "by-tokens" -> loader(Loader.builder(mix(data, 1).byTokens()), data, shape);
             case "resumed" -> builder("mix", workload).resume(saved(builder("mix", workload)));
-            case "new-batch-size" -> builder("mix", workload).resume(saved(builder("mix", workload).batchSize(5)));
+            case "new-batch-size" ->
+                builder("mix", workload).resume(saved(builder("mix", workload).batchSize(5)));
             case "new-weights" ->
                 builder("mix", workload).resumeWithNewWeights(saved(loader(Loader.builder(mix(data, 3)), data, shape)));
             default -> throw new IllegalArgumentException("no feature " + feature);

@@ -1,11 +1,10 @@
 package io.millrace.internal.order;
 
-import java.util.function.LongToDoubleFunction;
-import java.util.Arrays;
-import io.millrace.internal.io.DirectMemory;
 import io.millrace.internal.hash.Hash;
+import io.millrace.internal.io.DirectMemory;
 import java.io.IOException;
-
+import java.util.Arrays;
+import java.util.function.LongToDoubleFunction;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -20,7 +19,8 @@ public final class AliasTable {
 
     private final long size;
     private final UnsafeBuffer[] pages;
-    // A finished cell is its alias, and in the low bits its chance. A cell that always keeps its record is its own alias.
+    // A finished cell is its alias, and in the low bits its chance. A cell that always keeps its record is its own
+    // alias.
     private final int chanceBits;
     private final long whole;
     private long hash;

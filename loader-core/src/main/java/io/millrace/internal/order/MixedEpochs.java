@@ -1,10 +1,9 @@
 package io.millrace.internal.order;
 
-import java.util.Iterator;
-
 import io.millrace.internal.hash.Hash;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongFunction;
 

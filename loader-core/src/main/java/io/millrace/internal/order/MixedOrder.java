@@ -1,9 +1,8 @@
 package io.millrace.internal.order;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,7 +133,8 @@ final class MixedOrder implements Order {
             findNextDraws(0, shares.size(), lane, inLane(Math.min(position, size()), lane), next);
         }
         return IntStream.range(0, shares.size())
-                .mapToObj(i -> Undrawn.of(next[i], shares.get(i).firstDraw(), returned.get(i).build()))
+                .mapToObj(i -> Undrawn.of(
+                        next[i], shares.get(i).firstDraw(), returned.get(i).build()))
                 .toList();
     }
 

@@ -6,6 +6,7 @@ package io.millrace.internal.order;
  *
  * @param keys the keys of the listed records' random numbers
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and its arrays are only read.
 public record PatchedOrder(Order order, long start, long[] ids, long[] keys) implements Order {
     @Override
     public long size() {

@@ -35,7 +35,8 @@ public record ShiftedOrder(Order order, long shift) implements Order {
     @Override
     public void upcoming(long from, long to, int rank, int worldSize, Runs runs) {
         if (to > shift) {
-            order.upcoming(Math.max(from - shift, 0), to - shift, Math.floorMod(rank - shift, worldSize), worldSize, runs);
+            order.upcoming(
+                    Math.max(from - shift, 0), to - shift, Math.floorMod(rank - shift, worldSize), worldSize, runs);
         }
     }
 }

@@ -9,6 +9,7 @@ import java.util.stream.LongStream;
  * @param skipped those before {@code next}, in ascending order
  * @param next the draw from which it has given none
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and its arrays are only read.
 public record Undrawn(long[] skipped, long next) {
     /** Takes the draw that each lane would make next, the source's first of the epoch, and those that it takes back. */
     static Undrawn of(long[] nextInLanes, long firstDraw, LongStream returned) {

@@ -1,7 +1,7 @@
 package io.millrace.internal.plan;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.millrace.internal.order.Order;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Batches of a fixed size, each of the positions that follow those of the one before. */
 final class FixedPlanner implements Planner {

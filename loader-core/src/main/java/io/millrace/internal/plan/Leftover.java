@@ -1,7 +1,6 @@
 package io.millrace.internal.plan;
 
 import java.util.BitSet;
-
 import org.agrona.collections.Long2ObjectHashMap;
 
 /**
@@ -11,6 +10,7 @@ import org.agrona.collections.Long2ObjectHashMap;
  * @param positions those before it whose records are still due, in ascending order
  * @param given by position, the pieces that some of these have given
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and its arrays are only read.
 public record Leftover(long end, long[] positions, Long2ObjectHashMap<BitSet> given) {
     static Leftover from(long position) {
         return new Leftover(position, new long[0], new Long2ObjectHashMap<>());

@@ -1,7 +1,6 @@
 package io.millrace.internal.plan;
 
 import java.util.BitSet;
-
 import org.agrona.collections.Long2ObjectHashMap;
 
 /**

@@ -1,11 +1,10 @@
 package io.millrace.internal.plan;
 
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
-
 import io.millrace.internal.order.Permutation;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs a pool into rows of one length. A record that is longer than a row may be cut into pieces. Pieces are placed longest

@@ -1,9 +1,9 @@
 package io.millrace.internal.plan;
 
 import io.millrace.internal.order.Epochs;
-import java.io.IOException;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.source.Source;
+import java.io.IOException;
 
 /**
  * All that decides which records a rank gets at each step. Immutable.
@@ -44,7 +44,8 @@ public record Plan(
     public Leftover leftover(Place place) throws IOException {
         return place.batchInPool() > 0
                 ? new PooledPlanner(this, place, 1).leftover()
-                : Leftover.from(Math.min(position(place), epochs.epoch(place.epoch()).size()));
+                : Leftover.from(
+                        Math.min(position(place), epochs.epoch(place.epoch()).size()));
     }
 
     /** Returns a new reader of the lengths that batching goes by. */

@@ -1,15 +1,14 @@
 package io.millrace.internal.plan;
 
-import java.util.BitSet;
-import java.util.stream.IntStream;
-
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.order.Order;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.internal.threads.Job;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +52,9 @@ final class Pool extends Job {
         lengths = plan.lengths();
         boolean varied = !version1 && plan.epochs().isShuffled();
         Batching batching = plan.batching();
-        batcher = batching.isPacked() ? new Packing(batching, varied, record -> given.get(first + record)) : new Budget(batching, varied);
+        batcher = batching.isPacked()
+                ? new Packing(batching, varied, record -> given.get(first + record))
+                : new Budget(batching, varied);
     }
 
     /** Becomes a pool that is yet to be planned, and that the caller holds. */

@@ -1,12 +1,12 @@
 package io.millrace.internal.plan;
 
+import io.millrace.internal.order.Order;
+import io.millrace.internal.threads.Job;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.io.IOException;
-import io.millrace.internal.threads.Job;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.millrace.internal.order.Order;
 
 /**
  * Batches that depend on records' lengths. The order is cut into {@link Pool}s, each grouped on its own, so that starting
@@ -38,7 +38,8 @@ final class PooledPlanner implements Planner {
         this.plan = plan;
         epoch = place.epoch();
         order = plan.epochs().epoch(epoch);
-        pools = new Pools(plan.origin(epoch).position(), order.size(), plan.batching().positionsInPool());
+        pools = new Pools(
+                plan.origin(epoch).position(), order.size(), plan.batching().positionsInPool());
         poolsAhead = Math.max(1, Math.min(threads / THREADS_PER_POOL, MAX_POSITIONS_AHEAD / pools.size()));
         step = place.step();
         pool = place.pool();
@@ -49,7 +50,9 @@ final class PooledPlanner implements Planner {
 
     @Override
     public boolean hasMore() throws IOException {
-        while (pool < pools.count() && (batch > 0 || mayBeEmpty(pool)) && batch >= planNow().batches()) {
+        while (pool < pools.count()
+                && (batch > 0 || mayBeEmpty(pool))
+                && batch >= planNow().batches()) {
             droppedAfter += droppedBefore + planNow().dropped();
             advance(planNow(), 0);
         }

@@ -36,7 +36,8 @@ public final class StepResolver {
             step.overlong += (index == 0 ? range.droppedBefore : 0) + (step.last ? range.droppedAfter : 0);
             return;
         }
-        step.firstPosition = range.firstPosition + (long) index * plan.batching().batchSize();
+        step.firstPosition =
+                range.firstPosition + (long) index * plan.batching().batchSize();
         step.globalRecords = (int) Math.min(plan.batching().batchSize(), order.size() - step.firstPosition);
         step.globalSamples = Step.UNKNOWN;
         int worldSize = plan.worldSize();

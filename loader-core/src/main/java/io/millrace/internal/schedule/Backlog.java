@@ -1,12 +1,12 @@
 package io.millrace.internal.schedule;
 
+import io.millrace.internal.view.Growth;
+import io.millrace.source.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.millrace.internal.view.Growth;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.millrace.source.Source;
 
 /**
  * The records that had been drawn but not delivered when a run changed its options. It holds about one pool's worth at
@@ -23,7 +23,8 @@ record Backlog(List<Waiting> waiting, List<long[]> returned) {
      * @param drawnAt the position at which it was drawn
      * @param given the pieces of it that have been delivered, if any
      */
-    record Waiting(long id, long key, long drawnAt, @Nullable BitSet given) {}
+    record Waiting(
+            long id, long key, long drawnAt, @Nullable BitSet given) {}
 
     long[] returnedTo(int dataset) {
         return dataset < returned.size() ? returned.get(dataset) : new long[0];

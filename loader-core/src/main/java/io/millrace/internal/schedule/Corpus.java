@@ -1,21 +1,21 @@
 package io.millrace.internal.schedule;
 
 import io.millrace.internal.order.AliasTable;
-import io.millrace.internal.plan.Batching;
 import io.millrace.internal.order.Epochs;
 import io.millrace.internal.order.FileOrder;
-import io.millrace.source.Fingerprint;
+import io.millrace.internal.plan.Batching;
+import io.millrace.internal.scan.Lengths;
+import io.millrace.internal.scan.Ranges;
 import io.millrace.internal.view.Growth;
+import io.millrace.source.Fingerprint;
+import io.millrace.source.Source;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.io.IOException;
-import io.millrace.internal.scan.Lengths;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.millrace.internal.scan.Ranges;
-import io.millrace.source.Source;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A run's datasets, now and before appends. Whatever takes a pass over one is worked out once. */
 public final class Corpus {
@@ -83,7 +83,9 @@ public final class Corpus {
                 for (Source source : state) {
                     hash.add(table(source, sampling).hash());
                 }
-                described.put(SAMPLING, sampling + ", with fingerprint " + HexFormat.of().toHexDigits(hash.value()));
+                described.put(
+                        SAMPLING,
+                        sampling + ", with fingerprint " + HexFormat.of().toHexDigits(hash.value()));
             }
             return described;
         });

@@ -1,11 +1,11 @@
 package io.millrace.internal.schedule;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the numbers in a checkpoint. Text that is no count is an {@link IllegalArgumentException}. */
 final class Counts {
@@ -28,7 +28,9 @@ final class Counts {
     }
 
     static List<Integer> ints(String key, @Nullable String text) {
-        return parseAll(key, text, Integer.MAX_VALUE).stream().map(Long::intValue).toList();
+        return parseAll(key, text, Integer.MAX_VALUE).stream()
+                .map(Long::intValue)
+                .toList();
     }
 
     /** Returns a label and some counts after it, or nothing if there are none. */

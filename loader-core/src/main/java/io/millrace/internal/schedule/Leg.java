@@ -1,25 +1,22 @@
 package io.millrace.internal.schedule;
 
-import org.jspecify.annotations.Nullable;
-
-import java.util.ArrayList;
-import java.util.BitSet;
 import io.millrace.internal.order.Epochs;
-import io.millrace.internal.view.Growth;
-import java.io.IOException;
-import io.millrace.internal.plan.Leftover;
-import java.util.List;
-import java.util.Objects;
 import io.millrace.internal.order.Order;
-import io.millrace.internal.plan.Origin;
 import io.millrace.internal.order.PatchedOrder;
-import io.millrace.internal.plan.Place;
-import io.millrace.internal.plan.Plan;
 import io.millrace.internal.order.RenumberedOrder;
 import io.millrace.internal.order.Renumbering;
+import io.millrace.internal.plan.Leftover;
+import io.millrace.internal.plan.Origin;
+import io.millrace.internal.plan.Place;
+import io.millrace.internal.plan.Plan;
+import io.millrace.internal.view.Growth;
 import io.millrace.source.Source;
-
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rest of a checkpoint's epoch, on the records and by the rules that it began with. Changing the batch size or the
@@ -47,7 +44,8 @@ final class Leg implements Epochs {
                 recipe,
                 corpus,
                 sources,
-                new Stage.Start(epoch(), saved.standings(), backlog, saved.turn().remix(), isVersion1()));
+                new Stage.Start(
+                        epoch(), saved.standings(), backlog, saved.turn().remix(), isVersion1()));
         ids = hasBegun() ? Growth.ids(sources, corpus.sources()) : Renumbering.none(0);
         waitingIds = backlog.waiting().stream().mapToLong(Backlog.Waiting::id).toArray();
         waitingKeys = backlog.waiting().stream().mapToLong(Backlog.Waiting::key).toArray();

@@ -1,18 +1,17 @@
 package io.millrace.internal.schedule;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import io.millrace.source.Source;
-
 import io.millrace.schema.Limits;
+import io.millrace.source.Source;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -57,10 +56,12 @@ public record MixRule(List<Double> weights, long epochRecords, boolean byTokens)
         if (!parts.matches() || (text.equals(toString()) && !setup.containsKey(Setup.EXACT_WEIGHTS))) {
             return this;
         }
-        List<Double> saved = Arrays.stream(setup.getOrDefault(Setup.EXACT_WEIGHTS, parts.group(1)).split(BETWEEN))
+        List<Double> saved = Arrays.stream(
+                        setup.getOrDefault(Setup.EXACT_WEIGHTS, parts.group(1)).split(BETWEEN))
                 .map(Double::valueOf)
                 .toList();
-        return saved.size() == weights.size() && saved.stream().allMatch(weight -> weight > 0 && Double.isFinite(weight))
+        return saved.size() == weights.size()
+                        && saved.stream().allMatch(weight -> weight > 0 && Double.isFinite(weight))
                 ? new MixRule(saved, epochRecords, parts.group(2) != null)
                 : this;
     }

@@ -1,11 +1,10 @@
 package io.millrace.internal.schedule;
 
-import io.millrace.internal.order.PatchedOrder;
-
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.order.ChainedOrder;
 import io.millrace.internal.order.Epochs;
 import io.millrace.internal.order.Order;
+import io.millrace.internal.order.PatchedOrder;
 import io.millrace.internal.order.RenumberedOrder;
 import io.millrace.internal.order.Renumbering;
 import io.millrace.internal.view.Growth;
@@ -34,7 +33,15 @@ final class Passes implements Epochs {
     private record UnderWay(Standing standing, long stretchEnd, Supplier<Order> order) {}
 
     /** Takes the dataset's place in the mix, and where it stands if it carries on from a checkpoint. */
-    Passes(Recipe recipe, Corpus corpus, int index, Source source, @Nullable Standing standing, long[] returned, boolean version1) throws IOException {
+    Passes(
+            Recipe recipe,
+            Corpus corpus,
+            int index,
+            Source source,
+            @Nullable Standing standing,
+            long[] returned,
+            boolean version1)
+            throws IOException {
         this.recipe = recipe;
         this.corpus = corpus;
         this.index = index;

@@ -1,11 +1,10 @@
 package io.millrace.internal.schedule;
 
-import org.jspecify.annotations.Nullable;
-
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How many records each dataset of a {@link Mix} gives in each epoch. Where they carry on, totals since epoch 0 are

@@ -1,13 +1,12 @@
 package io.millrace.internal.schedule;
 
 import io.millrace.internal.order.Epochs;
-import java.util.Map;
+import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Origin;
 import io.millrace.internal.plan.Plan;
 import io.millrace.source.Source;
-
-import io.millrace.internal.plan.Batching;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

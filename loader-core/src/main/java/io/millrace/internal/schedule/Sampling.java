@@ -1,21 +1,20 @@
 package io.millrace.internal.schedule;
 
-import java.util.function.LongToDoubleFunction;
-import java.util.function.ObjLongConsumer;
+import io.millrace.internal.hash.Hash;
+import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.order.AliasTable;
+import io.millrace.internal.scan.Scan;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
-import org.agrona.DirectBuffer;
 import io.millrace.schema.ElementType;
-import io.millrace.internal.kernel.Elements;
-import io.millrace.internal.hash.Hash;
-import java.io.IOException;
 import io.millrace.source.OrderedTasks;
-import io.millrace.internal.scan.Scan;
 import io.millrace.source.Source;
 import io.millrace.source.Spans;
+import java.io.IOException;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
-
+import org.agrona.DirectBuffer;
 import org.agrona.collections.Long2LongCounterMap;
 
 /**
@@ -44,7 +43,9 @@ public record Sampling(String column, boolean balanced) {
         if (!number && !(balanced && found.type() == ElementType.TEXT && found.rank() == 0)) {
             throw new IllegalArgumentException("column \"" + column + "\" of " + source.name() + " is "
                     + found.signature() + "; "
-                    + (balanced ? "balancing needs a column with one number or text" : "weights need a column with one number")
+                    + (balanced
+                            ? "balancing needs a column with one number or text"
+                            : "weights need a column with one number")
                     + " in each record");
         }
         AliasTable table = new AliasTable(source.size());
@@ -130,7 +131,13 @@ public record Sampling(String column, boolean balanced) {
 
     /** Notes every record's value in the table, and hands on a total for each range of records. */
     private <T> void read(
-            Source source, int index, Reader reader, AliasTable table, Supplier<T> totals, ObjLongConsumer<T> add, OrderedTasks.Sink<T> sink)
+            Source source,
+            int index,
+            Reader reader,
+            AliasTable table,
+            Supplier<T> totals,
+            ObjLongConsumer<T> add,
+            OrderedTasks.Sink<T> sink)
             throws IOException {
         Scan.<T>columns(
                 source,

@@ -1,17 +1,17 @@
 package io.millrace.internal.schedule;
 
+import io.millrace.internal.plan.Place;
+import io.millrace.internal.saved.SavedText;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import io.millrace.internal.plan.Place;
-import io.millrace.internal.saved.SavedText;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -126,7 +126,9 @@ public record SavedPlace(
     private boolean placesAll(boolean carriesOn, int datasets) {
         Turn.Remix remix = turn.remix();
         if (remix != null) {
-            return standings.size() == datasets && remix.draws().size() == datasets && remix.due().size() == datasets;
+            return standings.size() == datasets
+                    && remix.draws().size() == datasets
+                    && remix.due().size() == datasets;
         }
         return standings.size() == (carriesOn ? datasets : 0) || (standings.isEmpty() && followsVersion1());
     }

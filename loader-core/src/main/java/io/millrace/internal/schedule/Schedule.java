@@ -1,19 +1,18 @@
 package io.millrace.internal.schedule;
 
-import io.millrace.schema.Remedy;
-import io.millrace.schema.UsageException;
-
 import io.millrace.internal.order.Epochs;
-import io.millrace.internal.view.Growth;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.millrace.internal.order.Order;
 import io.millrace.internal.plan.Origin;
 import io.millrace.internal.plan.Place;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.view.Growth;
+import io.millrace.schema.Remedy;
+import io.millrace.schema.UsageException;
 import io.millrace.source.Source;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The orders of a run's epochs, given the checkpoint that it resumes from. An epoch that had begun finishes as a {@link

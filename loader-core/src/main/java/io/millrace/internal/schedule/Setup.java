@@ -1,18 +1,18 @@
 package io.millrace.internal.schedule;
 
-import java.util.ArrayList;
 import io.millrace.internal.plan.Batching;
-import java.util.stream.Collectors;
 import io.millrace.internal.view.Derived;
 import io.millrace.internal.view.Growth;
-import java.util.HexFormat;
+import io.millrace.source.Source;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.millrace.source.Source;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** Describes the data and the options that decide the batches, so that a checkpoint can tell what has changed. */
 final class Setup {

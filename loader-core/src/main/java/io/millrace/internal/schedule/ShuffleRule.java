@@ -1,9 +1,7 @@
 package io.millrace.internal.schedule;
 
-import io.millrace.internal.order.AliasTable;
-import io.millrace.internal.order.SampledOrder;
-
 import io.millrace.internal.hash.Hash;
+import io.millrace.internal.order.AliasTable;
 import io.millrace.internal.order.Blocks;
 import io.millrace.internal.order.ChunkBlocks;
 import io.millrace.internal.order.Epochs;
@@ -11,6 +9,7 @@ import io.millrace.internal.order.EvenBlocks;
 import io.millrace.internal.order.FileOrder;
 import io.millrace.internal.order.Order;
 import io.millrace.internal.order.Permutation;
+import io.millrace.internal.order.SampledOrder;
 import io.millrace.internal.order.WindowedOrder;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.source.RangeIndex;

@@ -1,17 +1,17 @@
 package io.millrace.internal.schedule;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.millrace.internal.order.Epochs;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.millrace.internal.order.MixedEpochs;
-import org.jspecify.annotations.Nullable;
 import io.millrace.internal.order.Order;
 import io.millrace.internal.order.ShiftedOrder;
-import io.millrace.source.Source;
 import io.millrace.internal.order.Undrawn;
+import io.millrace.source.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The epochs of a run, from some point on, that draw on one state of the data under one recipe. */
 final class Stage implements Epochs {
@@ -94,7 +94,9 @@ final class Stage implements Epochs {
         MixedEpochs mixed = (MixedEpochs) epochs;
         long shift = shift(epoch);
         List<Undrawn> undrawn = mixed.undrawn(
-                epoch, position - shift, Arrays.stream(takenBack).map(at -> at - shift).toArray());
+                epoch,
+                position - shift,
+                Arrays.stream(takenBack).map(at -> at - shift).toArray());
         long[] firsts = mixed.firstDraws().apply(epoch);
         Turn.Remix last = remix(epoch);
         List<Standing> standings = new ArrayList<>();
@@ -105,10 +107,13 @@ final class Stage implements Epochs {
             long[] ids = passes.get(i).ids(undrawn.get(i).before(fresh).toArray());
             returned.add(ids);
             standings.add(passes.get(i).after(fresh).owing(ids.length));
-            due.add(undrawn.get(i).countBefore(firsts[i] + (last == null ? sources.get(i).size() : last.due().get(i))));
+            due.add(undrawn.get(i)
+                    .countBefore(firsts[i]
+                            + (last == null ? sources.get(i).size() : last.due().get(i))));
         }
         long from = position - takenBack.length;
-        List<Long> draws = next.inRecords(corpus, sources).rest(sizes(), due, epoch(epoch).size() - from);
+        List<Long> draws =
+                next.inRecords(corpus, sources).rest(sizes(), due, epoch(epoch).size() - from);
         return new Reweighed(standings, returned, new Turn.Remix(from, draws, due));
     }
 
@@ -116,7 +121,8 @@ final class Stage implements Epochs {
         Quota quota = mix.inRecords(corpus, sources).quota(sizes());
         long[] firsts = quota.before(start.epoch());
         for (int i = 0; i < firsts.length; i++) {
-            Standing standing = start.standings().isEmpty() ? null : start.standings().get(i);
+            Standing standing =
+                    start.standings().isEmpty() ? null : start.standings().get(i);
             passes.add(new Passes(
                     recipe, corpus, i, sources.get(i), standing, start.backlog().returnedTo(i), start.version1()));
             if (standing != null) {
@@ -127,7 +133,9 @@ final class Stage implements Epochs {
         Quota own = quota.from(
                 start.epoch(),
                 firsts,
-                remix == null ? null : remix.draws().stream().mapToLong(Long::longValue).toArray());
+                remix == null
+                        ? null
+                        : remix.draws().stream().mapToLong(Long::longValue).toArray());
         return new MixedEpochs(
                 List.copyOf(passes), own::before, own::within, recipe.shuffle().seed(), !start.version1());
     }

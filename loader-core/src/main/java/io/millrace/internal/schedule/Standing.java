@@ -1,10 +1,9 @@
 package io.millrace.internal.schedule;
 
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
-
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Where one dataset of a mix stands at the start of an epoch. Records that are appended during a pass come at its end,

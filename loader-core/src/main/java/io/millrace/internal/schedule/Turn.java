@@ -3,8 +3,8 @@ package io.millrace.internal.schedule;
 import io.millrace.schema.Limits;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The latest point at which a resumed run changed its options within an epoch.
