@@ -40,7 +40,7 @@ class ResumePropertyTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, 80);
+        return IntStream.range(0, 100);
     }
 
     @ParameterizedTest
@@ -68,15 +68,38 @@ class ResumePropertyTest {
     }
 
     private static LoaderBuilder draw(Dataset whole, Random random) throws IOException {
-        Dataset data = random.nextBoolean() ? whole.where("label<7") : whole;
-        data = random.nextBoolean() ? data.split(0.2, 3).train() : data;
-        Mix mix = Mix.of(data, 3).and(whole.slice(5, 25), 1);
+        Dataset data =
+                switch (random.nextInt(5)) {
+                    case 0 -> whole.where("label<7");
+                    case 1 -> whole.filter(record -> record.value("tokens").count() % 3 > 0);
+                    case 2 -> whole.take(random.longs(300, 0, whole.size()).toArray());
+                    default -> whole;
+                };
+        data = switch (random.nextInt(7)) {
+            case 0 -> data.split(0.2, 3).train();
+            case 1 -> data.splitBy("id", 0.2, 3).train();
+            case 2 -> data.fold(1, 4, 3).train();
+            case 3 -> data.foldBy("id", 0, 2, 3).validation();
+            default -> data;
+        };
+        Dataset few = whole.slice(5, 25);
+        boolean windows = random.nextInt(6) == 0;
+        Windows clips = Windows.of("tokens", 4).withinRecords();
+        data = windows ? data.windows(clips) : data;
+        Mix mix = Mix.of(data, 3).and(windows ? few.windows(clips) : few, 1);
+        int drawing = random.nextInt(5);
+        mix = drawing == 0 && !windows ? mix.byTokens() : mix;
         LoaderBuilder builder =
                 switch (random.nextInt(4)) {
                     case 0 -> Loader.builder(mix);
                     case 1 -> Loader.builder(mix.untilFirstRunsOut());
                     default -> Loader.builder(data);
                 };
+        if (drawing == 1) {
+            builder.sampleBy("label");
+        } else if (drawing == 2) {
+            builder.balance("label");
+        }
         builder.seed(random.nextLong()).batchSize(1 + random.nextInt(12)).dropLast(random.nextBoolean());
         switch (random.nextInt(4)) {
             case 0 -> builder.window(Extent.records(128)).block(Extent.records(1 + random.nextInt(9)));
@@ -84,14 +107,17 @@ class ResumePropertyTest {
             default -> builder.shuffle(random.nextInt(4) > 0);
         }
         builder.poolSize(30 + random.nextInt(100)).truncate(random.nextBoolean() ? 9 : 1000);
-        switch (random.nextInt(3)) {
+        switch (windows ? 2 : random.nextInt(3)) {
             case 0 -> builder.maxSamples(40).bucketing(random.nextBoolean());
-            case 1 -> builder.pack(16, -1);
+            case 1 -> builder.pack(16, -1).overlong(Overlong.values()[random.nextInt(3)]);
             default -> builder.lengthOf("tokens");
         }
-        return builder.field("tokens", Field.int64("tokens").pad())
-                .field("positions", Field.positions("tokens"))
-                .field("segments", Field.segmentIds("tokens"))
+        if (!windows) {
+            builder.field("positions", Field.positions("tokens")).field("segments", Field.segmentIds("tokens"));
+        }
+        return builder.field(
+                        "tokens",
+                        windows ? Field.int64("tokens") : Field.int64("tokens").pad())
                 .field("label", Field.oneHot("label"))
                 .field("noise", Field.zeros(ElementType.FLOAT32))
                 .transform(
