@@ -64,6 +64,7 @@ public final class Loader implements AutoCloseable {
     private final AtomicLong batches = new AtomicLong();
     private final AtomicLong records = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong overlong = new AtomicLong();
     private volatile boolean closed;
     private volatile @Nullable Loop loop;
 
@@ -135,6 +136,7 @@ public final class Loader implements AutoCloseable {
             batches.lazySet(batches.get() + 1);
             records.lazySet(records.get() + delivered.count());
             bytes.lazySet(bytes.get() + slot.tensorBytes());
+            overlong.lazySet(overlong.get() + delivered.overlong());
             lent = new Batch(Loader.this, slot, true);
             return lent;
         }
@@ -218,7 +220,8 @@ public final class Loader implements AutoCloseable {
         if (whole.size() == 0) {
             LOG.log(Level.WARNING, whole.name() + " has no records, so its loader will deliver no batches");
         } else if (plan.batching().dropLast()
-                && !plan.from(Place.startOf(floor.epoch()), 1).hasMore()) {
+                && !plan.from(Place.startOf(floor.epoch() + (floor.step() > 0 ? 1 : 0)), 1)
+                        .hasMore()) {
             LOG.log(
                     Level.WARNING,
                     "an epoch of " + whole.name() + " does not fill one batch of "
@@ -247,17 +250,18 @@ public final class Loader implements AutoCloseable {
 
     /**
      * Returns an epoch's batches from any step on, wherever a resumed checkpoint points. With a budget or packing, this
-     * reads the skipped lengths.
+     * reads the skipped lengths. An epoch whose batch size or weights have changed cannot go back before its checkpoint.
      */
     public Batches epoch(long epoch, long firstStep) {
-        Place start = new Place(epoch, firstStep, 0, 0, 0);
-        return () -> start(Place.startOf(epoch), start.step());
+        Place earliest = plan.earliest(epoch);
+        long skipped = earliest.stepsTo(firstStep);
+        return () -> start(earliest, skipped);
     }
 
     /** Returns the number of steps in a whole epoch. With a budget or packing, this reads all lengths. */
     public long steps(long epoch) throws IOException {
         checkOpen();
-        Planner planner = planner(Place.startOf(epoch));
+        Planner planner = planner(plan.earliest(epoch));
         return Faults.guard(data.name(), () -> planner.skip(Long.MAX_VALUE).step());
     }
 
@@ -310,7 +314,13 @@ public final class Loader implements AutoCloseable {
                 traffic.requests(),
                 traffic.cachedBytes(),
                 Duration.ofNanos(traffic.waitedNanos()));
-        return new Metrics(batches.get(), records.get(), bytes.get(), Duration.ofNanos(engine.waitNanos()), remote);
+        return new Metrics(
+                batches.get(),
+                records.get(),
+                bytes.get(),
+                Duration.ofNanos(engine.waitNanos()),
+                overlong.get(),
+                remote);
     }
 
     /** Ends the threads. The dataset stays open, and retained batches stay valid. */

@@ -10,9 +10,11 @@ import java.time.Duration;
  * @param bytes their tensors' bytes
  * @param waited how long the consumer waited for batches, or spent making them. If it is a large share of training
  *     time, loading is the bottleneck
+ * @param overlong the records that were longer than a packed row, and so were cut, truncated or dropped. They are
+ *     counted over all ranks
  * @param remote what it took to get data that is not local
  */
-public record Metrics(long batches, long records, long bytes, Duration waited, Remote remote) {
+public record Metrics(long batches, long records, long bytes, Duration waited, long overlong, Remote remote) {
     /**
      * The traffic of a loader's remote datasets since it was built, whoever was reading them.
      *
@@ -25,7 +27,7 @@ public record Metrics(long batches, long records, long bytes, Duration waited, R
 
     /** Takes the metrics of a loader over local data. */
     public Metrics(long batches, long records, long bytes, Duration waited) {
-        this(batches, records, bytes, waited, new Remote(0, 0, 0, Duration.ZERO));
+        this(batches, records, bytes, waited, 0, new Remote(0, 0, 0, Duration.ZERO));
     }
 
     /** Returns what has been added since the same loader gave some earlier metrics. */
@@ -36,6 +38,7 @@ public record Metrics(long batches, long records, long bytes, Duration waited, R
                 records - earlier.records,
                 bytes - earlier.bytes,
                 waited.minus(earlier.waited),
+                overlong - earlier.overlong,
                 new Remote(
                         remote.fetchedBytes - then.fetchedBytes,
                         remote.requests - then.requests,

@@ -5,6 +5,7 @@ import static io.millrace.cli.JsonLines.object;
 import io.millrace.Batch;
 import io.millrace.Checkpoint;
 import io.millrace.Loader;
+import io.millrace.LoaderBuilder;
 import io.millrace.Tensor;
 import io.millrace.formats.arrow.ArrowBatches;
 import io.millrace.schema.DataException;
@@ -58,6 +59,9 @@ final class BatchesCommand implements Subcommand {
     @Nullable
     Path resume;
 
+    @Option(names = "--new-weights", description = "Lets --resume go on under other --weights than the state's.")
+    boolean newWeights;
+
     @Option(names = "--force", description = "Lets --save-state replace a file that is no saved state.")
     boolean force;
 
@@ -88,6 +92,7 @@ final class BatchesCommand implements Subcommand {
                     deliver(loader, firstEpoch, (epoch, batch) -> out.line(describe(epoch, batch, loader, wholeIds)));
                 }
             }
+            loading.drawing.report(loader, terminal);
             Path target = state;
             if (target != null) { // Only now that all of the output has been taken.
                 terminal.interruption().guard(() -> loader.checkpoint().save(target));
@@ -103,6 +108,9 @@ final class BatchesCommand implements Subcommand {
         if (!loading.ids.isEmpty() && (state != null || resume != null)) {
             throw new IllegalArgumentException("a batch of --ids has no state; leave out --save-state and --resume");
         }
+        if (newWeights && resume == null) {
+            throw new IllegalArgumentException("--new-weights changes the weights of a saved state; give --resume too");
+        }
         if (resume != null && Files.isDirectory(resume)) {
             throw new IOException(resume + " is a folder; give --resume the file that --save-state wrote");
         }
@@ -114,7 +122,8 @@ final class BatchesCommand implements Subcommand {
 
     private Loader resumed(Feed feed, Checkpoint saved) throws IOException {
         try {
-            return loading.builder(feed).resume(saved).build();
+            LoaderBuilder builder = loading.builder(feed);
+            return (newWeights ? builder.resumeWithNewWeights(saved) : builder.resume(saved)).build();
         } catch (IllegalArgumentException e) {
             loading.builder(feed).build().close(); // Throws again if the options are at fault, and not the state.
             throw new DataException("cannot resume from " + resume + ": " + e.getMessage(), e);

@@ -75,6 +75,7 @@ record Failure(int status, List<String> lines) {
             case MAKE_DENSE -> instead.apply("write dense(COLUMN)");
             case RECONSIDER_CHANNELS_FIRST -> instead.apply("chw");
             case GIVE_ONE_HOT_RANGE -> instead.apply("write onehot(COLUMN,MIN,MAX) or onehot(COLUMN,observed)");
+            case ALLOW_NEW_WEIGHTS -> instead.apply("add --new-weights");
             case TRUNCATE -> instead.apply("add --truncate N");
             case HANDLE_MISSING_IN_FIELD ->
                 instead.apply("replace them with fill(COLUMN,VALUE), keep them as NaN with missing(COLUMN), or leave"

@@ -87,6 +87,9 @@ final class Loading {
             description = "Mixes the paths, drawing these shares of the records from them.")
     List<Double> weights = new ArrayList<>();
 
+    @Mixin
+    Drawing drawing = new Drawing();
+
     @Option(names = "--length-of", paramLabel = "COLUMN", description = "Takes a record's length from this column.")
     @Nullable
     String lengthOf;
@@ -111,6 +114,7 @@ final class Loading {
             throw new IllegalArgumentException(
                     "--ids makes one batch of just those records; leave out --epochs, --world-size, --where and --pack");
         }
+        drawing.check(!weights.isEmpty());
         if (pack.size() > 2) {
             throw new IllegalArgumentException(
                     "--pack takes a length and perhaps a separator, as in 2048,0, not " + pack);
@@ -135,7 +139,7 @@ final class Loading {
     LoaderBuilder builder(Feed feed) {
         LoaderBuilder builder =
                 weights.isEmpty() ? Loader.builder(feed.parts().get(0)) : Loader.builder(mix(feed.parts()));
-        shuffling.applyTo(builder).dropLast(dropLast).rank(rank, worldSize);
+        drawing.applyTo(shuffling.applyTo(builder)).dropLast(dropLast).rank(rank, worldSize);
         if (pack.size() == 1) {
             builder.pack(pack.get(0));
         } else if (pack.size() == 2) {
@@ -170,6 +174,6 @@ final class Loading {
         for (int part = 1; part < parts.size(); part++) {
             mix = mix.and(parts.get(part), weights.get(part));
         }
-        return mix;
+        return drawing.applyTo(mix);
     }
 }

@@ -121,6 +121,7 @@ final class ScanCommand implements Subcommand {
                     terminal.print(timing.asText());
                 }
             }
+            loading.drawing.report(loader, terminal);
         }
     }
 

@@ -13,6 +13,7 @@ public enum Remedy {
     RECONSIDER_CHANNELS_FIRST("channelsFirst()"),
     GIVE_ONE_HOT_RANGE("give the one-hot range"),
     TRUNCATE("truncate it"),
+    ALLOW_NEW_WEIGHTS("use resumeWithNewWeights"),
     HANDLE_MISSING_IN_FIELD("fill them, allow them or filter them out"),
     HANDLE_MISSING_IN_DATASET("use fillMissing or allowMissing"),
     MATCH_CLASSES("make their columns alike first"),

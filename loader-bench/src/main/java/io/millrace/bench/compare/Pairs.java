@@ -80,6 +80,7 @@ record Pairs(Report report) {
                 feature(feature + "/" + workload, "one file, full shuffle", () -> job("batches " + workload));
             }
         }
+        new RunPairs(this).run();
         feature("shards/tokens", "one file, full shuffle", () -> job("batches tokens"));
         feature("positional/images", "mapped", () -> job("batches images"));
         feature("in-memory/images", "mapped", () -> job("batches images"));

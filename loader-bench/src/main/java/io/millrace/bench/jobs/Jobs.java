@@ -24,6 +24,8 @@ public final class Jobs {
             case "sleeping" -> Features.sleeping(argument);
             case "copy-loop" -> new CopyLoop(Shape.parse(argument));
             case "feature" -> new Epochs(Features.of(argument));
+            case "run" -> RunJobs.named(argument);
+            case "filtering" -> RunJobs.filtering(argument);
             case "views" -> new Views(Samples.open(argument), Shuffle.none());
             case "shuffled-views" -> new Views(Samples.open(argument), Shuffle.seed(0));
             case "in-place" ->

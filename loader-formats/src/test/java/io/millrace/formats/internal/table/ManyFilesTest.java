@@ -118,7 +118,12 @@ class ManyFilesTest extends TableTests {
         ReadOptions like = options().withSchemaLike(read(nanoseconds, options()).schema());
 
         Path days = Fixtures.resource("io/millrace/formats/parquet/types.parquet");
-        assertRefused(() -> read(List.of(days, write("c.csv", "day\n1970-01-02\n")), options().withTimestamp("day")), "days", "microseconds");
+        assertRefused(
+                () -> read(
+                        List.of(days, write("c.csv", "day\n1970-01-02\n")),
+                        options().withTimestamp("day")),
+                "days",
+                "microseconds");
         assertRefused(() -> read(paths, options()), "int64", "text");
         assertRefused(() -> read(List.of(nanoseconds, write("b.csv", "t,y\n5,3\n")), options()), "unit");
         assertThat(read(paths, like).column("t")).endsWith(1_000_000_000L);
