@@ -2,8 +2,11 @@ package io.millrace.internal.order;
 
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.io.DirectMemory;
+import io.millrace.internal.io.RawMemory;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.LongToDoubleFunction;
 import org.agrona.concurrent.UnsafeBuffer;
 
@@ -73,12 +76,20 @@ public final class AliasTable {
         return draw(cell, get(cell), key);
     }
 
-    /** Replaces some cells with their records. The loads come first, so that many cache misses are in flight at once. */
+    /** Replaces some cells with their records. The loads have a loop of their own, so that many cache misses are in flight at once. */
     void drawAll(long[] cells, int count, long key, long[] scratch) {
         for (int at = 0; at < count; at += scratch.length) {
             int length = Math.min(scratch.length, count - at);
             for (int i = 0; i < length; i++) {
-                scratch[i] = get(cells[at + i]);
+                long cell = Objects.checkIndex(cells[at + i], size);
+                scratch[i] = pages[(int) (cell >>> PAGE_SHIFT)].addressOffset() + (cell & PAGE_MASK) * Long.BYTES;
+            }
+            try {
+                for (int i = 0; i < length; i++) {
+                    scratch[i] = RawMemory.getLong(scratch[i]);
+                }
+            } finally {
+                Reference.reachabilityFence(pages);
             }
             for (int i = 0; i < length; i++) {
                 cells[at + i] = draw(cells[at + i], scratch[i], key);
