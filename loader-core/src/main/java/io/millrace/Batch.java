@@ -54,10 +54,22 @@ public final class Batch {
         return confirmed(slot.step().globalRecords());
     }
 
-    /** Returns the samples in all ranks' parts together, padding left out: what a summed loss is divided by. */
+    /** Returns the samples in all ranks' parts together, padding left out. */
     public long globalSamples() {
         try {
             return confirmed(slot().engine().globalSamples(slot.step()));
+        } catch (IOException e) {
+            throw Faults.unchecked(e);
+        }
+    }
+
+    /**
+     * Returns how many labels of a field of {@linkplain Field#nextTokens next tokens} are not ignored, in all ranks' parts
+     * together: what a summed loss is divided by. It reads that field's columns for the other ranks' records too.
+     */
+    public long globalTrained(String field) {
+        try {
+            return confirmed(slot().engine().globalTrained(slot.step(), loader.indexOf(field)));
         } catch (IOException e) {
             throw Faults.unchecked(e);
         }

@@ -1,8 +1,11 @@
 package io.millrace;
 
+import java.util.Comparator;
+import io.millrace.internal.scan.Frequency;
+import java.util.stream.Stream;
+
 import io.millrace.internal.assembly.Vocabulary;
 import io.millrace.internal.saved.SavedText;
-import io.millrace.internal.scan.DistinctTexts;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,8 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The numbering of a text column's values. Fit it on the training data and use it for every other file, so that all
- * are encoded alike. Immutable.
+ * The numbering of a column's texts or whole numbers. Fit it on the training data and use it for every other file, so
+ * that all are encoded alike. A number is named by its digits, and a missing value by empty text. Immutable.
  */
 public final class Categories {
     private static final String KIND = "categories";
@@ -32,14 +35,30 @@ public final class Categories {
         return new Categories(names, false);
     }
 
-    /** Numbers a column's distinct texts in sorted order, in one pass. */
+    /** Numbers a column's distinct values in sorted order, in one pass. */
     public static Categories fit(Dataset data, String column) throws IOException {
-        int index = data.schema().indexOf(column, data.name());
-        if (data.schema().column(index).type() != ElementType.TEXT) {
-            throw new IllegalArgumentException(
-                    "categories are for text, not for " + data.schema().column(index));
+        return of(names(Frequency.of(data.source(), column, 1).stream()));
+    }
+
+    /** Like {@link #fit}, for the values that come at least so many times. All others share the unknown slot. */
+    public static Categories fitAtLeast(Dataset data, String column, long minCount) throws IOException {
+        if (minCount < 1) {
+            throw new IllegalArgumentException("a category's least count must be at least 1, not " + minCount);
         }
-        return of(DistinctTexts.of(data.source(), index).stream().sorted().toList());
+        return new Categories(names(Frequency.of(data.source(), column, minCount).stream()), true);
+    }
+
+    /**
+     * Numbers so many of a column's most frequent values, the commonest first and ties in sorted order. All others share
+     * the unknown slot.
+     */
+    public static Categories fitMostFrequent(Dataset data, String column, int count) throws IOException {
+        if (count < 1) {
+            throw new IllegalArgumentException("the number of categories must be at least 1, not " + count);
+        }
+        Stream<Frequency> commonest = Frequency.of(data.source(), column, 1).stream()
+                .sorted(Comparator.comparingLong(Frequency::count).reversed());
+        return new Categories(names(commonest.limit(count)), true);
     }
 
     public static Categories load(Path path) throws IOException {
@@ -49,7 +68,7 @@ public final class Categories {
         });
     }
 
-    /** Gives every other text the number after the last. Without this, an unseen text is an error. */
+    /** Gives every other value the number after the last. Without this, an unseen value is an error. */
     public Categories withUnknownSlot() {
         return new Categories(names, true);
     }
@@ -72,5 +91,9 @@ public final class Categories {
 
     Vocabulary vocabulary() {
         return vocabulary;
+    }
+
+    private static List<String> names(Stream<Frequency> values) {
+        return values.map(Frequency::name).toList();
     }
 }

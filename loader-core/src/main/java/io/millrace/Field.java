@@ -1,5 +1,9 @@
 package io.millrace;
 
+import io.millrace.internal.assembly.Excerpt;
+
+import io.millrace.internal.assembly.Buckets;
+
 import io.millrace.internal.assembly.Content;
 import io.millrace.internal.assembly.FieldChecks;
 import io.millrace.internal.assembly.FieldSpec;
@@ -110,14 +114,51 @@ public final class Field {
         return single(ElementType.FLOAT32, new Content.OneHotOfData(column, true));
     }
 
-    /** Returns float32 one-hot vectors of a text column's categories. */
+    /** Returns float32 one-hot vectors of a column's categories. */
     public static Field oneHot(String column, Categories categories) {
         return single(ElementType.FLOAT32, new Content.Categories(column, categories.vocabulary(), true));
     }
 
-    /** Returns the int64 numbers of a text column's categories. */
+    /** Returns the int64 numbers of a column's categories. */
     public static Field category(String column, Categories categories) {
         return single(ElementType.INT64, new Content.Categories(column, categories.vocabulary(), false));
+    }
+
+    /**
+     * Returns, as int64, the bucket from 0 to {@code buckets - 1} that each text or number hashes to. The hash is
+     * documented and never changes. Missing values share a bucket.
+     */
+    public static Field hashed(String column, int buckets) {
+        if (buckets < 1) {
+            throw new IllegalArgumentException("hashing needs at least 1 bucket, not " + buckets);
+        }
+        return single(ElementType.INT64, new Content.Categories(column, new Buckets(buckets), false));
+    }
+
+    /** Returns bools: 1 for each missing number, NaN or empty text of some columns. */
+    public static Field isMissing(String... columns) {
+        return new Field(
+                ElementType.BOOL,
+                Arrays.stream(columns)
+                        .map(column -> new Part(new Content.Missing(column), new PartOptions()))
+                        .toList());
+    }
+
+    /**
+     * Returns int64 labels for a language model, padded or packed: at each token, the one that follows it, be that a
+     * separator. Padding and the last token of each segment get the ignore value, which is -100 unless {@link
+     * #pad(double)} gives another. {@link Batch#globalTrained} counts the rest.
+     */
+    public static Field nextTokens(String column) {
+        return single(ElementType.INT64, new Content.NextTokens(column, null)).pad();
+    }
+
+    /**
+     * Like {@link #nextTokens(String)}, and also ignores the tokens for which another column holds 0. A separator is
+     * trained if its record's last token is.
+     */
+    public static Field nextTokens(String column, String lossMask) {
+        return single(ElementType.INT64, new Content.NextTokens(column, lossMask)).pad();
     }
 
     /** Returns the int64 length of each record's sequence, after truncation. */
@@ -246,6 +287,44 @@ public final class Field {
         });
     }
 
+    /**
+     * Keeps so many samples from a random place of each value's first axis, and pads a shorter value to that length. The
+     * place depends only on the seed, the epoch and the record, so columns of one length stay aligned. {@link
+     * Tensor#excerptStart} tells it.
+     */
+    public Field randomExcerpt(int length) {
+        return excerpted(new Excerpt(length, true));
+    }
+
+    /** Like {@link #randomExcerpt}, from the middle. */
+    public Field centerExcerpt(int length) {
+        return excerpted(new Excerpt(length, false));
+    }
+
+    /**
+     * Gives each record one float32 vector, with a 1 for every value in its list. It follows {@link #oneHot}, {@link
+     * #category} or {@link #hashed}.
+     */
+    public Field multiHot() {
+        if (!parts.stream().map(Part::content).allMatch(Field::isLabels)) {
+            throw new IllegalArgumentException("only one-hot vectors, categories and hashes can be made multi-hot");
+        }
+        return as(ElementType.FLOAT32).onAll(steps -> steps.multiHot = true);
+    }
+
+    /** Takes log(1 + x), before any scale or normalizing. A value of -1 or less is an error. */
+    public Field log1p() {
+        return logged(Double.NEGATIVE_INFINITY);
+    }
+
+    /** Like {@link #log1p()}, after raising smaller values to {@code least}, which is above -1 and at most 0. */
+    public Field log1p(double least) {
+        if (!(least > -1 && least <= 0)) {
+            throw new IllegalArgumentException("the least value for log1p is above -1 and at most 0, not " + least);
+        }
+        return logged(least);
+    }
+
     /** Multiplies the values. */
     public Field scale(double factor) {
         if (!Double.isFinite(factor)) {
@@ -263,6 +342,10 @@ public final class Field {
             if (steps.scale != 1 || steps.moments != null) {
                 throw new IllegalArgumentException("a standardizer is fitted on stored values, so standardize column \""
                         + column + "\" once, before scaling it");
+            }
+            if (steps.takesLog()) {
+                throw new IllegalArgumentException("a standardizer is fitted on stored values, so after log1p give column \""
+                        + column + "\" its mean and deviation with normalize");
             }
             steps.moments = standardizer.moments(column);
             steps.earlyFill = steps.lateFill;
@@ -314,6 +397,7 @@ public final class Field {
      */
     public Field pad(double value) {
         Predicate<Content> holdsValues = content -> content instanceof Content.Values
+                || content instanceof Content.NextTokens
                 || (content instanceof Content.Categories categories && !categories.oneHot());
         boolean joined = parts.size() > 1 && parts.stream().map(Part::content).anyMatch(holdsValues);
         return on(content -> !joined || holdsValues.test(content), steps -> steps.padValue = value)
@@ -328,6 +412,25 @@ public final class Field {
         return onAll(steps -> {
             steps.padded = true;
             steps.padLength = length;
+        });
+    }
+
+    /** Pads a variable first axis further, to a multiple of so many samples. */
+    public Field padToMultiple(int samples) {
+        if (samples < 1) {
+            throw new IllegalArgumentException("cannot pad to a multiple of " + samples);
+        }
+        return onAll(steps -> {
+            steps.padded = true;
+            steps.padMultiple = samples;
+        });
+    }
+
+    /** Pads a variable first axis before its samples, so that all records end together. */
+    public Field padLeft() {
+        return onAll(steps -> {
+            steps.padded = true;
+            steps.padsLeft = true;
         });
     }
 
@@ -346,6 +449,39 @@ public final class Field {
 
     private static Field single(@Nullable ElementType type, Content content) {
         return new Field(type, List.of(new Part(content, new PartOptions())));
+    }
+
+    private static boolean isLabels(Content content) {
+        return content instanceof Content.OneHot
+                || content instanceof Content.OneHotOfData
+                || content instanceof Content.Categories;
+    }
+
+    private Field excerpted(Excerpt excerpt) {
+        if (parts.stream().anyMatch(part -> part.steps().excerpt != null)) {
+            throw new IllegalArgumentException("a field can take only one excerpt");
+        }
+        return on(Content.OfColumn.class::isInstance, steps -> steps.excerpt = excerpt)
+                .on(content -> !(content instanceof Content.Lengths), steps -> {
+                    steps.padded = true;
+                    steps.padLength = Math.max(steps.padLength, excerpt.length());
+                });
+    }
+
+    private Field logged(double least) {
+        return onValues("take log1p of", (column, steps) -> {
+            if (steps.takesLog() || steps.scale != 1 || steps.moments != null) {
+                throw new IllegalArgumentException(
+                        "take log1p of column \"" + column + "\" once, before scaling or normalizing it");
+            }
+            double fill = Math.max(steps.lateFill, least);
+            if (fill <= -1) {
+                throw new IllegalArgumentException("column \"" + column + "\" is filled with " + fill
+                        + ", but log1p needs more than -1; fill it after log1p");
+            }
+            steps.logLeast = least;
+            steps.lateFill = StrictMath.log1p(fill);
+        });
     }
 
     private Field onImages(String verb, ImageStep step) {

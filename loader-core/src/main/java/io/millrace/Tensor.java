@@ -184,6 +184,11 @@ public final class Tensor {
                 crops.get(record, column, Crops.FLIPPED) != 0));
     }
 
+    /** Returns the sample of a record at which the field's {@linkplain Field#randomExcerpt excerpt} starts; else 0. */
+    public int excerptStart(int record) {
+        return batch.confirmed(data().excerptStart(record));
+    }
+
     public boolean isSparse() {
         return data().isSparse();
     }

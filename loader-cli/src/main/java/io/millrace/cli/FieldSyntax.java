@@ -1,5 +1,11 @@
 package io.millrace.cli;
 
+import java.util.function.BiFunction;
+import io.millrace.Categories;
+import io.millrace.schema.Column;
+import java.util.function.Function;
+import java.util.Objects;
+
 import io.millrace.Field;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
@@ -11,18 +17,20 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 
-/** Parses {@code NAME:TYPE=PART[,PART...]}, where a part is a column or a step such as {@code scale(PART,0.5)}. */
+/** Parses {@code NAME:TYPE=PART[,PART...]}, where a part is a column, a range of them or a step such as {@code scale(PART,0.5)}. */
 final class FieldSyntax {
     private static final Pattern HEAD = Pattern.compile("\\s*([^=]+?)(?::\\s*(\\w+))?\\s*=");
     private static final String STEPS =
-            "scale, fill, missing, chw, dense, pad, padto, onehot, lengths, mask, segments, positions, resize,"
+            "scale, log1p, fill, missing, ismissing, chw, dense, pad, padto, padmultiple, padleft, onehot, category, hash,"
+                    + " multihot, lengths, mask, segments, positions, nexttokens, randomexcerpt, centerexcerpt, resize,"
                     + " centercrop, randomcrop, randomresizedcrop, flip and normalize";
+    private static final String RANGE = "..";
     private static final int MAX_DEPTH = 32;
 
     private final String text;
     private final Schema schema;
     private int at;
-    private boolean scaled;
+    private boolean needsType;
 
     private FieldSyntax(String text, Schema schema) {
         this.text = text;
@@ -48,7 +56,7 @@ final class FieldSyntax {
         if (at < text.length()) {
             throw expected("a comma or the end");
         }
-        if (head.group(2) == null && (scaled || !rest.isEmpty())) {
+        if (head.group(2) == null && (needsType || !rest.isEmpty())) {
             throw fault("scaled or joined values need a type to hold them, as in " + head.group(1) + ":float32="
                     + text.substring(head.end()));
         }
@@ -62,14 +70,13 @@ final class FieldSyntax {
         }
         int start = at;
         String column = column();
-        int end = at;
         at = start;
         String step = upTo("(,)");
         if (schema.has(column) || step.startsWith("\"") || step.startsWith("'") || !take('(')) {
-            at = end;
-            return Field.stored(column);
+            at = start;
+            return each(columns(), Field::stored);
         }
-        scaled |= step.equals("scale") || step.equals("normalize");
+        needsType |= step.equals("scale") || step.equals("normalize") || step.equals("log1p");
         Field field =
                 switch (step) {
                     case "scale" -> part(depth + 1).scale(number());
@@ -85,7 +92,17 @@ final class FieldSyntax {
                     case "randomresizedcrop" -> randomResizedCrop(part(depth + 1), length());
                     case "flip" -> part(depth + 1).flip();
                     case "normalize" -> normalized(part(depth + 1));
-                    case "onehot" -> oneHot(column());
+                    case "log1p" -> logged(part(depth + 1));
+                    case "padleft" -> part(depth + 1).padLeft();
+                    case "padmultiple" -> part(depth + 1).padToMultiple(length());
+                    case "randomexcerpt" -> part(depth + 1).randomExcerpt(length());
+                    case "centerexcerpt" -> part(depth + 1).centerExcerpt(length());
+                    case "multihot" -> part(depth + 1).multiHot();
+                    case "onehot" -> oneHot(columns());
+                    case "category" -> categories(columns(), Field::category);
+                    case "hash" -> hashed(columns(), length());
+                    case "ismissing" -> each(columns(), Field::isMissing);
+                    case "nexttokens" -> nextTokens(column());
                     case "lengths" -> Field.lengths(column());
                     case "mask" -> Field.mask(column());
                     case "segments" -> Field.segmentIds(column());
@@ -100,16 +117,76 @@ final class FieldSyntax {
         return field;
     }
 
-    private Field oneHot(String column) {
+    private Field oneHot(List<String> columns) {
         int start = at;
         if (!take(',')) {
-            return Field.oneHot(column);
+            return each(columns, Field::oneHot);
         }
-        if (upTo(",)").equals("observed")) {
-            return Field.oneHotObserved(column);
+        String first = upTo(",)");
+        if (first.equals("observed")) {
+            return each(columns, Field::oneHotObserved);
         }
         at = start;
-        return Field.oneHot(column, wholeNumber(), wholeNumber());
+        boolean texts = schema.has(columns.get(0)) && schema.column(columns.get(0)).type() == ElementType.TEXT;
+        if (texts || CategorySyntax.isSetting(first)) {
+            return categories(columns, Field::oneHot);
+        }
+        long min = wholeNumber();
+        long max = wholeNumber();
+        return each(columns, column -> Field.oneHot(column, min, max));
+    }
+
+    private Field categories(List<String> columns, BiFunction<String, Categories, Field> kind) {
+        CategorySyntax arguments = new CategorySyntax(this::fault);
+        while (take(',')) {
+            if (isNext('"') || isNext('\'')) {
+                arguments.addName(column());
+            } else {
+                arguments.add(column());
+            }
+        }
+        Map<String, Categories> categories = arguments.of(columns);
+        return each(columns, column -> kind.apply(column, Objects.requireNonNull(categories.get(column))));
+    }
+
+    private Field hashed(List<String> columns, int buckets) {
+        return each(columns, column -> Field.hashed(column, buckets));
+    }
+
+    private Field nextTokens(String column) {
+        return take(',') ? Field.nextTokens(column, column()) : Field.nextTokens(column);
+    }
+
+    private Field logged(Field field) {
+        return isNext(',') ? field.log1p(number()) : field.log1p();
+    }
+
+    private static Field each(List<String> columns, Function<String, Field> field) {
+        return Field.join(field.apply(columns.get(0)), columns.stream().skip(1).map(field).toArray(Field[]::new));
+    }
+
+    /** Reads a column, or {@code FIRST..LAST}: those two and all between them. */
+    private List<String> columns() {
+        boolean quoted = isNext('"') || isNext('\'');
+        String name = column();
+        if (quoted && text.startsWith(RANGE, at)) {
+            at += RANGE.length();
+            return range(name, column());
+        }
+        int dots = name.indexOf(RANGE);
+        return quoted || dots < 0 || schema.has(name)
+                ? List.of(name)
+                : range(name.substring(0, dots).strip(), name.substring(dots + RANGE.length()).strip());
+    }
+
+    private List<String> range(String first, String last) {
+        int from = schema.indexOf(first, "the data");
+        int to = schema.indexOf(last, "the data");
+        if (from > to) {
+            throw fault("column \"" + first + "\" comes after \"" + last + "\"; write the range the other way round");
+        }
+        needsType = true;
+        return schema.columns().subList(from, to + 1).stream().map(Column::name).toList();
     }
 
     /** Reads a name in quotes, within which a quote is doubled, or a bare one, whose parentheses must pair up. */

@@ -1,5 +1,7 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.order.RecordRandom;
+
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Step;
 import io.millrace.internal.plan.StepResolver;
@@ -22,10 +24,18 @@ public final class Assembler {
     private final Inputs inputs;
     private final Layout[] layouts;
     private final ImageWriter[][] images;
+    private final PartWriter[] firstParts;
     private final StepResolver resolver;
+    private final RecordRandom random = new RecordRandom();
+    private final boolean[] excerpted;
+    private final long seed;
     private boolean located;
 
     public Assembler(Plan plan, List<FieldSpec> fields, @Nullable Separator separator) {
+        Alignment.check(fields);
+        seed = plan.seed();
+        excerpted = new boolean[fields.size()];
+        firstParts = new PartWriter[fields.size()];
         inputs = new Inputs(plan.source(), fields, plan.batching().maxLength() < Integer.MAX_VALUE);
         resolver = new StepResolver(plan);
         LayoutChooser chooser =
@@ -35,6 +45,8 @@ public final class Assembler {
         for (int field = 0; field < layouts.length; field++) {
             List<PartWriter> parts = chooser.writers(fields.get(field));
             layouts[field] = chooser.of(fields.get(field), parts);
+            firstParts[field] = parts.get(0);
+            excerpted[field] = parts.stream().anyMatch(part -> part.context.steps().excerpt != null);
             images[field] = parts.stream().filter(ImageWriter.class::isInstance).toArray(ImageWriter[]::new);
         }
     }
@@ -52,6 +64,9 @@ public final class Assembler {
             inputs.locateSizes(step);
         }
         for (int field = 0; field < layouts.length; field++) {
+            if (excerpted[field]) {
+                draw(step, tensors[field]);
+            }
             layouts[field].measure(step, tensors[field]);
             if (images[field].length > 0) {
                 long[] keys = tensors[field].crops().reserve(step.count());
@@ -86,6 +101,17 @@ public final class Assembler {
     public void write(Step step, TensorData[] tensors, int from, int to) throws IOException {
         inputs.locate(step, from, to);
         writeLocated(step, tensors, from, to);
+    }
+
+    long padBits(int field) {
+        return firstParts[field].padBits();
+    }
+
+    private void draw(Step step, TensorData tensor) {
+        tensor.reserveDraws(step.count());
+        for (int entry = 0; entry < step.count(); entry++) {
+            tensor.draws[entry] = Excerpt.draw(random, seed, step.epoch(), resolver.randomKey(step, entry));
+        }
     }
 
     private void writeLocated(Step step, TensorData[] tensors, int from, int to) throws IOException {

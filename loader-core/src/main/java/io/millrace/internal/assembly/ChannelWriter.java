@@ -24,6 +24,11 @@ final class ChannelWriter extends PartWriter {
     }
 
     @Override
+    boolean holdsTokens() {
+        return true;
+    }
+
+    @Override
     void write(CellRuns runs, int from, int to, Destination out, Step step) throws DataException {
         for (int run = from; run < to; run++) {
             int entry = runs.entry(run);

@@ -1,5 +1,7 @@
 package io.millrace.internal.assembly;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 
 /** What one part of a field holds. */
@@ -18,8 +20,14 @@ public sealed interface Content {
     /** One-hot vectors whose range comes from the data: from 0, or from the least value if {@code observed}. */
     record OneHotOfData(String column, boolean observed) implements OfColumn {}
 
-    /** The numbers of a text column's categories, or their one-hot vectors. */
-    record Categories(String column, Vocabulary vocabulary, boolean oneHot) implements OfColumn {}
+    /** The numbers of a column's categories or hash buckets, or their one-hot vectors. */
+    record Categories(String column, Numbering numbering, boolean oneHot) implements OfColumn {}
+
+    /** Whether each of a column's elements is missing. */
+    record Missing(String column) implements OfColumn {}
+
+    /** For each token of a column, the next one, unless a column of a loss mask has 0 for that. */
+    record NextTokens(String column, @Nullable String lossMask) implements OfColumn {}
 
     /** The size of a column's first axis. */
     record Lengths(String column) implements OfColumn {}

@@ -53,8 +53,11 @@ public final class FieldChecks {
         }
         int index = source.schema().indexOf(content.column(), source.name());
         Column column = source.schema().column(index);
+        if (part.steps().excerpt != null) {
+            checkExcerpt(column, part);
+        }
         if (content instanceof Content.Values) {
-            checkValues(afterImageSteps(index, part.steps()), part.steps());
+            checkValues(afterSteps(index, part.steps()), part.steps());
             checkType(column, part.steps());
             checkMissing(index, part.steps());
             if (column.type().isFloat() || source.marksMissing(index)) {
@@ -65,8 +68,14 @@ public final class FieldChecks {
                                 .with(steps ->
                                         steps.missingIntegers = column.type().isInteger()));
             }
-        } else if (content instanceof Content.Categories) {
-            require(column.type() == ElementType.TEXT, column, "categories are for text");
+        } else if (content instanceof Content.Categories || content instanceof Content.Missing) {
+            require(!column.isSparse() && !column.isEncoded(), column, "it needs text or dense numbers");
+            return new Part(content, part.steps().with(steps -> steps.missingIntegers = source.marksMissing(index)));
+        } else if (content instanceof Content.NextTokens labels) {
+            checkTokens(labels.column(), "next tokens need");
+            if (labels.lossMask() != null) {
+                checkTokens(labels.lossMask(), "a loss mask needs");
+            }
         } else if (content instanceof Content.Lengths || content instanceof Content.Marks) {
             require(Lengths.isSequence(column), column, "its first axis does not vary");
         } else {
@@ -89,9 +98,34 @@ public final class FieldChecks {
         return part;
     }
 
-    /** Checks a part's steps on images, if it has any, and returns its column as they leave it. */
-    private Column afterImageSteps(int index, PartOptions steps) {
+    private void checkTokens(String name, String whatNeeds) throws IOException {
+        int index = source.schema().indexOf(name, source.name());
         Column column = source.schema().column(index);
+        require(
+                column.type().isNumeric() && column.rank() == 1,
+                column,
+                whatNeeds + " numbers along one axis");
+        checkMissing(index, new PartOptions());
+    }
+
+    private void checkExcerpt(Column column, Part part) {
+        boolean bytes = part.content() instanceof Content.Values && !column.type().isNumeric();
+        require(
+                column.rank() > 0 && !bytes && !part.steps().multiHot,
+                column,
+                "it gives no samples for an excerpt; in a join, take it only of the parts that do");
+        require(
+                !column.isEncoded() && part.steps().imageSteps.isEmpty(),
+                column,
+                "images take crops, not excerpts");
+    }
+
+    /** Checks a part's steps on images, if it has any, and returns its column as they or an excerpt leave it. */
+    private Column afterSteps(int index, PartOptions steps) {
+        Column column = source.schema().column(index);
+        if (steps.excerpt != null && !column.isSparse()) {
+            return Column.of(column.name(), column.type(), Excerpt.shape(column.shape()));
+        }
         if (steps.imageSteps.isEmpty()) {
             return column;
         }
@@ -155,7 +189,10 @@ public final class FieldChecks {
                 column,
                 "the join is " + field.type() + ", which cannot hold every " + own + "; choose its type with as()");
         require(
-                steps.type != null || field.type().isFloat() || (steps.scale == 1 && steps.moments == null),
+                !steps.takesLog() || field.type().isFloat(),
+                column,
+                "log1p gives fractions, so choose a float type with as()");
+        require( steps.type != null || field.type().isFloat() || (steps.scale == 1 && steps.moments == null),
                 column,
                 "arithmetic in " + field.type() + " would drop fractions; choose a type with as()");
     }
@@ -179,6 +216,10 @@ public final class FieldChecks {
 
     /** A join passes its length on to all of its parts, so it is enough that one of them can be padded to it. */
     private void checkPadLengths() {
+        if (field.parts().stream().anyMatch(part -> part.steps().padMultiple > 1)
+                && field.parts().stream().noneMatch(this::varies)) {
+            throw field.refusal("cannot be padded to a multiple: its first axis does not vary");
+        }
         Map<Integer, Boolean> used = new TreeMap<>();
         field.parts().forEach(part -> used.merge(part.steps().padLength, varies(part), Boolean::logicalOr));
         used.forEach((length, isUsed) -> {
@@ -190,10 +231,10 @@ public final class FieldChecks {
 
     private boolean varies(Part part) {
         Content content = part.content();
-        if (!(content instanceof Content.OfColumn ofColumn) || content instanceof Content.Lengths) {
+        if (!(content instanceof Content.OfColumn ofColumn) || content instanceof Content.Lengths || part.steps().multiHot) {
             return false;
         }
-        Column column = afterImageSteps(source.schema().indexOf(ofColumn.column()), part.steps());
+        Column column = afterSteps(source.schema().indexOf(ofColumn.column()), part.steps());
         return Lengths.isSequence(column)
                 || (content instanceof Content.Values && !column.type().isNumeric());
     }

@@ -7,6 +7,12 @@ import java.util.List;
 
 /** A field that has been checked against a dataset, with its type and its one-hot ranges settled. */
 public record FieldSpec(String name, ElementType type, List<Part> parts) {
+    /** Tells whether a {@link TrainedCounter} can count it. */
+    public boolean hasCountableTokens() {
+        Part first = parts.get(0);
+        return parts.size() == 1 && first.content() instanceof Content.NextTokens && !first.steps().hasRandomExcerpt();
+    }
+
     IllegalArgumentException refusal(String fault) {
         return new IllegalArgumentException("field \"" + name + "\" " + fault);
     }

@@ -1,5 +1,8 @@
 package io.millrace.internal.assembly;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.Column;
 import io.millrace.source.Composites;
@@ -30,7 +33,8 @@ final class Inputs {
     private final Map<String, Input> imageFiles = new HashMap<>();
     private final List<Group> groups = new ArrayList<>();
 
-    private record Group(int column, Spans spans, boolean composite) {}
+    /** @param touched whether the start of its values is read, as it need not be for excerpts */
+    private record Group(int column, Spans spans, boolean composite, boolean touched) {}
 
     /** A fixed column, and its distance from the first of its family. */
     private record Member(int column, int distance) {}
@@ -39,6 +43,7 @@ final class Inputs {
         this.source = source;
         this.truncates = truncates;
         Map<Integer, Boolean> needsBytes = new LinkedHashMap<>();
+        Set<String> readFromStart = new HashSet<>();
         for (FieldSpec field : fields) {
             for (Part part : field.parts()) {
                 if (part.content() instanceof Content.Values values
@@ -47,20 +52,28 @@ final class Inputs {
                 } else if (part.content() instanceof Content.OfColumn content) {
                     boolean sizesOnly = content instanceof Content.Lengths || content instanceof Content.Marks;
                     needsBytes.merge(source.schema().indexOf(content.column()), !sizesOnly, Boolean::logicalOr);
+                    if (!sizesOnly && part.steps().excerpt == null) {
+                        readFromStart.add(content.column());
+                    }
+                    if (content instanceof Content.NextTokens labels && labels.lossMask() != null) {
+                        needsBytes.put(source.schema().indexOf(labels.lossMask()), true);
+                        readFromStart.add(labels.lossMask());
+                    }
                 }
             }
         }
         List<List<Member>> families = new ArrayList<>();
         needsBytes.forEach((index, bytes) -> {
             Column column = source.schema().column(index);
-            if (column.isFixed()) {
+            boolean touched = readFromStart.contains(column.name());
+            if (column.isFixed() && touched) {
                 join(families, index);
             } else {
                 Spans spans = bytes ? Spans.of(column) : Spans.sizesOf(column);
                 groups.add(new Group(
                         index,
                         spans,
-                        bytes && (column.isSparse() || !column.type().isNumeric())));
+                        bytes && (column.isSparse() || !column.type().isNumeric()), touched));
                 inputs.put(column.name(), new Input(column, spans, 0));
             }
         });
@@ -72,6 +85,10 @@ final class Inputs {
         String column = ((Content.OfColumn) part.content()).column();
         boolean files = part.content() instanceof Content.Values && imageFiles.containsKey(column);
         return Objects.requireNonNull((files ? imageFiles : inputs).get(column));
+    }
+
+    Input of(String column) {
+        return Objects.requireNonNull(inputs.get(column));
     }
 
     /** Locates some of a step's entries. */
@@ -97,7 +114,7 @@ final class Inputs {
         long bytes = 0;
         for (int i = 0; i < groups.size() && from < to; i++) {
             Spans spans = groups.get(i).spans();
-            if (spans.wantsBytes()) {
+            if (spans.wantsBytes() && groups.get(i).touched()) {
                 bytes += Math.min(touchLimit(spans), (spans.byteLength(from) + spans.byteLength(to - 1)) >>> 1);
             }
         }
@@ -115,7 +132,7 @@ final class Inputs {
     void touch(int from, int to) {
         for (int i = 0; i < groups.size(); i++) {
             Spans spans = groups.get(i).spans();
-            if (spans.wantsBytes()) {
+            if (spans.wantsBytes() && groups.get(i).touched()) {
                 spans.touch(from, to, touchLimit(spans));
             }
         }
@@ -142,7 +159,7 @@ final class Inputs {
 
     private Input addFiles(String name) {
         Spans files = Spans.ofFiles(source.schema().column(name));
-        groups.add(new Group(source.schema().indexOf(name), files, false));
+        groups.add(new Group(source.schema().indexOf(name), files, false, true));
         return new Input(files.column(), files, 0);
     }
 
@@ -173,7 +190,7 @@ final class Inputs {
             }
             int leader = family.get(first).column();
             Spans spans = Spans.reaching(source.schema().column(leader), end - start);
-            groups.add(new Group(leader, spans, false));
+            groups.add(new Group(leader, spans, false, true));
             for (Member member : family.subList(first, next)) {
                 Column column = source.schema().column(member.column());
                 inputs.put(column.name(), new Input(column, spans, member.distance() - start));

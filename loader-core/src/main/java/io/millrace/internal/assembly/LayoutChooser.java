@@ -63,10 +63,17 @@ record LayoutChooser(
         Input input = inputs.of(part);
         PartWriter.Context context = new PartWriter.Context(sourceName, field, input, steps);
         if (content instanceof Content.OneHot range) {
-            return new OneHotWriter(context, range);
+            return combined(new OneHotWriter(context, range));
         }
         if (content instanceof Content.Categories categories) {
-            return new CategoryWriter(context, categories);
+            return combined(new KeyWriter(context, categories.numbering(), categories.oneHot() || steps.multiHot));
+        }
+        if (content instanceof Content.Missing) {
+            return new KeyWriter(context, Numbering.MISSING, false);
+        }
+        if (content instanceof Content.NextTokens labels) {
+            LossMask mask = labels.lossMask() == null ? null : new LossMask(inputs.of(labels.lossMask()));
+            return new NextTokenWriter(numbers(List.of(context)), mask, separator, batching.maxLength());
         }
         if (content instanceof Content.Lengths) {
             return new LengthWriter(context, batching);
@@ -84,6 +91,10 @@ record LayoutChooser(
         return steps.channelsFirst
                 ? new ChannelWriter(context, input.column(), arithmetic(List.of(context)))
                 : numbers(List.of(context));
+    }
+
+    private PartWriter combined(IndexWriter labels) {
+        return labels.context.steps().multiHot ? new MultiHotWriter(labels, batching.maxLength()) : labels;
     }
 
     /**
@@ -137,8 +148,7 @@ record LayoutChooser(
                 steps.earlyFill,
                 steps.lateFill,
                 steps.scale,
-                steps.missingIntegers,
-                steps.moments == null);
+                steps.logLeast, steps.missingIntegers, steps.moments == null);
     }
 
     private static boolean continues(PartWriter before, PartWriter after) {
@@ -179,6 +189,7 @@ record LayoutChooser(
                 factors.build().toArray(),
                 steps.scale,
                 hasNaNs ? steps.lateFill : Double.NaN);
+        arithmetic = steps.takesLog() ? arithmetic.afterLog1p(steps.logLeast) : arithmetic;
         return steps.missingIntegers ? arithmetic.withMissingIntegers() : arithmetic;
     }
 }

@@ -27,7 +27,7 @@ final class MarkWriter extends IndexWriter {
 
     @Override
     int index(int entry, int cell, Step step) {
-        return packed ? cell - step.pieceStart(entry) : cell;
+        return cell;
     }
 
     @Override
@@ -49,11 +49,14 @@ final class MarkWriter extends IndexWriter {
 
     /** Every run counts from 0, so it is the start of one row of numbers that is made once. */
     private void writePositions(CellRuns runs, int from, int to, Destination out, Step step) throws DataException {
-        if (out.isArray()) {
-            super.write(runs, from, to, out, step);
-            return;
-        }
+        
         for (int run = from; run < to; run++) {
+            if (out.isArray()) {
+                for (int cell = 0; cell < runs.cells(run); cell++) {
+                    out.putBits(type, runs.target(run) + cell, bitsOf(cell, runs.entry(run), step));
+                }
+                continue;
+            }
             int bytes = runs.cells(run) * type.bytes();
             if (bytes > counting.capacity()) {
                 byte[] longer = Arrays.copyOf(counting.byteArray(), bytes);

@@ -43,6 +43,11 @@ final class NumberWriter extends PartWriter {
     }
 
     @Override
+    boolean holdsTokens() {
+        return true;
+    }
+
+    @Override
     void write(CellRuns runs, int from, int to, Destination out, Step step) throws DataException {
         if (stored == type
                 && stored != ElementType.BOOL

@@ -19,20 +19,33 @@ final class PackedLayout implements Layout {
     private final int cellsPerSample;
     private final CellRuns separators = new CellRuns();
     private final long separatorBits;
+    private final boolean repeatsLast;
 
-    /** A field that the {@code separator} does not belong in gets its padding after each record. */
+    /**
+     * Where the {@code separator} does not belong, a field of a number for each token repeats its last, so that a loss
+     * mask covers the separator too. Any other field, or one with a padding of the user's, gets its padding.
+     */
     PackedLayout(List<PartWriter> writers, Batching batching, @Nullable Separator separator) {
         writer = writers.get(0);
         row = writer.cellShape.clone();
         if (writers.size() > 1 || !writer.variesOnlyInLength()) {
             throw writer.context.field().refusal("cannot be packed: it must be one column that varies only in length");
         }
+        PartOptions steps = writer.context.steps();
+        if (steps.excerpt != null || steps.padsLeft || batching.rowLength() % steps.padMultiple != 0) {
+            throw writer.context
+                    .field()
+                    .refusal("is packed in rows of " + batching.rowLength()
+                            + ", so it cannot take an excerpt, be padded on the left or padded to another length");
+        }
         this.batching = batching;
         part = new PlacedPart(writer, batching.maxLength());
         axisStarts = Layout.axisStarts(writers);
         row[0] = batching.rowLength();
         cellsPerSample = (int) Layout.product(row, 1);
-        separatorBits = separator != null && separator.belongsIn(writer) ? exactBits(separator.token()) : part.padBits;
+        boolean belongs = separator != null && separator.belongsIn(writer);
+        separatorBits = separator != null && belongs ? separator.bitsIn(writer) : part.padBits;
+        repeatsLast = !belongs && writer instanceof NumberWriter && writer.isSequence() && row.length == 1 && steps.padValue == null;
     }
 
     @Override
@@ -71,13 +84,7 @@ final class PackedLayout implements Layout {
         part.fill(separators, from, to, separatorBits, out);
     }
 
-    private long exactBits(long token) {
-        UnsafeBuffer bits = new UnsafeBuffer(new byte[Long.BYTES]);
-        if (!Elements.putLong(writer.type, bits, 0, token)) {
-            throw writer.context.field().refusal("is " + writer.type + ", so it cannot hold the separator " + token);
-        }
-        return bits.getLong(0);
-    }
+    
 
     private void place(int entry, int target, Step step) throws DataException {
         int whole = part.length(entry);
@@ -93,7 +100,12 @@ final class PackedLayout implements Layout {
         int sample = cellsPerSample * writer.cellWidth;
         int plane = batching.rowLength() * sample;
         part.values.add(entry, step.pieceStart(entry) * cellsPerSample, own * cellsPerSample, target, plane);
-        separators.add(entry, 0, (length - own) * cellsPerSample, target + own * sample, plane);
+        // A record that was truncated does not end here, so its separator is not to be trained.
+        if (repeatsLast && own < length && whole > 0 && whole == writer.axis(entry, 0)) {
+            part.values.add(entry, whole - 1, 1, target + own, plane);
+        } else {
+            separators.add(entry, 0, (length - own) * cellsPerSample, target + own * sample, plane);
+        }
         if (entry == step.count() - 1 || step.pieceRow(entry + 1) != step.pieceRow(entry)) {
             int unused = batching.rowLength() - step.piecePlace(entry) - length;
             part.padding.add(entry, 0, unused * cellsPerSample, target + length * sample, plane);

@@ -13,6 +13,11 @@ public final class PartOptions {
     /** These come before all others. */
     public List<ImageStep> imageSteps = List.of();
 
+    public @Nullable Excerpt excerpt;
+
+    /** What values are raised to before log1p, which precedes all other arithmetic; NaN for no log1p. */
+    public double logLeast = Double.NaN;
+
     /** Replaces NaN before standardizing; NaN for no fill. */
     public double earlyFill = Double.NaN;
 
@@ -31,11 +36,18 @@ public final class PartOptions {
 
     public boolean channelsFirst;
     public boolean dense;
+    public boolean multiHot;
     public boolean padded;
     /** Null for the part's own padding. */
     public @Nullable Double padValue;
     /** The size that the first axis is padded to, or 0 for the batch's longest. */
     public int padLength;
+
+    /** What the padded size of the first axis is rounded up to a multiple of. */
+    public int padMultiple = 1;
+
+    /** Whether the padding of the first axis comes before the values. */
+    public boolean padsLeft;
 
     /** Returns a changed copy. */
     public PartOptions with(Consumer<PartOptions> change) {
@@ -54,9 +66,29 @@ public final class PartOptions {
         copy.padded = padded;
         copy.padValue = padValue;
         copy.padLength = padLength;
+        copy.padMultiple = padMultiple;
+        copy.padsLeft = padsLeft;
+        copy.excerpt = excerpt;
+        copy.logLeast = logLeast;
+        copy.multiHot = multiHot;
         change.accept(copy);
         return copy;
     }
+
+    public boolean takesLog() {
+        return !Double.isNaN(logLeast);
+    }
+
+    /** Returns the least padded size of the first axis that holds so many samples. */
+    int roundedUp(int length) {
+        return (int) Math.min((long) length + Math.floorMod(-length, padMultiple), Integer.MAX_VALUE);
+    }
+
+    boolean hasRandomExcerpt() {
+        return excerpt != null && excerpt.random();
+    }
+
+    
 
     boolean handlesMissing() {
         return allowsMissing || !Double.isNaN(earlyFill) || !Double.isNaN(lateFill);

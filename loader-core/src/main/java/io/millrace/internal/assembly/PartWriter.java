@@ -1,5 +1,8 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.kernel.Elements;
+import java.util.Objects;
+
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.Column;
@@ -31,7 +34,7 @@ abstract class PartWriter {
     PartWriter(Context context, int[] planeAxis, int[] cellShape, int... cellAxis) {
         this.context = context;
         this.planeAxis = planeAxis;
-        this.cellShape = cellShape;
+        this.cellShape = context.steps().excerpt == null || cellShape.length == 0 ? cellShape : Excerpt.shape(cellShape);
         this.cellAxis = cellAxis;
         input = context.input();
         type = context.field().type();
@@ -60,6 +63,20 @@ abstract class PartWriter {
     /** Returns what pads the part, unless its field says otherwise. */
     double padding() {
         return 0;
+    }
+
+    /** Tells whether it gives a token for each of its column's, so that a separator can be one of them. */
+    boolean holdsTokens() {
+        return false;
+    }
+
+    /** Returns the element that pads the part. */
+    final long padBits() {
+        double value = Objects.requireNonNullElse(context.steps().padValue, padding());
+        return Elements.bitsOf(type, value)
+                .orElseThrow(() -> context.field()
+                        .refusal("is " + type + ", so it cannot be padded with " + value
+                                + "; choose a value with pad(value)"));
     }
 
     final boolean isFixed() {
@@ -94,7 +111,7 @@ abstract class PartWriter {
     final int[] shape(int length) {
         int[] box = cellShape.clone();
         if (length > 0 && box.length > 0 && box[0] == Column.VARIABLE) {
-            box[0] = length;
+            box[0] = context.steps().roundedUp(length);
         }
         int[] shape = new int[rank()];
         describe(box, shape, 0);
@@ -127,6 +144,13 @@ abstract class PartWriter {
     }
 
     final DataException misfit(Step step, int entry, Column column, Number value) {
+        if (context.steps().takesLog() && value.doubleValue() <= -1) {
+            return fault(
+                    step,
+                    entry,
+                    column,
+                    "holds " + value + ", but log1p needs more than -1; give log1p a least value, such as 0");
+        }
         boolean computed = context.steps().scale != 1 || context.steps().moments != null;
         return fault(
                 step,

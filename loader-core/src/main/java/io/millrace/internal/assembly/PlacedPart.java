@@ -1,5 +1,8 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.scan.Lengths;
+import org.jspecify.annotations.Nullable;
+
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.plan.Step;
@@ -17,19 +20,32 @@ final class PlacedPart {
 
     final long padBits;
 
+    private final @Nullable Excerpt excerpt;
+    private final int truncation;
     private final int maxLength;
 
     PlacedPart(PartWriter writer, int maxLength) {
         this.writer = writer;
-        this.maxLength = writer.isSequence() ? maxLength : Integer.MAX_VALUE;
+        excerpt = writer.context.steps().excerpt;
+        boolean truncated = writer.isSequence() && (excerpt == null || Lengths.isSequence(writer.input.column()));
+        truncation = truncated ? maxLength : Integer.MAX_VALUE;
+        this.maxLength = excerpt == null ? truncation : Math.min(truncation, excerpt.length());
         box = writer.cellShape.clone();
-        Double given = writer.context.steps().padValue;
-        double padValue = given == null ? writer.padding() : given;
-        padBits = Elements.bitsOf(writer.type, padValue)
-                .orElseThrow(() -> writer.context
-                        .field()
-                        .refusal("is " + writer.type + ", so it cannot be padded with " + padValue
-                                + "; choose a value with pad(value)"));
+        padBits = writer.padBits();
+    }
+
+    boolean hasExcerpt() {
+        return excerpt != null;
+    }
+
+    /** Returns the first sample that is kept of an entry. */
+    int start(int entry, TensorData tensor) {
+        return excerpt == null ? 0 : excerpt.start(Math.min(writer.axis(entry, 0), truncation), tensor.draws[entry]);
+    }
+
+    /** Returns how many samples of padding come before a value of some length. */
+    int leftPadding(int length, int paddedLength) {
+        return writer.context.steps().padsLeft ? paddedLength - length : 0;
     }
 
     /** Sets {@link #box} to an entry's, truncated. */
@@ -41,7 +57,7 @@ final class PlacedPart {
         }
     }
 
-    /** Returns the size of an entry's first axis, truncated. */
+    /** Returns the size of an entry's first axis, within any truncation and excerpt. */
     int length(int entry) {
         return Math.min(writer.axis(entry, 0), maxLength);
     }
@@ -58,7 +74,7 @@ final class PlacedPart {
                         : writer.fault(step, entry, fault + "pad further, since text and bytes are never cut");
             }
         }
-        return Math.max(wanted, longest);
+        return writer.context.steps().roundedUp(Math.max(wanted, longest));
     }
 
     void clear(int from, int to) {

@@ -1,5 +1,8 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.kernel.Elements;
+import org.agrona.concurrent.UnsafeBuffer;
+
 import io.millrace.internal.scan.Lengths;
 import io.millrace.schema.Schema;
 import java.util.List;
@@ -15,6 +18,7 @@ public record Separator(String column, long token) {
         }
         List<String> sequences = fields.stream()
                 .flatMap(field -> field.parts().stream())
+                .filter(part -> !part.steps().multiHot)
                 .map(Part::content)
                 .filter(Content.OfColumn.class::isInstance)
                 .map(content -> ((Content.OfColumn) content).column())
@@ -29,9 +33,15 @@ public record Separator(String column, long token) {
     }
 
     boolean belongsIn(PartWriter writer) {
-        boolean ownValues = writer instanceof NumberWriter
-                || writer instanceof ChannelWriter
-                || (writer instanceof CategoryWriter && writer.cellAxis.length == 0);
-        return ownValues && writer.input.column().name().equals(column);
+        return writer.holdsTokens() && writer.input.column().name().equals(column);
+    }
+
+    /** Returns the token as an element of a writer's type. */
+    long bitsIn(PartWriter writer) {
+        UnsafeBuffer bits = new UnsafeBuffer(new byte[Long.BYTES]);
+        if (!Elements.putLong(writer.type, bits, 0, token)) {
+            throw writer.context.field().refusal("is " + writer.type + ", so it cannot hold the separator " + token);
+        }
+        return bits.getLong(0);
     }
 }

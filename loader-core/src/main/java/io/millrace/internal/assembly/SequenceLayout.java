@@ -50,6 +50,12 @@ final class SequenceLayout implements Layout {
         frame[0] = padded ? part.paddedLength(longest, step) : longest;
         int total = tensor.checked(elementsPerSample * (padded ? (double) frame[0] * entries : (double) samples));
         describe(entries, tensor);
+        if (writer.context.steps().padsLeft) {
+            for (int entry = 0; entry < entries; entry++) {
+                tensor.starts[entry] += (frame[0] - lengths[entry]) * cellsPerSample * writer.cellWidth;
+            }
+        }
+        tensor.noteExcerpts(part);
         tensor.shape[0] = padded ? entries : total;
         tensor.rank = padded ? writer.describe(frame, tensor.shape, 1) : 1;
         tensor.elements = total;
@@ -66,12 +72,12 @@ final class SequenceLayout implements Layout {
         for (int entry = from; entry < to; entry++) {
             unequal |= tensor.counts[entry] ^ room;
         }
-        if (unequal == 0) {
+        if (width == 0 || (unequal == 0 && !part.hasExcerpt())) {
             part.values.makeEven(
                     width == 0 ? 0 : room / width * cellsPerSample, tensor.starts[from] - from * room, room);
             part.padding.makeEven(0, 0, 0);
         } else {
-            addRuns(from, to, room / width * cellsPerSample, tensor.starts);
+            addRuns(from, to, room / width * cellsPerSample, tensor);
         }
     }
 
@@ -99,14 +105,17 @@ final class SequenceLayout implements Layout {
         }
     }
 
-    private void addRuns(int from, int to, int paddedCells, int[] starts) {
+    private void addRuns(int from, int to, int paddedCells, TensorData tensor) {
+        int[] starts = tensor.starts;
+        boolean left = writer.context.steps().padsLeft;
         part.clear(from, to);
         for (int entry = from; entry < to; entry++) {
             int cells = part.length(entry) * cellsPerSample;
             int room = padded ? paddedCells : cells;
             int plane = room * writer.cellWidth;
-            part.values.add(entry, 0, cells, starts[entry], plane);
-            part.padding.add(entry, 0, room - cells, starts[entry] + cells * writer.cellWidth, plane);
+            int padding = starts[entry] + (left ? cells - room : cells) * writer.cellWidth;
+            part.values.add(entry, part.start(entry, tensor) * cellsPerSample, cells, starts[entry], plane);
+            part.padding.add(entry, 0, room - cells, padding, plane);
             part.endEntry(entry);
         }
     }

@@ -35,6 +35,9 @@ public final class TensorData {
     // For the threads that write slices: the box that each part is padded to, or each entry's first sparse sample.
     int[][] frames = {};
     int[] firstSamples = {};
+    // For a field with an excerpt: each entry's random number, and the sample at which its first part starts.
+    long[] draws = {};
+    private int[] excerptStarts = {};
 
     public TensorData(FieldSpec field) {
         this.field = field;
@@ -116,6 +119,26 @@ public final class TensorData {
         int first = row(entry) * firstAxisOfPart[parts];
         return Arrays.copyOfRange(
                 axes, first + firstAxisOfPart[Objects.checkIndex(part, parts)], first + firstAxisOfPart[part + 1]);
+    }
+
+    public int excerptStart(int entry) {
+        Objects.checkIndex(entry, entries);
+        return excerptStarts.length == 0 ? 0 : excerptStarts[entry];
+    }
+
+    /** Makes room for the {@link #draws} of some entries. */
+    void reserveDraws(int count) {
+        if (draws.length < count) {
+            draws = new long[count + count / 4];
+            excerptStarts = new int[draws.length];
+        }
+    }
+
+    /** Notes where the excerpts of the first part start, once the entries are described. */
+    void noteExcerpts(PlacedPart first) {
+        for (int entry = 0; first.hasExcerpt() && entry < entries; entry++) {
+            excerptStarts[entry] = first.start(entry, this);
+        }
     }
 
     /** Makes room to describe each of some entries. */

@@ -62,6 +62,7 @@ final class VariableLayout implements Layout {
                 total = describe(i, entry, total, tensor);
             }
         }
+        tensor.noteExcerpts(parts[0]);
         tensor.shape[0] = rectangular ? entries : total;
         tensor.shape[1] = (int) paddedRow;
         if (rectangular && parts.length == 1) {
@@ -87,7 +88,8 @@ final class VariableLayout implements Layout {
                         lastShortAxis--;
                     }
                     int start = tensor.starts[entry * parts.length + i];
-                    addRuns(part, entry, frame, 0, lastShortAxis, 0, start, elements / part.writer.planes);
+                    int source = part.start(entry, tensor) * (int) Layout.product(part.box, 1);
+                    addRuns(part, entry, frame, 0, lastShortAxis, source, start, elements / part.writer.planes);
                 }
                 part.endEntry(entry);
             }
@@ -124,7 +126,9 @@ final class VariableLayout implements Layout {
         part.measure(entry);
         int[] frame = padded[index] ? tensor.frames[index] : part.box;
         int end = tensor.checked(start + elements(writer, frame));
-        tensor.starts[entry * parts.length + index] = start;
+        int left = frame.length == 0 ? 0 : part.leftPadding(part.box[0], frame[0]);
+        tensor.starts[entry * parts.length + index] =
+                left == 0 ? start : start + left * (int) Layout.product(frame, 1) * writer.cellWidth;
         tensor.counts[entry * parts.length + index] = (int) elements(writer, part.box);
         writer.describe(part.box, tensor.axes, entry * axisStarts[parts.length] + axisStarts[index]);
         return end;
@@ -148,7 +152,8 @@ final class VariableLayout implements Layout {
                 addRuns(part, entry, frame, axis + 1, lastShortAxis, source + i * innerCells, target + i * step, plane);
             }
         }
-        part.padding.add(entry, 0, (frame[axis] - size) * innerFrame, target + size * step, plane);
+        int left = axis == 0 ? part.leftPadding(size, frame[0]) : 0;
+        part.padding.add(entry, 0, (frame[axis] - size) * innerFrame, target + (left > 0 ? -left : size) * step, plane);
     }
 
     private static double elements(PartWriter writer, int[] box) {

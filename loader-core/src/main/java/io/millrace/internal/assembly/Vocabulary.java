@@ -1,20 +1,24 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.scan.Keys;
+import java.util.OptionalLong;
+
 import io.millrace.internal.io.Platform;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import org.agrona.DirectBuffer;
+import org.agrona.collections.Long2LongHashMap;
 import org.agrona.concurrent.UnsafeBuffer;
 
-/** Numbers texts, and finds a text's number from its stored bytes without allocating. Immutable. */
-public final class Vocabulary {
-    static final int UNSEEN = -1;
+/** Numbers texts, and the whole numbers that some of them spell. It finds either without allocating. Immutable. */
+public final class Vocabulary implements Numbering {
 
     private final byte[][] texts;
     private final boolean unknownSlot;
     // Open addressing; each cell holds a text's number.
     private final int[] table;
+    private final Long2LongHashMap byKey = new Long2LongHashMap(UNSEEN);
 
     /** With an {@code unknownSlot}, every other text gets the number after the last. */
     public Vocabulary(List<String> names, boolean unknownSlot) {
@@ -31,16 +35,29 @@ public final class Vocabulary {
                 throw new IllegalArgumentException("the category \"" + names.get(number) + "\" is listed twice");
             }
             table[cell] = number;
+            OptionalLong key = Keys.ofName(names.get(number));
+            if (key.isPresent()) {
+                byKey.put(key.getAsLong(), number);
+            }
         }
     }
 
+    @Override
     public int size() {
         return texts.length + (unknownSlot ? 1 : 0);
     }
 
-    /** Returns the number of some UTF-8 bytes, or {@link #UNSEEN}. */
-    int find(DirectBuffer buffer, int offset, int length) {
-        int number = table[cell(buffer, offset, length)];
+    @Override
+    public int ofText(DirectBuffer buffer, int offset, int length) {
+        return orUnknown(table[cell(buffer, offset, length)]);
+    }
+
+    @Override
+    public int ofKey(long key) {
+        return orUnknown((int) byKey.get(key));
+    }
+
+    private int orUnknown(int number) {
         return number == UNSEEN && unknownSlot ? texts.length : number;
     }
 

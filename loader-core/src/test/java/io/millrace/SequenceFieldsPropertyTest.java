@@ -1,0 +1,180 @@
+package io.millrace;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import io.millrace.schema.Column;
+import java.util.function.Consumer;
+import io.millrace.schema.ElementType;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static io.millrace.schema.Column.VARIABLE;
+import static io.millrace.schema.ElementType.BOOL;
+import static io.millrace.schema.ElementType.FLOAT32;
+import static io.millrace.schema.ElementType.INT16;
+import static io.millrace.schema.ElementType.INT32;
+import static io.millrace.schema.ElementType.INT64;
+import static io.millrace.schema.ElementType.UINT8;
+import static io.millrace.schema.ElementType.UINT16;
+
+/** Labels, their global count and random excerpts, over ranks and resumes, against a model that goes token by token. */
+class SequenceFieldsPropertyTest {
+    private static final int SEPARATOR = 7;
+    private static final long IGNORED = -100;
+
+    @TempDir
+    Path folder;
+
+    private int[][] tokens = {};
+    private int[][] masks = {};
+
+    @Test
+    void labelsAndTheirCountAreTheSameOnAnyRanksAndAfterResuming() throws IOException {
+        for (int seed = 0; seed < 60; seed++) {
+            Random random = new Random(seed);
+            Dataset data = draw(random);
+            int kind = random.nextInt(4);
+            int truncation = random.nextBoolean() ? Integer.MAX_VALUE : 1 + random.nextInt(100);
+            boolean masked = random.nextInt(4) > 0;
+            boolean left = kind < 2 && random.nextBoolean();
+            Field labels = masked ? Field.nextTokens("tokens", "trained") : Field.nextTokens("tokens");
+            int rowLength = 8 + random.nextInt(200);
+            LoaderBuilder builder = Loader.builder(data).seed(seed).batchSize(1 + random.nextInt(9)).lengthOf("tokens")
+                    .truncate(truncation).threads(1 + random.nextInt(3))
+                    .field("y", left ? labels.padLeft().padToMultiple(8) : labels);
+            switch (kind) {
+                case 1 -> builder.maxSamples(400).poolSize(16);
+                case 2 -> builder.pack(rowLength).poolSize(16);
+                case 3 -> builder.pack(rowLength, SEPARATOR).poolSize(16);
+                default -> {}
+            }
+            String name = "seed " + seed;
+            run(builder, random, parts -> {
+                long trained = 0;
+                for (Batch batch : parts) {
+                    Tensor y = batch.tensor("y");
+                    long[] expected = new long[y.count()];
+                    Arrays.fill(expected, IGNORED);
+                    for (int entry = 0; entry < batch.size(); entry++) {
+                        int id = (int) batch.id(entry);
+                        int kept = Math.min(tokens[id].length, truncation);
+                        int start = batch.pieceStart(entry);
+                        int length = kind < 2 ? kept : Math.min(rowLength, kept + kind - 2 - start);
+                        int offset = kind >= 2 ? y.offset(entry) : entry * y.size(1) + (left ? y.size(1) - length : 0);
+                        for (int i = 0; i + 1 < length; i++) {
+                            expected[offset + i] = label(id, start + i + 1, kept, masked);
+                        }
+                    }
+                    assertThat(y.toLongArray()).as(name).isEqualTo(expected);
+                    trained += Arrays.stream(expected).filter(label -> label != IGNORED).count();
+                }
+                for (Batch batch : parts) {
+                    assertThat(batch.globalTrained("y")).as(name).isEqualTo(trained);
+                }
+            });
+        }
+    }
+
+    @Test
+    void excerptsAreTheSameOnAnyRanksAndAfterResuming() throws IOException {
+        for (int seed = 0; seed < 30; seed++) {
+            Random random = new Random(seed);
+            Dataset data = draw(random);
+            int length = 1 + random.nextInt(90);
+            LoaderBuilder builder = Loader.builder(data).seed(seed).batchSize(1 + random.nextInt(9))
+                    .field("x", Field.int32("tokens").randomExcerpt(length))
+                    .field("joined", Field.int32("tokens", "trained").randomExcerpt(length))
+                    .field("middle", Field.int32("tokens").centerExcerpt(length));
+            if (random.nextBoolean()) {
+                builder.maxSamples(400).poolSize(16);
+            }
+            Map<Long, Integer> starts = new HashMap<>();
+            try (Loader alone = builder.build()) {
+                for (Batch batch : alone.epoch(0)) {
+                    IntStream.range(0, batch.size()).forEach(i -> starts.put(batch.id(i), batch.tensor("x").excerptStart(i)));
+                }
+            }
+            String name = "seed " + seed;
+            run(builder, random, parts -> {
+                for (Batch batch : parts) {
+                    for (int entry = 0; entry < batch.size(); entry++) {
+                        int id = (int) batch.id(entry);
+                        int start = Objects.requireNonNull(starts.remove(batch.id(entry)));
+                        int spare = Math.max(0, tokens[id].length - length);
+                        assertThat(start).as(name).isBetween(0, spare);
+                        int[] expected = Arrays.copyOfRange(tokens[id], start, start + length);
+                        assertThat(row(batch, "x", entry)).as(name).isEqualTo(expected);
+                        assertThat(row(batch, "joined", entry)).as(name).startsWith(expected)
+                                .endsWith(Arrays.copyOfRange(masks[id], start, start + length));
+                        assertThat(row(batch, "middle", entry)).as(name)
+                                .isEqualTo(Arrays.copyOfRange(tokens[id], spare / 2, spare / 2 + length));
+                    }
+                }
+            });
+            assertThat(starts).as(name).isEmpty();
+        }
+    }
+
+    private long label(int id, int sample, int kept, boolean masked) {
+        if (sample == kept) {
+            return kept == tokens[id].length && (!masked || masks[id][kept - 1] != 0) ? SEPARATOR : IGNORED;
+        }
+        return !masked || masks[id][sample] != 0 ? tokens[id][sample] : IGNORED;
+    }
+
+    private static int[] row(Batch batch, String field, int entry) {
+        int width = batch.tensor(field).size(1);
+        return Arrays.copyOfRange(batch.tensor(field).toIntArray(), entry * width, (entry + 1) * width);
+    }
+
+    /** Shows each step of an epoch as its ranks' parts. Every few steps, the run resumes on another number of ranks. */
+    private static void run(LoaderBuilder builder, Random random, Consumer<List<Batch>> check) throws IOException {
+        for (boolean more = true; more; ) {
+            List<Loader> ranks = new ArrayList<>();
+            for (int rank = 0, world = 1 + random.nextInt(4); rank < world; rank++) {
+                ranks.add(builder.rank(rank, world).build());
+            }
+            List<Iterator<Batch>> loops = ranks.stream().map(loader -> loader.epoch(0).iterator()).toList();
+            for (int steps = 1 + random.nextInt(12); steps > 0 && loops.get(0).hasNext(); steps--) {
+                check.accept(loops.stream().map(Iterator::next).toList());
+            }
+            more = loops.get(0).hasNext();
+            builder.resume(ranks.get(0).checkpoint());
+            ranks.forEach(Loader::close);
+        }
+    }
+
+    private Dataset draw(Random random) throws IOException {
+        tokens = new int[20 + random.nextInt(40)][];
+        masks = new int[tokens.length][];
+        for (int id = 0; id < tokens.length; id++) {
+            tokens[id] = random.ints(random.nextInt(random.nextBoolean() ? 4 : 260), 10, 60_000).toArray();
+            masks[id] = new int[tokens[id].length];
+            int stretch = 1 + random.nextInt(100);
+            for (int i = 0, value = random.nextInt(2); i < masks[id].length; i++) {
+                value = random.nextInt(stretch) == 0 ? 1 - value : value;
+                masks[id][i] = value;
+            }
+        }
+        ElementType maskType = List.of(BOOL, UINT8, INT16, FLOAT32, INT64).get(random.nextInt(5));
+        return Dataset.open(Tables.write(
+                folder,
+                tokens.length,
+                (writer, id) -> {
+                    writer.column("tokens").put(tokens[id]);
+                    writer.column("trained").put(masks[id]);
+                },
+                Column.of("tokens", random.nextBoolean() ? UINT16 : INT64, VARIABLE),
+                Column.of("trained", maskType, VARIABLE)));
+    }
+}
