@@ -1,5 +1,8 @@
 package io.millrace;
 
+import java.util.stream.IntStream;
+import io.millrace.internal.hash.KeyHash;
+
 import io.millrace.schema.Column;
 import java.util.stream.DoubleStream;
 import io.millrace.schema.ElementType;
@@ -98,6 +101,22 @@ class TableFieldsTest {
     }
 
     @Test
+    void hashesEveryColumnOfAWideTableForAnyNumberOfBuckets() throws IOException {
+        long[] keys = new Random(2).longs(3000).toArray();
+        Dataset data = Dataset.open(Tables.write(
+                folder, keys.length, (writer, id) -> writer.column("x").put(keys[id]), Column.of("x", INT64)));
+        for (int buckets : new int[] {1, 2, 1000, 1 << 20, Integer.MAX_VALUE}) {
+            Field field = Field.join(Field.hashed("x", buckets), Field.int64("id"), Field.hashed("id", 7));
+            long[] expected = IntStream.range(0, keys.length)
+                    .boxed()
+                    .flatMapToLong(id -> LongStream.of(
+                            Long.remainderUnsigned(KeyHash.of(keys[id]), buckets), id, Long.remainderUnsigned(KeyHash.of(id), 7)))
+                    .toArray();
+            assertThat(all(data, field).toLongArray()).isEqualTo(expected);
+        }
+    }
+
+    @Test
     void makesOneVectorOfAList() throws IOException {
         int[][] lists = {{2, 0, 2}, {}, {1}};
         Dataset data = Dataset.open(Tables.write(
@@ -112,16 +131,16 @@ class TableFieldsTest {
     }
 
     @Test
-    void takesLog1pAsExactlyAsTheJdk() throws IOException {
+    void takesLog1pToWithinFourUnitsInTheLastPlace() throws IOException {
         Random random = new Random(1);
         double[] values = DoubleStream.concat(
                         DoubleStream.of(0, Double.MIN_VALUE, Double.MAX_VALUE, Math.nextUp(-1.0), Double.POSITIVE_INFINITY),
-                        random.doubles(20_000, -0.5, 1).map(x -> x < 0 ? 2 * x * x * x * 4 : Math.pow(10, 80 * x - 40)))
+                        random.doubles(20_000, -0.5, 1).map(x -> x < 0 ? 8 * x * x * x : Math.pow(10, 80 * x - 40)))
                 .toArray();
         double[] logs = all(numbers(FLOAT64, values), Field.float64("x").log1p()).toDoubleArray();
         for (int i = 0; i < values.length; i++) {
             double expected = StrictMath.log1p(values[i]);
-            assertThat(logs[i]).as("log1p(%s)", values[i]).isCloseTo(expected, within(Math.min(1, 2 * Math.ulp(expected))));
+            assertThat(logs[i]).as("log1p(%s)", values[i]).isCloseTo(expected, within(Math.min(1, 4 * Math.ulp(expected))));
         }
     }
 

@@ -1,5 +1,11 @@
 package io.millrace.cli;
 
+import io.millrace.Categories;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 class FieldStepsTest extends CommandTest {

@@ -11,9 +11,9 @@ import io.millrace.internal.plan.Step;
 final class KeyWriter extends IndexWriter {
     private static final int SHOWN_BYTES = 200;
 
-    private final Numbering numbering;
+    final Numbering numbering;
+    final boolean hasMissing;
     private final ElementType stored;
-    private final boolean hasMissing;
 
     KeyWriter(Context context, Numbering numbering, boolean oneHot) {
         super(context, labelShape(context.input(), oneHot), oneHot ? new int[] {numbering.size()} : new int[0]);

@@ -109,7 +109,8 @@ record LayoutChooser(
                 end++;
             }
             List<PartWriter> run = parts.subList(first, end);
-            if (run.size() < Math.min(LEAST_RUN, parts.size()) && run.stream().allMatch(LayoutChooser::isScalar)) {
+            boolean scalars = run.size() < Math.min(LEAST_RUN, parts.size()) && run.stream().allMatch(LayoutChooser::isScalar);
+            if (scalars || ScalarKeysWriter.serves(run.get(0))) {
                 for (int index = first; index < end; index++) {
                     apart.computeIfAbsent(kind(parts.get(index)), key -> new ArrayList<>())
                             .add(index);
@@ -122,13 +123,18 @@ record LayoutChooser(
         for (List<Integer> alike : apart.values()) {
             for (int first = 0; first < alike.size(); first += MAX_SCALARS) {
                 List<Integer> some = alike.subList(first, Math.min(alike.size(), first + MAX_SCALARS));
-                List<PartWriter.Context> contexts =
-                        contexts(some.stream().map(parts::get).toList());
+                
                 int[] targets = some.stream().mapToInt(index -> starts[index]).toArray();
-                writers.add(new FixedLayout.Placed(new ScalarsWriter(contexts, targets, arithmetic(contexts)), 0));
+                writers.add(new FixedLayout.Placed(scalars(some.stream().map(parts::get).toList(), targets), 0));
             }
         }
         return writers;
+    }
+
+    private static PartWriter scalars(List<PartWriter> alike, int[] targets) {
+        return alike.get(0) instanceof KeyWriter
+                ? new ScalarKeysWriter(alike.stream().map(KeyWriter.class::cast).toList(), targets)
+                : new ScalarsWriter(contexts(alike), targets, arithmetic(contexts(alike)));
     }
 
     private static List<PartWriter.Context> contexts(List<PartWriter> parts) {
@@ -142,8 +148,7 @@ record LayoutChooser(
     /** Returns what parts must share to be converted together. */
     private static List<Object> kind(PartWriter part) {
         PartOptions steps = part.context.steps();
-        return List.of(
-                part.input.spans(),
+        return List.of(part.getClass(), part.input.spans(),
                 part.input.column().type(),
                 steps.earlyFill,
                 steps.lateFill,

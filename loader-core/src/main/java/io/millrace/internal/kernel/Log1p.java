@@ -2,7 +2,9 @@ package io.millrace.internal.kernel;
 
 /**
  * Computes log(1 + x) to within a few units in the last place. {@link Math#log1p} is several times slower, and this
- * gives the same bits on every JDK and processor.
+ * gives the same bits on every JDK and processor. For one thread.
+ *
+ * <p>With 1 + x = 2^k (1 + f), and 1 + f within a factor of the root of 2 of 1, it is k log 2 + 2 atanh(f / (2 + f)).
  */
 final class Log1p {
     private static final double LN_2 = 0.6931471805599453;
@@ -10,26 +12,44 @@ final class Log1p {
     private static final int FRACTION_BITS = 52;
     private static final double LARGEST = 0x1p1000;
 
-    private Log1p() {}
+    private final double least;
+    private final double[] logsOfPowers = new double[Converter.TILE];
 
-    /** Replaces some values, after raising them to {@code least}. One of -1 or less becomes minus infinity. */
-    static void apply(double[] values, int count, double least) {
+    /** Takes what smaller values are first raised to. */
+    Log1p(double least) {
+        this.least = least;
+    }
+
+    /** Replaces up to a tile of values. One of -1 or less becomes minus infinity. */
+    void apply(double[] values, int count) {
+        reduce(values, logsOfPowers, count, least);
+        addSeries(values, logsOfPowers, count);
+    }
+
+    /** Leaves f in the values. A NaN takes the usual way, so that missing values cost no mispredicted branch. */
+    private static void reduce(double[] values, double[] logsOfPowers, int count, double least) {
         for (int i = 0; i < count; i++) {
-            double x = Math.max(values[i], least);
-            values[i] = x > -1 && x < LARGEST ? of(x) : x <= -1 ? Double.NEGATIVE_INFINITY : StrictMath.log1p(x);
+            double x = values[i] < least ? least : values[i];
+            int k = (int) ((Double.doubleToRawLongBits(1 + x) - HALF_ROOT_2_BITS) >> FRACTION_BITS);
+            double inverse = Double.longBitsToDouble((long) (Double.MAX_EXPONENT - k) << FRACTION_BITS);
+            values[i] = x * inverse + (inverse - 1);
+            logsOfPowers[i] = k * LN_2;
+            if (x <= -1 || x >= LARGEST) {
+                values[i] = 0;
+                logsOfPowers[i] = StrictMath.log1p(Math.max(x, -1));
+            }
         }
     }
 
-    /** With 1 + x = 2^k (1 + f) and 1 + f within a factor of √2 of 1, it is k log 2 + 2 atanh(f / (2 + f)). */
-    private static double of(double x) {
-        int k = (int) ((Double.doubleToRawLongBits(1 + x) - HALF_ROOT_2_BITS) >> FRACTION_BITS);
-        double inverse = Double.longBitsToDouble((long) (Double.MAX_EXPONENT - k) << FRACTION_BITS);
-        double f = x * inverse + (inverse - 1);
-        double s = f / (2 + f);
-        double z = s * s;
-        double w = z * z;
-        double odd = 2.0 / 3 + w * (2.0 / 7 + w * (2.0 / 11 + w * (2.0 / 15 + w * (2.0 / 19))));
-        double even = 2.0 / 5 + w * (2.0 / 9 + w * (2.0 / 13 + w * (2.0 / 17)));
-        return k * LN_2 + (f - s * (f - z * (odd + z * even)));
+    /** A loop of its own, which the compiler can vectorize. */
+    private static void addSeries(double[] values, double[] logsOfPowers, int count) {
+        for (int i = 0; i < count; i++) {
+            double f = values[i];
+            double s = f / (2 + f);
+            double z = s * s;
+            double tail = 2.0 / 11 + z * (2.0 / 13 + z * (2.0 / 15 + z * (2.0 / 17 + z * (2.0 / 19))));
+            double series = z * (2.0 / 3 + z * (2.0 / 5 + z * (2.0 / 7 + z * (2.0 / 9 + z * tail))));
+            values[i] = logsOfPowers[i] + (f - s * (f - series));
+        }
     }
 }

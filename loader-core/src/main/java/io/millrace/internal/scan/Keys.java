@@ -22,11 +22,14 @@ public final class Keys {
     /** Returns a stored number's key. That of a uint64, or of a float that is not whole, is its bits. */
     public static long read(ElementType type, boolean hasMissing, DirectBuffer buffer, int offset) {
         if (type.isFloat()) {
-            double value = Elements.getDouble(type, buffer, offset);
-            return isWhole(value) ? (long) value : Double.doubleToLongBits(value);
+            return of(Elements.getDouble(type, buffer, offset));
         }
         long key = Elements.getLong(type, buffer, offset);
         return hasMissing && key == type.reserved() ? MISSING : key;
+    }
+
+    public static long of(double value) {
+        return isWhole(value) ? (long) value : Double.doubleToLongBits(value);
     }
 
     static boolean isWhole(double value) {
