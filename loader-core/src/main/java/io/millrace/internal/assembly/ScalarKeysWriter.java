@@ -25,6 +25,7 @@ final class ScalarKeysWriter extends PartWriter {
     private final int[] shifts;
     private final int[] targets;
     private final boolean adjacent;
+    private final boolean flagsNaNs;
 
     /** Takes the element of a record's row in the tensor that each part goes to. There are at most a tile's worth. */
     ScalarKeysWriter(List<KeyWriter> parts, int[] targets) {
@@ -37,6 +38,7 @@ final class ScalarKeysWriter extends PartWriter {
         numbers = new Converter(ElementType.INT32, type, none);
         shifts = parts.stream().mapToInt(part -> part.input.shift()).toArray();
         adjacent = IntStream.range(0, shifts.length).allMatch(i -> shifts[i] == shifts[0] + i * stored.bytes());
+        flagsNaNs = stored.isFloat() && parts.stream().allMatch(part -> part.numbering.equals(Numbering.MISSING));
     }
 
     /** Tells whether it can do a part's work. The tensor's type must hold every number that the part may give. */
@@ -63,11 +65,10 @@ final class ScalarKeysWriter extends PartWriter {
                 input.spans().pick(first, first + rows, shifts, stored.bytes(), reader.input());
             }
             reader.convert(rows * width, none, 0);
-            for (int column = 0; column < width; column++) {
-                boolean allSeen = number(column, rows * width);
-                for (int entry = first; !allSeen && entry < first + rows; entry++) {
-                    parts[column].index(entry, 0, step); // It throws for the record at fault.
-                }
+            if (flagsNaNs) {
+                flagNaNs(rows * width);
+            } else {
+                number(first, rows, step);
             }
             numbers.convert(rows * width, none, 0);
             if (runs.stride() == width) {
@@ -78,20 +79,31 @@ final class ScalarKeysWriter extends PartWriter {
         }
     }
 
+    /** It has no branch, since missing values come at random: only a NaN's bits lie past infinity's. */
+    private void flagNaNs(int count) {
+        double[] floats = reader.doubles();
+        UnsafeBuffer target = numbers.input();
+        for (int at = 0; at < count; at++) {
+            long magnitude = Double.doubleToRawLongBits(floats[at]) & Long.MAX_VALUE;
+            target.putInt(at * Integer.BYTES, (int) ((INFINITY_BITS - magnitude) >>> 63));
+        }
+    }
+
+    private void number(int first, int rows, Step step) throws DataException {
+        for (int column = 0; column < parts.length; column++) {
+            boolean allSeen = numberColumn(column, rows * parts.length);
+            for (int entry = first; !allSeen && entry < first + rows; entry++) {
+                parts[column].index(entry, 0, step); // It throws for the record at fault.
+            }
+        }
+    }
+
     /** Numbers one column of the tile, and tells whether each of its values has a number. */
-    private boolean number(int column, int count) {
+    private boolean numberColumn(int column, int count) {
         Numbering numbering = parts[column].numbering;
         UnsafeBuffer target = numbers.input();
         int width = shifts.length;
         double[] floats = reader.doubles();
-        if (stored.isFloat() && numbering.equals(Numbering.MISSING)) {
-            for (int at = column; at < count; at += width) {
-                // Without a branch, since missing values come at random: only a NaN's bits lie past infinity's.
-                long magnitude = Double.doubleToRawLongBits(floats[at]) & Long.MAX_VALUE;
-                target.putInt(at * Integer.BYTES, (int) ((INFINITY_BITS - magnitude) >>> 63));
-            }
-            return true;
-        }
         long[] integers = reader.longs();
         boolean ofFloats = stored.isFloat();
         long reserved = !ofFloats && parts[column].hasMissing ? stored.reserved() : Keys.MISSING;

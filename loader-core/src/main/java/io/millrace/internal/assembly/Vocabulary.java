@@ -18,7 +18,8 @@ public final class Vocabulary implements Numbering {
     private final boolean unknownSlot;
     // Open addressing; each cell holds a text's number.
     private final int[] table;
-    private final Long2LongHashMap byKey = new Long2LongHashMap(UNSEEN);
+    // Sparse, since each further probe is a mispredicted branch.
+    private final Long2LongHashMap byKey = new Long2LongHashMap(0, 0.25f, UNSEEN);
 
     /** With an {@code unknownSlot}, every other text gets the number after the last. */
     public Vocabulary(List<String> names, boolean unknownSlot) {
