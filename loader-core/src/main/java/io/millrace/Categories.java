@@ -1,16 +1,14 @@
 package io.millrace;
 
-import java.util.Comparator;
-import io.millrace.internal.scan.Frequency;
-import java.util.stream.Stream;
-
 import io.millrace.internal.assembly.Vocabulary;
 import io.millrace.internal.saved.SavedText;
-import io.millrace.schema.ElementType;
+import io.millrace.internal.scan.Frequency;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The numbering of a column's texts or whole numbers. Fit it on the training data and use it for every other file, so

@@ -1,10 +1,8 @@
 package io.millrace;
 
-import io.millrace.internal.assembly.Excerpt;
-
 import io.millrace.internal.assembly.Buckets;
-
 import io.millrace.internal.assembly.Content;
+import io.millrace.internal.assembly.Excerpt;
 import io.millrace.internal.assembly.FieldChecks;
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.assembly.ImageStep;
@@ -158,7 +156,8 @@ public final class Field {
      * trained if its record's last token is.
      */
     public static Field nextTokens(String column, String lossMask) {
-        return single(ElementType.INT64, new Content.NextTokens(column, lossMask)).pad();
+        return single(ElementType.INT64, new Content.NextTokens(column, lossMask))
+                .pad();
     }
 
     /** Returns the int64 length of each record's sequence, after truncation. */
@@ -344,8 +343,9 @@ public final class Field {
                         + column + "\" once, before scaling it");
             }
             if (steps.takesLog()) {
-                throw new IllegalArgumentException("a standardizer is fitted on stored values, so after log1p give column \""
-                        + column + "\" its mean and deviation with normalize");
+                throw new IllegalArgumentException(
+                        "a standardizer is fitted on stored values, so after log1p give column \"" + column
+                                + "\" its mean and deviation with normalize");
             }
             steps.moments = standardizer.moments(column);
             steps.earlyFill = steps.lateFill;

@@ -1,33 +1,26 @@
 package io.millrace;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.millrace.schema.Column;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 import static io.millrace.schema.Column.VARIABLE;
 import static io.millrace.schema.ElementType.BOOL;
-import static io.millrace.schema.ElementType.FLOAT32;
-import static io.millrace.schema.ElementType.FLOAT64;
 import static io.millrace.schema.ElementType.INT16;
 import static io.millrace.schema.ElementType.INT32;
 import static io.millrace.schema.ElementType.INT64;
-import static io.millrace.schema.ElementType.UINT8;
-import static io.millrace.schema.ElementType.UINT16;
-import static io.millrace.schema.ElementType.UINT64;
 import static io.millrace.schema.ElementType.TEXT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.schema.Column;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Three whole training jobs, none of which needs a transform or a second file. */
 class EverydayJobsTest {
@@ -44,7 +37,8 @@ class EverydayJobsTest {
 
         List<Loader> before = new ArrayList<>();
         for (int rank = 0; rank < 2; rank++) {
-            before.add(fineTuning(Mix.of(chats, 1).and(documents, 1)).rank(rank, 2).build());
+            before.add(
+                    fineTuning(Mix.of(chats, 1).and(documents, 1)).rank(rank, 2).build());
         }
         train(before, 20, trained);
         Checkpoint saved = before.get(0).checkpoint();
@@ -52,7 +46,10 @@ class EverydayJobsTest {
 
         List<Loader> after = new ArrayList<>();
         for (int rank = 0; rank < 3; rank++) {
-            after.add(fineTuning(Mix.of(chats, 1).and(documents, 1)).rank(rank, 3).resume(saved).build());
+            after.add(fineTuning(Mix.of(chats, 1).and(documents, 1))
+                    .rank(rank, 3)
+                    .resume(saved)
+                    .build());
         }
         train(after, 20, trained);
 
@@ -87,7 +84,8 @@ class EverydayJobsTest {
                         int row = batch.tensor("row").ints().get(i);
                         float views = row % 7 == 0 ? 0 : (float) Math.log1p(Math.max(0, row % 50 - 2));
                         assertThat(batch.tensor("numbers").floats().get(2 * i)).isEqualTo(views);
-                        assertThat(batch.tensor("numbers").floats().get(2 * i + 1)).isEqualTo(row % 7 == 0 ? 1 : 0);
+                        assertThat(batch.tensor("numbers").floats().get(2 * i + 1))
+                                .isEqualTo(row % 7 == 0 ? 1 : 0);
                         assertThat(batch.tensor("ids").longs().get(2 * i + 1)).isEqualTo(row % 11 == 0 ? 3 : row % 3);
                         seen.add(batch.tensor("ids").longs().get(2 * i));
                     }
@@ -96,7 +94,9 @@ class EverydayJobsTest {
             users.add(seen);
         }
         assertThat(records).isEqualTo(clicks.size());
-        assertThat(users.get(0)).doesNotContainAnyElementsOf(users.get(1)).hasSize(200 - users.get(1).size());
+        assertThat(users.get(0))
+                .doesNotContainAnyElementsOf(users.get(1))
+                .hasSize(200 - users.get(1).size());
     }
 
     @Test
@@ -142,7 +142,8 @@ class EverydayJobsTest {
 
     /** Takes some steps on all ranks, and notes every label that is trained. */
     private static void train(List<Loader> ranks, int steps, List<Long> trained) {
-        List<Iterator<Batch>> loops = ranks.stream().map(loader -> loader.epoch(0).iterator()).toList();
+        List<Iterator<Batch>> loops =
+                ranks.stream().map(loader -> loader.epoch(0).iterator()).toList();
         for (int step = 0; step < steps; step++) {
             List<Batch> parts = loops.stream().map(Iterator::next).toList();
             List<Long> labels = parts.stream()
@@ -159,10 +160,15 @@ class EverydayJobsTest {
     private Dataset conversations(int records, int firstToken, int longest) throws IOException {
         Tables.Row row = (writer, id) -> {
             int length = 6 + id % longest;
-            writer.column("tokens").put(IntStream.range(0, length).map(i -> firstToken + 100 * id + i).toArray());
-            writer.column("answer").put(IntStream.range(0, length).map(i -> i < 5 ? 0 : 1).toArray());
+            writer.column("tokens")
+                    .put(IntStream.range(0, length)
+                            .map(i -> firstToken + 100 * id + i)
+                            .toArray());
+            writer.column("answer")
+                    .put(IntStream.range(0, length).map(i -> i < 5 ? 0 : 1).toArray());
         };
-        return Dataset.open(Tables.write(folder, records, row, Column.of("tokens", INT32, VARIABLE), Column.of("answer", BOOL, VARIABLE)));
+        return Dataset.open(Tables.write(
+                folder, records, row, Column.of("tokens", INT32, VARIABLE), Column.of("answer", BOOL, VARIABLE)));
     }
 
     private Dataset clicks() throws IOException {
@@ -175,7 +181,8 @@ class EverydayJobsTest {
                 writer.column("views").put(id % 50 - 2);
             }
         };
-        return Dataset.open(Tables.write(folder, 3000, row, Column.of("user", INT64), Column.of("site", TEXT), Column.of("views", INT32)));
+        return Dataset.open(Tables.write(
+                folder, 3000, row, Column.of("user", INT64), Column.of("site", TEXT), Column.of("views", INT32)));
     }
 
     private Dataset clips() throws IOException {
@@ -183,7 +190,8 @@ class EverydayJobsTest {
             writer.column("audio").put(IntStream.range(0, clipLength(id)).toArray());
             writer.column("word").put(id % 2 == 0 ? "yes" : "no");
         };
-        return Dataset.open(Tables.write(folder, 64, row, Column.of("audio", INT16, VARIABLE), Column.of("word", TEXT)));
+        return Dataset.open(
+                Tables.write(folder, 64, row, Column.of("audio", INT16, VARIABLE), Column.of("word", TEXT)));
     }
 
     /** Most clips last a second at 16 kHz. */

@@ -1,27 +1,16 @@
 package io.millrace;
 
-import java.util.Arrays;
-import io.millrace.schema.Column;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
+import static io.millrace.schema.ElementType.INT16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
-import static io.millrace.schema.Column.VARIABLE;
-import static io.millrace.schema.ElementType.BOOL;
-import static io.millrace.schema.ElementType.FLOAT32;
-import static io.millrace.schema.ElementType.FLOAT64;
-import static io.millrace.schema.ElementType.INT16;
-import static io.millrace.schema.ElementType.INT32;
-import static io.millrace.schema.ElementType.INT64;
-import static io.millrace.schema.ElementType.UINT8;
-import static io.millrace.schema.ElementType.UINT16;
-import static io.millrace.schema.ElementType.UINT64;
-import static io.millrace.schema.ElementType.TEXT;
+
+import io.millrace.schema.Column;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExcerptTest {
     @TempDir
@@ -37,9 +26,11 @@ class ExcerptTest {
         int[] first = starts(loader, 0);
         int[] second = starts(loader, 1);
         for (int start : new int[] {0, 1, 2, 3}) {
-            assertThat(Arrays.stream(first).filter(drawn -> drawn == start).count()).isBetween(900L, 1100L);
+            assertThat(Arrays.stream(first).filter(drawn -> drawn == start).count())
+                    .isBetween(900L, 1100L);
         }
-        assertThat(IntStream.range(0, 4000).filter(i -> first[i] == second[i]).count()).isBetween(900L, 1100L);
+        assertThat(IntStream.range(0, 4000).filter(i -> first[i] == second[i]).count())
+                .isBetween(900L, 1100L);
     }
 
     @Test
@@ -59,21 +50,30 @@ class ExcerptTest {
     @Test
     void refusesWhatHasNoSamplesAndAStandardizerOfWholeValues() throws IOException {
         Dataset data = series(2, 6, 2);
-        assertThatThrownBy(() -> Loader.builder(data).field("x", Field.int64("id").randomExcerpt(2)).build())
+        assertThatThrownBy(() -> Loader.builder(data)
+                        .field("x", Field.int64("id").randomExcerpt(2))
+                        .build())
                 .hasMessageContaining("no samples for an excerpt");
-        Field standardized = Field.float32("x").standardize(Standardizer.perFeature(data, "x")).randomExcerpt(2);
+        Field standardized = Field.float32("x")
+                .standardize(Standardizer.perFeature(data, "x"))
+                .randomExcerpt(2);
         assertThatThrownBy(() -> Loader.builder(data).field("x", standardized).build())
                 .hasMessageContaining("fitted on 12");
     }
 
     private static int[] starts(Loader loader, long epoch) {
         Batch batch = loader.epoch(epoch).iterator().next();
-        return IntStream.range(0, batch.size()).map(batch.tensor("x")::excerptStart).toArray();
+        return IntStream.range(0, batch.size())
+                .map(batch.tensor("x")::excerptStart)
+                .toArray();
     }
 
     private Dataset series(int records, int length, int channels) throws IOException {
         int[] values = IntStream.range(0, length * channels).toArray();
         return Dataset.open(Tables.write(
-                folder, records, (writer, id) -> writer.column("x").put(values), Column.of("x", INT16, length, channels)));
+                folder,
+                records,
+                (writer, id) -> writer.column("x").put(values),
+                Column.of("x", INT16, length, channels)));
     }
 }

@@ -1,23 +1,20 @@
 package io.millrace;
 
-import io.millrace.schema.Column;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.millrace.schema.Column.VARIABLE;
 import static io.millrace.schema.ElementType.BOOL;
-import static io.millrace.schema.ElementType.FLOAT32;
-import static io.millrace.schema.ElementType.INT16;
 import static io.millrace.schema.ElementType.INT32;
-import static io.millrace.schema.ElementType.INT64;
-import static io.millrace.schema.ElementType.UINT8;
 import static io.millrace.schema.ElementType.UINT16;
+import static io.millrace.schema.ElementType.UINT8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.schema.Column;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class NextTokensTest {
     private static final long X = -100;
@@ -50,7 +47,8 @@ class NextTokensTest {
 
     @Test
     void doesNotTeachStoppingWhereARecordWasTruncated() throws IOException {
-        Batch batch = packed(chats("1111"), 4).truncate(2).build().epoch(0).iterator().next();
+        Batch batch =
+                packed(chats("1111"), 4).truncate(2).build().epoch(0).iterator().next();
         assertThat(batch.tensor("x").toLongArray()).containsExactly(1, 2, 99, 0);
         assertThat(batch.tensor("y").toLongArray()).containsExactly(2, X, X, X);
         assertThat(batch.tensor("mask").toLongArray()).containsExactly(1, 1, 0, 0);
@@ -79,7 +77,11 @@ class NextTokensTest {
     @Test
     void labelsRowsOfAFixedLength() throws IOException {
         Dataset windows = chats("111111").select("tokens").windows(Windows.of("tokens", 3));
-        Batch batch = Loader.builder(windows).truncate(2).field("y", Field.nextTokens("tokens")).build().batch(1, 0);
+        Batch batch = Loader.builder(windows)
+                .truncate(2)
+                .field("y", Field.nextTokens("tokens"))
+                .build()
+                .batch(1, 0);
         assertThat(batch.tensor("y").toLongArray()).containsExactly(5, 6, X, 2, 3, X);
     }
 
@@ -91,11 +93,16 @@ class NextTokensTest {
                         .field("mask", Field.mask("tokens"))
                         .build())
                 .hasMessageContaining("field \"mask\" would not line up");
-        assertThatThrownBy(() -> packed(data, 8).field("z", Field.int64("trained").padLeft()).build())
+        assertThatThrownBy(() -> packed(data, 8)
+                        .field("z", Field.int64("trained").padLeft())
+                        .build())
                 .hasMessageContaining("packed in rows of 8");
-        assertThatThrownBy(() -> Loader.builder(data).field("y", Field.nextTokens("tokens").as(UINT16)).build())
+        assertThatThrownBy(() -> Loader.builder(data)
+                        .field("y", Field.nextTokens("tokens").as(UINT16))
+                        .build())
                 .hasMessageContaining("cannot be padded with -100");
-        assertThatThrownBy(() -> packed(data, 8).build().epoch(0).iterator().next().globalTrained("x"))
+        assertThatThrownBy(
+                        () -> packed(data, 8).build().epoch(0).iterator().next().globalTrained("x"))
                 .hasMessageContaining("name a field of nextTokens");
         Dataset uneven = Dataset.open(Tables.write(
                 folder,
@@ -106,7 +113,10 @@ class NextTokensTest {
                 },
                 Column.of("tokens", INT32, VARIABLE),
                 Column.of("trained", UINT8, VARIABLE)));
-        assertThatThrownBy(() -> Loader.builder(uneven).field("y", Field.nextTokens("tokens", "trained")).build().batch(0))
+        assertThatThrownBy(() -> Loader.builder(uneven)
+                        .field("y", Field.nextTokens("tokens", "trained"))
+                        .build()
+                        .batch(0))
                 .hasMessageContaining("\"trained\" of record 0 has length 2 but is the loss mask of 3 tokens");
     }
 
@@ -127,8 +137,12 @@ class NextTokensTest {
                 folder,
                 masks.length,
                 (writer, id) -> {
-                    writer.column("tokens").put(IntStream.rangeClosed(1, masks[id].length()).map(i -> 10 * id + i).toArray());
-                    writer.column("trained").put(masks[id].chars().map(digit -> digit - '0').toArray());
+                    writer.column("tokens")
+                            .put(IntStream.rangeClosed(1, masks[id].length())
+                                    .map(i -> 10 * id + i)
+                                    .toArray());
+                    writer.column("trained")
+                            .put(masks[id].chars().map(digit -> digit - '0').toArray());
                 },
                 Column.of("tokens", UINT16, VARIABLE),
                 Column.of("trained", BOOL, VARIABLE)));

@@ -1,31 +1,30 @@
 package io.millrace;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.millrace.schema.Column;
-import java.util.function.Consumer;
-import io.millrace.schema.ElementType;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.millrace.schema.Column.VARIABLE;
 import static io.millrace.schema.ElementType.BOOL;
 import static io.millrace.schema.ElementType.FLOAT32;
 import static io.millrace.schema.ElementType.INT16;
-import static io.millrace.schema.ElementType.INT32;
 import static io.millrace.schema.ElementType.INT64;
-import static io.millrace.schema.ElementType.UINT8;
 import static io.millrace.schema.ElementType.UINT16;
+import static io.millrace.schema.ElementType.UINT8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Labels, their global count and random excerpts, over ranks and resumes, against a model that goes token by token. */
 class SequenceFieldsPropertyTest {
@@ -49,8 +48,12 @@ class SequenceFieldsPropertyTest {
             boolean left = kind < 2 && random.nextBoolean();
             Field labels = masked ? Field.nextTokens("tokens", "trained") : Field.nextTokens("tokens");
             int rowLength = 8 + random.nextInt(200);
-            LoaderBuilder builder = Loader.builder(data).seed(seed).batchSize(1 + random.nextInt(9)).lengthOf("tokens")
-                    .truncate(truncation).threads(1 + random.nextInt(3))
+            LoaderBuilder builder = Loader.builder(data)
+                    .seed(seed)
+                    .batchSize(1 + random.nextInt(9))
+                    .lengthOf("tokens")
+                    .truncate(truncation)
+                    .threads(1 + random.nextInt(3))
                     .field("y", left ? labels.padLeft().padToMultiple(8) : labels);
             switch (kind) {
                 case 1 -> builder.maxSamples(400).poolSize(16);
@@ -76,7 +79,9 @@ class SequenceFieldsPropertyTest {
                         }
                     }
                     assertThat(y.toLongArray()).as(name).isEqualTo(expected);
-                    trained += Arrays.stream(expected).filter(label -> label != IGNORED).count();
+                    trained += Arrays.stream(expected)
+                            .filter(label -> label != IGNORED)
+                            .count();
                 }
                 for (Batch batch : parts) {
                     assertThat(batch.globalTrained("y")).as(name).isEqualTo(trained);
@@ -91,7 +96,9 @@ class SequenceFieldsPropertyTest {
             Random random = new Random(seed);
             Dataset data = draw(random);
             int length = 1 + random.nextInt(90);
-            LoaderBuilder builder = Loader.builder(data).seed(seed).batchSize(1 + random.nextInt(9))
+            LoaderBuilder builder = Loader.builder(data)
+                    .seed(seed)
+                    .batchSize(1 + random.nextInt(9))
                     .field("x", Field.int32("tokens").randomExcerpt(length))
                     .field("joined", Field.int32("tokens", "trained").randomExcerpt(length))
                     .field("middle", Field.int32("tokens").centerExcerpt(length));
@@ -101,7 +108,9 @@ class SequenceFieldsPropertyTest {
             Map<Long, Integer> starts = new HashMap<>();
             try (Loader alone = builder.build()) {
                 for (Batch batch : alone.epoch(0)) {
-                    IntStream.range(0, batch.size()).forEach(i -> starts.put(batch.id(i), batch.tensor("x").excerptStart(i)));
+                    IntStream.range(0, batch.size())
+                            .forEach(i ->
+                                    starts.put(batch.id(i), batch.tensor("x").excerptStart(i)));
                 }
             }
             String name = "seed " + seed;
@@ -114,9 +123,12 @@ class SequenceFieldsPropertyTest {
                         assertThat(start).as(name).isBetween(0, spare);
                         int[] expected = Arrays.copyOfRange(tokens[id], start, start + length);
                         assertThat(row(batch, "x", entry)).as(name).isEqualTo(expected);
-                        assertThat(row(batch, "joined", entry)).as(name).startsWith(expected)
+                        assertThat(row(batch, "joined", entry))
+                                .as(name)
+                                .startsWith(expected)
                                 .endsWith(Arrays.copyOfRange(masks[id], start, start + length));
-                        assertThat(row(batch, "middle", entry)).as(name)
+                        assertThat(row(batch, "middle", entry))
+                                .as(name)
                                 .isEqualTo(Arrays.copyOfRange(tokens[id], spare / 2, spare / 2 + length));
                     }
                 }
@@ -144,7 +156,8 @@ class SequenceFieldsPropertyTest {
             for (int rank = 0, world = 1 + random.nextInt(4); rank < world; rank++) {
                 ranks.add(builder.rank(rank, world).build());
             }
-            List<Iterator<Batch>> loops = ranks.stream().map(loader -> loader.epoch(0).iterator()).toList();
+            List<Iterator<Batch>> loops =
+                    ranks.stream().map(loader -> loader.epoch(0).iterator()).toList();
             for (int steps = 1 + random.nextInt(12); steps > 0 && loops.get(0).hasNext(); steps--) {
                 check.accept(loops.stream().map(Iterator::next).toList());
             }
@@ -158,7 +171,8 @@ class SequenceFieldsPropertyTest {
         tokens = new int[20 + random.nextInt(40)][];
         masks = new int[tokens.length][];
         for (int id = 0; id < tokens.length; id++) {
-            tokens[id] = random.ints(random.nextInt(random.nextBoolean() ? 4 : 260), 10, 60_000).toArray();
+            tokens[id] = random.ints(random.nextInt(random.nextBoolean() ? 4 : 260), 10, 60_000)
+                    .toArray();
             masks[id] = new int[tokens[id].length];
             int stretch = 1 + random.nextInt(100);
             for (int i = 0, value = random.nextInt(2); i < masks[id].length; i++) {

@@ -1,34 +1,30 @@
 package io.millrace;
 
-import java.util.stream.IntStream;
-import io.millrace.internal.hash.KeyHash;
-
-import io.millrace.schema.Column;
-import java.util.stream.DoubleStream;
-import io.millrace.schema.ElementType;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 import static io.millrace.schema.Column.VARIABLE;
-import static io.millrace.schema.ElementType.BOOL;
 import static io.millrace.schema.ElementType.FLOAT32;
 import static io.millrace.schema.ElementType.FLOAT64;
 import static io.millrace.schema.ElementType.INT16;
 import static io.millrace.schema.ElementType.INT32;
 import static io.millrace.schema.ElementType.INT64;
-import static io.millrace.schema.ElementType.UINT8;
-import static io.millrace.schema.ElementType.UINT16;
-import static io.millrace.schema.ElementType.UINT64;
 import static io.millrace.schema.ElementType.TEXT;
+import static io.millrace.schema.ElementType.UINT64;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import io.millrace.internal.hash.KeyHash;
+import io.millrace.schema.Column;
+import io.millrace.schema.ElementType;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TableFieldsTest {
     private static final long[] IDS = {30, -4, 30, 7, 0, 30, 7, 100};
@@ -45,9 +41,11 @@ class TableFieldsTest {
         assertThat(Categories.fit(data, "float").names()).isEqualTo(fitted.names());
         fitted.save(folder.resolve("ids.txt"));
         for (String column : List.of("int", "float", "text")) {
-            assertThat(all(data, Field.category(column, Categories.load(folder.resolve("ids.txt")))).toLongArray())
+            assertThat(all(data, Field.category(column, Categories.load(folder.resolve("ids.txt"))))
+                            .toLongArray())
                     .containsExactly(3, 1, 3, 2, 0, 3, 2, 4);
-            assertThat(all(data, Field.isMissing(column).as(INT32)).toIntArray()).containsExactly(0, 0, 0, 0, 1, 0, 0, 0);
+            assertThat(all(data, Field.isMissing(column).as(INT32)).toIntArray())
+                    .containsExactly(0, 0, 0, 0, 1, 0, 0, 0);
         }
     }
 
@@ -55,7 +53,8 @@ class TableFieldsTest {
     void keepsFrequentCategoriesAndGivesTheRestTheUnknownSlot() throws IOException {
         Dataset data = ids();
         assertThat(Categories.fitAtLeast(data, "text", 2).names()).containsExactly("30", "7");
-        assertThat(all(data, Field.category("int", Categories.fitAtLeast(data, "int", 2))).toLongArray())
+        assertThat(all(data, Field.category("int", Categories.fitAtLeast(data, "int", 2)))
+                        .toLongArray())
                 .containsExactly(1, 2, 1, 0, 2, 1, 0, 2);
         assertThat(Categories.fitMostFrequent(data, "int", 4).names()).containsExactly("30", "7", "", "-4");
         assertThat(Categories.fitMostFrequent(data, "text", 1).size()).isEqualTo(2);
@@ -77,7 +76,8 @@ class TableFieldsTest {
         Dataset large = Dataset.open(Tables.write(
                 folder, 2, (writer, id) -> writer.column("n").put(id == 0 ? 0x1p63 : 5), Column.of("n", UINT64)));
         assertThat(Categories.fit(large, "n").names()).containsExactly("5", "9223372036854775808");
-        assertThat(all(large, Field.category("n", Categories.fit(large, "n"))).toLongArray()).containsExactly(1, 0);
+        assertThat(all(large, Field.category("n", Categories.fit(large, "n"))).toLongArray())
+                .containsExactly(1, 0);
     }
 
     @Test
@@ -90,12 +90,14 @@ class TableFieldsTest {
     @Test
     void hashesAsTheFormatsPageSays() throws IOException {
         long seven = Long.remainderUnsigned(0x915F11BBBFB2963DL, 1_000_003);
-        assertThat(all(numbers(INT16, 7), Field.hashed("x", 1_000_003)).toLongArray()).containsExactly(seven);
+        assertThat(all(numbers(INT16, 7), Field.hashed("x", 1_000_003)).toLongArray())
+                .containsExactly(seven);
         Dataset data = ids();
         long[] buckets = all(data, Field.hashed("int", 1_000_003)).toLongArray();
         assertThat(all(data, Field.hashed("float", 1_000_003)).toLongArray()).isEqualTo(buckets);
         assertThat(buckets[3]).isEqualTo(seven);
-        Dataset word = Dataset.open(Tables.write(folder, 1, (writer, id) -> writer.column("x").put("mill"), Column.of("x", TEXT)));
+        Dataset word = Dataset.open(
+                Tables.write(folder, 1, (writer, id) -> writer.column("x").put("mill"), Column.of("x", TEXT)));
         assertThat(all(word, Field.hashed("x", 1000)).toLongArray())
                 .containsExactly(Long.remainderUnsigned(0xC40DF09A97C8CA29L, 1000));
     }
@@ -110,7 +112,9 @@ class TableFieldsTest {
             long[] expected = IntStream.range(0, keys.length)
                     .boxed()
                     .flatMapToLong(id -> LongStream.of(
-                            Long.remainderUnsigned(KeyHash.of(keys[id]), buckets), id, Long.remainderUnsigned(KeyHash.of(id), 7)))
+                            Long.remainderUnsigned(KeyHash.of(keys[id]), buckets),
+                            id,
+                            Long.remainderUnsigned(KeyHash.of(id), 7)))
                     .toArray();
             assertThat(all(data, field).toLongArray()).isEqualTo(expected);
         }
@@ -124,8 +128,10 @@ class TableFieldsTest {
         Tensor plain = all(data, Field.oneHot("x").multiHot());
         assertThat(plain.shape()).containsExactly(3, 3);
         assertThat(plain.toFloatArray()).containsExactly(1, 0, 1, 0, 0, 0, 0, 1, 0);
-        Field known = Field.category("x", Categories.of(List.of("2")).withUnknownSlot()).multiHot();
-        assertThat(all(data, Field.join(known, Field.float32("id"))).toFloatArray()).containsExactly(1, 1, 0, 0, 0, 1, 0, 1, 2);
+        Field known = Field.category("x", Categories.of(List.of("2")).withUnknownSlot())
+                .multiHot();
+        assertThat(all(data, Field.join(known, Field.float32("id"))).toFloatArray())
+                .containsExactly(1, 1, 0, 0, 0, 1, 0, 1, 2);
         assertThat(all(data, Field.hashed("x", 1).multiHot()).toFloatArray()).containsExactly(1, 0, 1);
         assertThatThrownBy(() -> Field.float32("x").multiHot()).hasMessageContaining("multi-hot");
     }
@@ -134,13 +140,17 @@ class TableFieldsTest {
     void takesLog1pToWithinFourUnitsInTheLastPlace() throws IOException {
         Random random = new Random(1);
         double[] values = DoubleStream.concat(
-                        DoubleStream.of(0, Double.MIN_VALUE, Double.MAX_VALUE, Math.nextUp(-1.0), Double.POSITIVE_INFINITY),
+                        DoubleStream.of(
+                                0, Double.MIN_VALUE, Double.MAX_VALUE, Math.nextUp(-1.0), Double.POSITIVE_INFINITY),
                         random.doubles(20_000, -0.5, 1).map(x -> x < 0 ? 8 * x * x * x : Math.pow(10, 80 * x - 40)))
                 .toArray();
-        double[] logs = all(numbers(FLOAT64, values), Field.float64("x").log1p()).toDoubleArray();
+        double[] logs =
+                all(numbers(FLOAT64, values), Field.float64("x").log1p()).toDoubleArray();
         for (int i = 0; i < values.length; i++) {
             double expected = StrictMath.log1p(values[i]);
-            assertThat(logs[i]).as("log1p(%s)", values[i]).isCloseTo(expected, within(Math.min(1, 4 * Math.ulp(expected))));
+            assertThat(logs[i])
+                    .as("log1p(%s)", values[i])
+                    .isCloseTo(expected, within(Math.min(1, 4 * Math.ulp(expected))));
         }
     }
 
@@ -149,15 +159,22 @@ class TableFieldsTest {
         float two = (float) Math.log(2);
         for (ElementType type : List.of(INT16, INT64, FLOAT32)) {
             Dataset data = numbers(type, 1, Double.NaN, -2);
-            assertThat(all(data, Field.float32("x").fill(1).log1p(0).scale(2)).toFloatArray()).containsExactly(2 * two, 2 * two, 0);
-            assertThat(all(data, Field.join(Field.float32("x").log1p(0).fill(5), Field.float32("x").fill(5))).toFloatArray())
+            assertThat(all(data, Field.float32("x").fill(1).log1p(0).scale(2)).toFloatArray())
+                    .containsExactly(2 * two, 2 * two, 0);
+            assertThat(all(
+                                    data,
+                                    Field.join(
+                                            Field.float32("x").log1p(0).fill(5),
+                                            Field.float32("x").fill(5)))
+                            .toFloatArray())
                     .containsExactly(two, 1, 5, 5, 0, -2);
             assertThatThrownBy(() -> all(data, Field.float32("x").log1p().fill(0)))
                     .hasMessageContaining("of record 2 holds -2")
                     .hasMessageContaining("log1p needs more than -1");
         }
         assertThatThrownBy(() -> Field.float32("x").scale(2).log1p()).hasMessageContaining("before scaling");
-        assertThatThrownBy(() -> all(numbers(INT32, 1), Field.stored("x").log1p())).hasMessageContaining("a float type");
+        assertThatThrownBy(() -> all(numbers(INT32, 1), Field.stored("x").log1p()))
+                .hasMessageContaining("a float type");
     }
 
     private static Tensor all(Dataset data, Field field) throws IOException {
@@ -181,7 +198,8 @@ class TableFieldsTest {
     private Dataset ids() throws IOException {
         Tables.Row row = (writer, id) -> {
             if (id == MISSING) {
-                Stream.of("int", "float", "text").forEach(column -> writer.column(column).putMissing());
+                Stream.of("int", "float", "text")
+                        .forEach(column -> writer.column(column).putMissing());
             } else {
                 writer.column("int").put(IDS[id]);
                 writer.column("float").put(IDS[id]);
@@ -189,6 +207,11 @@ class TableFieldsTest {
             }
         };
         return Dataset.open(Tables.write(
-                folder, IDS.length, row, Column.of("int", INT32), Column.of("float", FLOAT32), Column.of("text", TEXT)));
+                folder,
+                IDS.length,
+                row,
+                Column.of("int", INT32),
+                Column.of("float", FLOAT32),
+                Column.of("text", TEXT)));
     }
 }

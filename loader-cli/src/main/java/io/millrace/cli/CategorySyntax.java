@@ -1,19 +1,19 @@
 package io.millrace.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.millrace.Categories;
 import io.millrace.Dataset;
-import java.util.function.Function;
-import java.util.HashMap;
+import io.millrace.ReadOptions;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.millrace.ReadOptions;
-import java.io.UncheckedIOException;
 
 /** Gathers the arguments that give a step its categories: their names, data to fit them on, or a saved file. */
 final class CategorySyntax {

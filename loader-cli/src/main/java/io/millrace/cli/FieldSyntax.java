@@ -1,18 +1,17 @@
 package io.millrace.cli;
 
-import java.util.function.BiFunction;
 import io.millrace.Categories;
-import io.millrace.schema.Column;
-import java.util.function.Function;
-import java.util.Objects;
-
 import io.millrace.Field;
+import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
@@ -127,7 +126,8 @@ final class FieldSyntax {
             return each(columns, Field::oneHotObserved);
         }
         at = start;
-        boolean texts = schema.has(columns.get(0)) && schema.column(columns.get(0)).type() == ElementType.TEXT;
+        boolean texts =
+                schema.has(columns.get(0)) && schema.column(columns.get(0)).type() == ElementType.TEXT;
         if (texts || CategorySyntax.isSetting(first)) {
             return categories(columns, Field::oneHot);
         }
@@ -162,7 +162,8 @@ final class FieldSyntax {
     }
 
     private static Field each(List<String> columns, Function<String, Field> field) {
-        return Field.join(field.apply(columns.get(0)), columns.stream().skip(1).map(field).toArray(Field[]::new));
+        return Field.join(
+                field.apply(columns.get(0)), columns.stream().skip(1).map(field).toArray(Field[]::new));
     }
 
     /** Reads a column, or {@code FIRST..LAST}: those two and all between them. */
@@ -176,7 +177,9 @@ final class FieldSyntax {
         int dots = name.indexOf(RANGE);
         return quoted || dots < 0 || schema.has(name)
                 ? List.of(name)
-                : range(name.substring(0, dots).strip(), name.substring(dots + RANGE.length()).strip());
+                : range(
+                        name.substring(0, dots).strip(),
+                        name.substring(dots + RANGE.length()).strip());
     }
 
     private List<String> range(String first, String last) {

@@ -1,12 +1,12 @@
 package io.millrace.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.millrace.Categories;
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FieldStepsTest extends CommandTest {
     private static final String PETS = "label,a,b,c d,user\ndog,0,,3,7\ncat,-2,0,0,7\ndog,0,0,1,8\n";
@@ -17,11 +17,14 @@ class FieldStepsTest extends CommandTest {
         Path test = write("test.csv", "label,user\ndog,8\nemu,7\n");
         assertThat(values(train, "y=category(label,dog,cat)")).isEqualTo("[0, 1, 0]");
         assertThat(values(train, "y:int32=onehot(label,cat,'dog')")).isEqualTo("[0, 1, 1, 0, 0, 1]");
-        assertThat(values(test, "y=category(label,from=" + train + ",unknown=true)")).isEqualTo("[1, 2]");
-        assertThat(values(test, "y:int32=onehot(user,from=" + train + ",min=2)")).isEqualTo("[0, 1, 1, 0]");
+        assertThat(values(test, "y=category(label,from=" + train + ",unknown=true)"))
+                .isEqualTo("[1, 2]");
+        assertThat(values(test, "y:int32=onehot(user,from=" + train + ",min=2)"))
+                .isEqualTo("[0, 1, 1, 0]");
         assertThat(values(test, "y=category(label,from=" + train + ",top=1)")).isEqualTo("[0, 1]");
         Categories.of(List.of("emu", "dog")).save(folder.resolve("labels.txt"));
-        assertThat(values(test, "y=category(label,saved=" + folder.resolve("labels.txt") + ")")).isEqualTo("[1, 0]");
+        assertThat(values(test, "y=category(label,saved=" + folder.resolve("labels.txt") + ")"))
+                .isEqualTo("[1, 0]");
 
         run("batches", test, "--field", "y=category(label,from=" + train + ")").fails(1, "\"emu\"");
         run("batches", test, "--field", "y=category(label)").fails(2, "from=PATH");

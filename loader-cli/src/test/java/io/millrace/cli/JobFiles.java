@@ -1,12 +1,12 @@
 package io.millrace.cli;
 
-import io.millrace.schema.Column;
 import io.millrace.DatasetWriter;
+import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import io.millrace.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** The files that the examples of {@code docs/jobs.md} read. */
 final class JobFiles {

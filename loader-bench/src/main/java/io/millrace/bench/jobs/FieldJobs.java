@@ -1,17 +1,17 @@
 package io.millrace.bench.jobs;
 
-import io.millrace.source.Access;
-import java.util.Arrays;
 import io.millrace.Categories;
 import io.millrace.Dataset;
-import io.millrace.bench.data.FeatureSamples;
 import io.millrace.Field;
-import java.util.function.Function;
-import java.io.IOException;
-import io.millrace.bench.data.JobSamples;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
 import io.millrace.ReadOptions;
+import io.millrace.bench.data.FeatureSamples;
+import io.millrace.bench.data.JobSamples;
+import io.millrace.source.Access;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.Function;
 
 /** A loader for each field of fine-tuning, click logs and audio. */
 final class FieldJobs {
@@ -24,8 +24,10 @@ final class FieldJobs {
             case "next-tokens" -> chats().batchSize(64).field("y", Field.nextTokens("x", "trained"));
             case "packed-next-tokens" -> packed().field("y", Field.nextTokens("x", "trained"));
             case "packed-mask" -> packed().field("y", Field.int64("trained"));
-            case "pad-left" -> chats().batchSize(64).field("x", Field.int64("x").padLeft().padToMultiple(8));
-            case "pad-right" -> chats().batchSize(64).field("x", Field.int64("x").pad());
+            case "pad-left" ->
+                chats().batchSize(64).field("x", Field.int64("x").padLeft().padToMultiple(8));
+            case "pad-right" ->
+                chats().batchSize(64).field("x", Field.int64("x").pad());
             case "log1p" -> clicks(Field.float32(JobSamples.COUNTS).fill(0).log1p());
             case "is-missing" -> clicks(Field.isMissing(JobSamples.COUNTS));
             case "hashed" -> clicks(ids(column -> Field.hashed(column, 1_000_003)));
@@ -33,8 +35,12 @@ final class FieldJobs {
                 Categories categories = Categories.fit(JobSamples.clicks(), JobSamples.IDS[0]);
                 yield clicks(ids(column -> Field.category(column, categories)));
             }
-            case "hashed-text" -> Loader.builder(FeatureSamples.texts()).batchSize(1024).field("x", Field.hashed("x", 1_000_003));
-            case "multi-hot" -> Loader.builder(JobSamples.tags()).batchSize(1024).field("x", Field.oneHot("x").multiHot());
+            case "hashed-text" ->
+                Loader.builder(FeatureSamples.texts()).batchSize(1024).field("x", Field.hashed("x", 1_000_003));
+            case "multi-hot" ->
+                Loader.builder(JobSamples.tags())
+                        .batchSize(1024)
+                        .field("x", Field.oneHot("x").multiHot());
             case "excerpt" -> excerpts(Access.MAPPED);
             case "positional-excerpt" -> excerpts(Access.POSITIONAL);
             default -> throw new IllegalArgumentException("no field " + name);
@@ -58,7 +64,8 @@ final class FieldJobs {
     }
 
     private static LoaderBuilder excerpts(Access access) throws IOException {
-        return Loader.builder(Dataset.open(JobSamples.recordings(), ReadOptions.defaults().withAccess(access)))
+        return Loader.builder(Dataset.open(
+                        JobSamples.recordings(), ReadOptions.defaults().withAccess(access)))
                 .batchSize(32)
                 .field("x", Field.float32("x").randomExcerpt(EXCERPT).scale(1.0 / 32_768));
     }

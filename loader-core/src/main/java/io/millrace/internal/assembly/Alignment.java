@@ -9,7 +9,8 @@ final class Alignment {
 
     /** Such a part must be padded and cut like one of the parts that pad its column's values, if there are any. */
     static void check(List<FieldSpec> fields) {
-        List<Part> all = fields.stream().flatMap(field -> field.parts().stream()).toList();
+        List<Part> all =
+                fields.stream().flatMap(field -> field.parts().stream()).toList();
         for (FieldSpec field : fields) {
             for (Part part : field.parts()) {
                 if (part.content() instanceof Content.Marks || part.content() instanceof Content.NextTokens) {
@@ -22,7 +23,8 @@ final class Alignment {
     private static void check(FieldSpec field, Part part, List<Part> all) {
         String column = ((Content.OfColumn) part.content()).column();
         List<PartOptions> values = all.stream()
-                .filter(other -> other.steps().padded && !other.steps().multiHot && showsValues(other.content(), column))
+                .filter(other ->
+                        other.steps().padded && !other.steps().multiHot && showsValues(other.content(), column))
                 .map(Part::steps)
                 .toList();
         if (!values.isEmpty() && values.stream().noneMatch(steps -> linesUp(steps, part.steps()))) {

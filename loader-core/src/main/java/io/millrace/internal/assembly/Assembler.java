@@ -1,7 +1,6 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.order.RecordRandom;
-
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Step;
 import io.millrace.internal.plan.StepResolver;

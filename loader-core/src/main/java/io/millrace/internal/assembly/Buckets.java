@@ -1,7 +1,7 @@
 package io.millrace.internal.assembly;
 
-import org.agrona.DirectBuffer;
 import io.millrace.internal.hash.KeyHash;
+import org.agrona.DirectBuffer;
 
 /** Numbers a value by its unsigned hash, modulo a size. Trained models depend on it, so it can never change. */
 public final class Buckets implements Numbering {

@@ -1,8 +1,7 @@
 package io.millrace.internal.assembly;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What one part of a field holds. */
 public sealed interface Content {

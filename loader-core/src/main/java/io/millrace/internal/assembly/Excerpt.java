@@ -1,8 +1,8 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.schema.Column;
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.order.RecordRandom;
+import io.millrace.schema.Column;
 
 /** So many consecutive samples of a value's first axis: those in its middle, or those at a random place. */
 public record Excerpt(int length, boolean random) {

@@ -101,23 +101,18 @@ public final class FieldChecks {
     private void checkTokens(String name, String whatNeeds) throws IOException {
         int index = source.schema().indexOf(name, source.name());
         Column column = source.schema().column(index);
-        require(
-                column.type().isNumeric() && column.rank() == 1,
-                column,
-                whatNeeds + " numbers along one axis");
+        require(column.type().isNumeric() && column.rank() == 1, column, whatNeeds + " numbers along one axis");
         checkMissing(index, new PartOptions());
     }
 
     private void checkExcerpt(Column column, Part part) {
-        boolean bytes = part.content() instanceof Content.Values && !column.type().isNumeric();
+        boolean bytes =
+                part.content() instanceof Content.Values && !column.type().isNumeric();
         require(
                 column.rank() > 0 && !bytes && !part.steps().multiHot,
                 column,
                 "it gives no samples for an excerpt; in a join, take it only of the parts that do");
-        require(
-                !column.isEncoded() && part.steps().imageSteps.isEmpty(),
-                column,
-                "images take crops, not excerpts");
+        require(!column.isEncoded() && part.steps().imageSteps.isEmpty(), column, "images take crops, not excerpts");
     }
 
     /** Checks a part's steps on images, if it has any, and returns its column as they or an excerpt leave it. */
@@ -192,7 +187,8 @@ public final class FieldChecks {
                 !steps.takesLog() || field.type().isFloat(),
                 column,
                 "log1p gives fractions, so choose a float type with as()");
-        require( steps.type != null || field.type().isFloat() || (steps.scale == 1 && steps.moments == null),
+        require(
+                steps.type != null || field.type().isFloat() || (steps.scale == 1 && steps.moments == null),
                 column,
                 "arithmetic in " + field.type() + " would drop fractions; choose a type with as()");
     }
@@ -231,7 +227,9 @@ public final class FieldChecks {
 
     private boolean varies(Part part) {
         Content content = part.content();
-        if (!(content instanceof Content.OfColumn ofColumn) || content instanceof Content.Lengths || part.steps().multiHot) {
+        if (!(content instanceof Content.OfColumn ofColumn)
+                || content instanceof Content.Lengths
+                || part.steps().multiHot) {
             return false;
         }
         Column column = afterSteps(source.schema().indexOf(ofColumn.column()), part.steps());

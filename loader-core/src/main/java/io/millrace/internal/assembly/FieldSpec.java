@@ -10,7 +10,9 @@ public record FieldSpec(String name, ElementType type, List<Part> parts) {
     /** Tells whether a {@link TrainedCounter} can count it. */
     public boolean hasCountableTokens() {
         Part first = parts.get(0);
-        return parts.size() == 1 && first.content() instanceof Content.NextTokens && !first.steps().hasRandomExcerpt();
+        return parts.size() == 1
+                && first.content() instanceof Content.NextTokens
+                && !first.steps().hasRandomExcerpt();
     }
 
     IllegalArgumentException refusal(String fault) {

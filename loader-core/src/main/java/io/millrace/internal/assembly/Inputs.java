@@ -1,8 +1,5 @@
 package io.millrace.internal.assembly;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.Column;
 import io.millrace.source.Composites;
@@ -12,11 +9,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /** Locates the columns that some fields read. Columns stored side by side are located once, together. */
 final class Inputs {
@@ -73,7 +72,8 @@ final class Inputs {
                 groups.add(new Group(
                         index,
                         spans,
-                        bytes && (column.isSparse() || !column.type().isNumeric()), touched));
+                        bytes && (column.isSparse() || !column.type().isNumeric()),
+                        touched));
                 inputs.put(column.name(), new Input(column, spans, 0));
             }
         });

@@ -1,11 +1,11 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.source.Composites;
+import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.plan.Step;
+import io.millrace.internal.scan.Keys;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
-import io.millrace.internal.kernel.Elements;
-import io.millrace.internal.scan.Keys;
-import io.millrace.internal.plan.Step;
+import io.millrace.source.Composites;
 
 /** Writes what a {@link Numbering} gives to a column's texts or numbers, as it is or as one-hot vectors. */
 final class KeyWriter extends IndexWriter {

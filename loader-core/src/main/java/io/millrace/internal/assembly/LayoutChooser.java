@@ -109,7 +109,8 @@ record LayoutChooser(
                 end++;
             }
             List<PartWriter> run = parts.subList(first, end);
-            boolean scalars = run.size() < Math.min(LEAST_RUN, parts.size()) && run.stream().allMatch(LayoutChooser::isScalar);
+            boolean scalars = run.size() < Math.min(LEAST_RUN, parts.size())
+                    && run.stream().allMatch(LayoutChooser::isScalar);
             if (scalars || ScalarKeysWriter.serves(run.get(0))) {
                 for (int index = first; index < end; index++) {
                     apart.computeIfAbsent(kind(parts.get(index)), key -> new ArrayList<>())
@@ -123,9 +124,10 @@ record LayoutChooser(
         for (List<Integer> alike : apart.values()) {
             for (int first = 0; first < alike.size(); first += MAX_SCALARS) {
                 List<Integer> some = alike.subList(first, Math.min(alike.size(), first + MAX_SCALARS));
-                
+
                 int[] targets = some.stream().mapToInt(index -> starts[index]).toArray();
-                writers.add(new FixedLayout.Placed(scalars(some.stream().map(parts::get).toList(), targets), 0));
+                writers.add(new FixedLayout.Placed(
+                        scalars(some.stream().map(parts::get).toList(), targets), 0));
             }
         }
         return writers;
@@ -148,12 +150,16 @@ record LayoutChooser(
     /** Returns what parts must share to be converted together. */
     private static List<Object> kind(PartWriter part) {
         PartOptions steps = part.context.steps();
-        return List.of(part.getClass(), part.input.spans(),
+        return List.of(
+                part.getClass(),
+                part.input.spans(),
                 part.input.column().type(),
                 steps.earlyFill,
                 steps.lateFill,
                 steps.scale,
-                steps.logLeast, steps.missingIntegers, steps.moments == null);
+                steps.logLeast,
+                steps.missingIntegers,
+                steps.moments == null);
     }
 
     private static boolean continues(PartWriter before, PartWriter after) {

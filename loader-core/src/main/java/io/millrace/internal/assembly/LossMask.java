@@ -1,8 +1,8 @@
 package io.millrace.internal.assembly;
 
-import org.agrona.DirectBuffer;
-import io.millrace.schema.ElementType;
 import io.millrace.internal.kernel.Elements;
+import io.millrace.schema.ElementType;
+import org.agrona.DirectBuffer;
 
 /** A column with a number for each token, which is 0 where the token is not trained. */
 final class LossMask {

@@ -49,7 +49,7 @@ final class MarkWriter extends IndexWriter {
 
     /** Every run counts from 0, so it is the start of one row of numbers that is made once. */
     private void writePositions(CellRuns runs, int from, int to, Destination out, Step step) throws DataException {
-        
+
         for (int run = from; run < to; run++) {
             if (out.isArray()) {
                 for (int cell = 0; cell < runs.cells(run); cell++) {

@@ -1,8 +1,8 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.schema.DataException;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.internal.plan.Step;
+import io.millrace.schema.DataException;
 
 /** Writes one vector for a record, with a 1 wherever any of its one-hot vectors would have one. */
 final class MultiHotWriter extends PartWriter {

@@ -1,11 +1,10 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.internal.scan.Lengths;
-
-import io.millrace.schema.DataException;
 import io.millrace.internal.kernel.Destination;
-import org.jspecify.annotations.Nullable;
 import io.millrace.internal.plan.Step;
+import io.millrace.internal.scan.Lengths;
+import io.millrace.schema.DataException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes, for each token of a segment, the one that follows it there. The segment's last token gets the padding, as does

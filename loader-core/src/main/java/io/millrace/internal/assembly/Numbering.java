@@ -1,7 +1,7 @@
 package io.millrace.internal.assembly;
 
-import org.agrona.DirectBuffer;
 import io.millrace.internal.scan.Keys;
+import org.agrona.DirectBuffer;
 
 /** Gives texts, and the {@linkplain io.millrace.internal.scan.Keys keys} of numbers, a number below some size. */
 public interface Numbering {

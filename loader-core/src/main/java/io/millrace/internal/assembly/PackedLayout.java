@@ -1,12 +1,10 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.kernel.Destination;
-import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.DataException;
 import java.util.List;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** One sequence column, with its records' pieces laid end to end in rows of a fixed length. */
@@ -45,7 +43,11 @@ final class PackedLayout implements Layout {
         cellsPerSample = (int) Layout.product(row, 1);
         boolean belongs = separator != null && separator.belongsIn(writer);
         separatorBits = separator != null && belongs ? separator.bitsIn(writer) : part.padBits;
-        repeatsLast = !belongs && writer instanceof NumberWriter && writer.isSequence() && row.length == 1 && steps.padValue == null;
+        repeatsLast = !belongs
+                && writer instanceof NumberWriter
+                && writer.isSequence()
+                && row.length == 1
+                && steps.padValue == null;
     }
 
     @Override
@@ -83,8 +85,6 @@ final class PackedLayout implements Layout {
         part.write(from, to, out, step);
         part.fill(separators, from, to, separatorBits, out);
     }
-
-    
 
     private void place(int entry, int target, Step step) throws DataException {
         int whole = part.length(entry);

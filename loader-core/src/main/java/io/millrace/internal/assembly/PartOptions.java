@@ -88,8 +88,6 @@ public final class PartOptions {
         return excerpt != null && excerpt.random();
     }
 
-    
-
     boolean handlesMissing() {
         return allowsMissing || !Double.isNaN(earlyFill) || !Double.isNaN(lateFill);
     }

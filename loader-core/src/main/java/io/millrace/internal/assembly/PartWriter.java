@@ -1,14 +1,13 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.internal.kernel.Elements;
-import java.util.Objects;
-
 import io.millrace.internal.kernel.Destination;
+import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import java.util.Arrays;
+import java.util.Objects;
 
 /**
  * Writes one part of a field. To a layout, a record's value is a box of <em>cells</em>, each of which becomes a fixed
@@ -34,7 +33,8 @@ abstract class PartWriter {
     PartWriter(Context context, int[] planeAxis, int[] cellShape, int... cellAxis) {
         this.context = context;
         this.planeAxis = planeAxis;
-        this.cellShape = context.steps().excerpt == null || cellShape.length == 0 ? cellShape : Excerpt.shape(cellShape);
+        this.cellShape =
+                context.steps().excerpt == null || cellShape.length == 0 ? cellShape : Excerpt.shape(cellShape);
         this.cellAxis = cellAxis;
         input = context.input();
         type = context.field().type();

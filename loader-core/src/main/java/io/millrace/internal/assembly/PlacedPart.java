@@ -1,14 +1,12 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.internal.scan.Lengths;
-import org.jspecify.annotations.Nullable;
-
 import io.millrace.internal.kernel.Destination;
-import io.millrace.internal.kernel.Elements;
 import io.millrace.internal.plan.Step;
+import io.millrace.internal.scan.Lengths;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Remedy;
+import org.jspecify.annotations.Nullable;
 
 /** A part of a field whose shape varies, with the runs of values and of padding that the current step gives it. */
 final class PlacedPart {

@@ -1,16 +1,16 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.kernel.Arithmetic;
-import io.millrace.schema.Column;
 import io.millrace.internal.kernel.Converter;
-import io.millrace.schema.DataException;
 import io.millrace.internal.kernel.Destination;
-import io.millrace.schema.ElementType;
 import io.millrace.internal.kernel.Elements;
-import java.util.stream.IntStream;
-import io.millrace.internal.scan.Keys;
-import java.util.List;
 import io.millrace.internal.plan.Step;
+import io.millrace.internal.scan.Keys;
+import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** Does the work of several {@link KeyWriter}s of scalar columns, of one type and in the same rows, a tile at a time. */

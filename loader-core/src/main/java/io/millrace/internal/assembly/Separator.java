@@ -1,11 +1,10 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.kernel.Elements;
-import org.agrona.concurrent.UnsafeBuffer;
-
 import io.millrace.internal.scan.Lengths;
 import io.millrace.schema.Schema;
 import java.util.List;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The token that follows each packed sequence, and the column whose own values it goes among. */

@@ -1,7 +1,7 @@
 package io.millrace.internal.assembly;
 
-import java.io.IOException;
 import io.millrace.internal.plan.Step;
+import java.io.IOException;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** Counts the labels of a field that are not ignored, by making the field anew. For one thread. */

@@ -1,12 +1,11 @@
 package io.millrace.internal.assembly;
 
-import io.millrace.internal.scan.Keys;
-import java.util.OptionalLong;
-
 import io.millrace.internal.io.Platform;
+import io.millrace.internal.scan.Keys;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import org.agrona.DirectBuffer;
 import org.agrona.collections.Long2LongHashMap;
 import org.agrona.concurrent.UnsafeBuffer;

@@ -2,9 +2,9 @@ package io.millrace.internal.scan;
 
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
+import io.millrace.source.Source;
 import java.io.IOException;
 import java.util.List;
-import io.millrace.source.Source;
 
 /** A text, or the digits of a whole number, and how often a column holds it. */
 public record Frequency(String name, long count) {

@@ -1,11 +1,11 @@
 package io.millrace.internal.scan;
 
-import java.math.BigInteger;
-import org.agrona.DirectBuffer;
-import io.millrace.schema.ElementType;
 import io.millrace.internal.kernel.Elements;
+import io.millrace.schema.ElementType;
+import java.math.BigInteger;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import org.agrona.DirectBuffer;
 
 /**
  * Reads a number that names something, such as a user, as a 64-bit key. A whole number is its own key in every type,

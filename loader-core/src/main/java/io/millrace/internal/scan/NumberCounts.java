@@ -1,13 +1,12 @@
 package io.millrace.internal.scan;
 
+import io.millrace.internal.kernel.Elements;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
-import io.millrace.internal.kernel.Elements;
+import io.millrace.source.Source;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.LongStream;
-import io.millrace.source.Source;
-
 import org.agrona.collections.Long2LongCounterMap;
 
 /** Counts each distinct whole number of a column, by its {@linkplain Keys key}. */

@@ -1,19 +1,19 @@
 package io.millrace.internal.scan;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import io.millrace.source.Composites;
 import io.millrace.schema.DataException;
-import org.agrona.DirectBuffer;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
+import io.millrace.source.Composites;
 import io.millrace.source.Source;
 import io.millrace.source.Spans;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.agrona.DirectBuffer;
 
-/** Counts each distinct text of a column. It compares bytes, and makes a string only of those that are new. */
+/** Counts each distinct text of a column. Within a range of records it compares bytes, and makes no strings. */
 final class TextCounts {
     private final String name;
     private final Tiles tiles;
@@ -32,7 +32,7 @@ final class TextCounts {
                 new int[] {column},
                 tiles -> new TextCounts(source.name(), tiles)::within,
                 found -> found.forEach((bytes, count) ->
-                        all.merge(new String(bytes.array(), StandardCharsets.UTF_8), count[0], Long::sum)));
+                        all.merge(StandardCharsets.UTF_8.decode(bytes).toString(), count[0], Long::sum)));
         return all.entrySet().stream()
                 .filter(entry -> entry.getValue() >= minCount)
                 .sorted(Map.Entry.comparingByKey())
