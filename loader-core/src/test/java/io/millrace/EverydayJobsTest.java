@@ -31,8 +31,8 @@ class EverydayJobsTest {
 
     @Test
     void packedFineTuningWithALossMaskResumesOnOtherRanksWithOtherWeights() throws IOException {
-        Dataset chats = conversations(600, 1_000_000, 20);
-        Dataset documents = conversations(600, 2_000_000, 50);
+        Dataset chats = conversations(1500, 1_000_000, 20);
+        Dataset documents = conversations(1500, 2_000_000, 50);
         List<Long> trained = new ArrayList<>();
 
         List<Loader> before = new ArrayList<>();
@@ -46,15 +46,13 @@ class EverydayJobsTest {
 
         List<Loader> after = new ArrayList<>();
         for (int rank = 0; rank < 3; rank++) {
-            after.add(fineTuning(Mix.of(chats, 1).and(documents, 1))
-                    .rank(rank, 3)
-                    .resume(saved)
-                    .build());
+            after.add(fineTuning(Mix.of(chats, 4).and(documents, 1)).rank(rank, 3).resumeWithNewWeights(saved).build());
         }
         train(after, 20, trained);
 
         List<Long> words = trained.stream().filter(label -> label != END).toList();
-        assertThat(trained).hasSizeGreaterThan(earlier);
+        assertThat(shareOfChats(trained.subList(0, earlier))).isBetween(0.45, 0.55);
+        assertThat(shareOfChats(trained.subList(earlier, trained.size()))).isBetween(0.7, 0.85);
         assertThat(words).doesNotHaveDuplicates().allMatch(token -> token % 100 >= 5, "none is of a prompt");
         assertThat(trained.size() - words.size())
                 .as("each answer ends in a trained separator")
@@ -131,13 +129,17 @@ class EverydayJobsTest {
     }
 
     private static LoaderBuilder fineTuning(Mix mix) {
-        return Loader.builder(mix)
-                .pack(128, END)
+        return Loader.builder(mix.untilFirstRunsOut()).poolSize(64).pack(128, END)
                 .lengthOf("tokens")
                 .batchSize(4)
                 .field("tokens", Field.int64("tokens"))
                 .field("positions", Field.positions("tokens"))
                 .field("labels", Field.nextTokens("tokens", "answer"));
+    }
+
+    /** Goes by the first token of each answer. */
+    private static double shareOfChats(List<Long> labels) {
+        return labels.stream().filter(token -> token % 100 == 5).mapToInt(token -> token < 2_000_000 ? 1 : 0).average().orElseThrow();
     }
 
     /** Takes some steps on all ranks, and notes every label that is trained. */
