@@ -46,7 +46,10 @@ class EverydayJobsTest {
 
         List<Loader> after = new ArrayList<>();
         for (int rank = 0; rank < 3; rank++) {
-            after.add(fineTuning(Mix.of(chats, 4).and(documents, 1)).rank(rank, 3).resumeWithNewWeights(saved).build());
+            after.add(fineTuning(Mix.of(chats, 4).and(documents, 1))
+                    .rank(rank, 3)
+                    .resumeWithNewWeights(saved)
+                    .build());
         }
         train(after, 20, trained);
 
@@ -129,7 +132,9 @@ class EverydayJobsTest {
     }
 
     private static LoaderBuilder fineTuning(Mix mix) {
-        return Loader.builder(mix.untilFirstRunsOut()).poolSize(64).pack(128, END)
+        return Loader.builder(mix.untilFirstRunsOut())
+                .poolSize(64)
+                .pack(128, END)
                 .lengthOf("tokens")
                 .batchSize(4)
                 .field("tokens", Field.int64("tokens"))
@@ -139,7 +144,11 @@ class EverydayJobsTest {
 
     /** Goes by the first token of each answer. */
     private static double shareOfChats(List<Long> labels) {
-        return labels.stream().filter(token -> token % 100 == 5).mapToInt(token -> token < 2_000_000 ? 1 : 0).average().orElseThrow();
+        return labels.stream()
+                .filter(token -> token % 100 == 5)
+                .mapToInt(token -> token < 2_000_000 ? 1 : 0)
+                .average()
+                .orElseThrow();
     }
 
     /** Takes some steps on all ranks, and notes every label that is trained. */
