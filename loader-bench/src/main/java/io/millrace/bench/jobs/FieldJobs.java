@@ -21,7 +21,7 @@ final class FieldJobs {
 
     static LoaderBuilder of(String name) throws IOException {
         return switch (name) {
-            case "next-tokens" -> chats().batchSize(64).field("y", Field.nextTokens("x", "trained"));
+            case "next-tokens" -> chats().batchSize(64).field("x", Field.nextTokens("x", "trained"));
             case "packed-next-tokens" -> packed().field("y", Field.nextTokens("x", "trained"));
             case "packed-mask" -> packed().field("y", Field.int64("trained"));
             case "pad-left" ->
