@@ -63,10 +63,17 @@ record LayoutChooser(
         Input input = inputs.of(part);
         PartWriter.Context context = new PartWriter.Context(sourceName, field, input, steps);
         if (content instanceof Content.OneHot range) {
-            return new OneHotWriter(context, range);
+            return combined(new OneHotWriter(context, range));
         }
         if (content instanceof Content.Categories categories) {
-            return new CategoryWriter(context, categories);
+            return combined(new KeyWriter(context, categories.numbering(), categories.oneHot() || steps.multiHot));
+        }
+        if (content instanceof Content.Missing) {
+            return new KeyWriter(context, Numbering.MISSING, false);
+        }
+        if (content instanceof Content.NextTokens labels) {
+            LossMask mask = labels.lossMask() == null ? null : new LossMask(inputs.of(labels.lossMask()));
+            return new NextTokenWriter(numbers(List.of(context)), mask, separator, batching.maxLength());
         }
         if (content instanceof Content.Lengths) {
             return new LengthWriter(context, batching);
@@ -86,6 +93,10 @@ record LayoutChooser(
                 : numbers(List.of(context));
     }
 
+    private PartWriter combined(IndexWriter labels) {
+        return labels.context.steps().multiHot ? new MultiHotWriter(labels, batching.maxLength()) : labels;
+    }
+
     /**
      * Lets one writer serve columns that lie end to end, and another all the scalars of one type that lie apart, so that
      * a wide table is nearly as quick as an array.
@@ -98,7 +109,9 @@ record LayoutChooser(
                 end++;
             }
             List<PartWriter> run = parts.subList(first, end);
-            if (run.size() < Math.min(LEAST_RUN, parts.size()) && run.stream().allMatch(LayoutChooser::isScalar)) {
+            boolean scalars = run.size() < Math.min(LEAST_RUN, parts.size())
+                    && run.stream().allMatch(LayoutChooser::isScalar);
+            if (scalars || ScalarKeysWriter.serves(run.get(0))) {
                 for (int index = first; index < end; index++) {
                     apart.computeIfAbsent(kind(parts.get(index)), key -> new ArrayList<>())
                             .add(index);
@@ -111,13 +124,19 @@ record LayoutChooser(
         for (List<Integer> alike : apart.values()) {
             for (int first = 0; first < alike.size(); first += MAX_SCALARS) {
                 List<Integer> some = alike.subList(first, Math.min(alike.size(), first + MAX_SCALARS));
-                List<PartWriter.Context> contexts =
-                        contexts(some.stream().map(parts::get).toList());
+
                 int[] targets = some.stream().mapToInt(index -> starts[index]).toArray();
-                writers.add(new FixedLayout.Placed(new ScalarsWriter(contexts, targets, arithmetic(contexts)), 0));
+                writers.add(new FixedLayout.Placed(
+                        scalars(some.stream().map(parts::get).toList(), targets), 0));
             }
         }
         return writers;
+    }
+
+    private static PartWriter scalars(List<PartWriter> alike, int[] targets) {
+        return alike.get(0) instanceof KeyWriter
+                ? new ScalarKeysWriter(alike.stream().map(KeyWriter.class::cast).toList(), targets)
+                : new ScalarsWriter(contexts(alike), targets, arithmetic(contexts(alike)));
     }
 
     private static List<PartWriter.Context> contexts(List<PartWriter> parts) {
@@ -132,11 +151,13 @@ record LayoutChooser(
     private static List<Object> kind(PartWriter part) {
         PartOptions steps = part.context.steps();
         return List.of(
+                part.getClass(),
                 part.input.spans(),
                 part.input.column().type(),
                 steps.earlyFill,
                 steps.lateFill,
                 steps.scale,
+                steps.logLeast,
                 steps.missingIntegers,
                 steps.moments == null);
     }
@@ -179,6 +200,7 @@ record LayoutChooser(
                 factors.build().toArray(),
                 steps.scale,
                 hasNaNs ? steps.lateFill : Double.NaN);
+        arithmetic = steps.takesLog() ? arithmetic.afterLog1p(steps.logLeast) : arithmetic;
         return steps.missingIntegers ? arithmetic.withMissingIntegers() : arithmetic;
     }
 }

@@ -9,34 +9,39 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.agrona.DirectBuffer;
 
-/** Finds the distinct texts of a column. It compares bytes, and makes a string only of those that are new. */
-public final class DistinctTexts {
+/** Counts each distinct text of a column. Within a range of records it compares bytes, and makes no strings. */
+final class TextCounts {
     private final String name;
     private final Tiles tiles;
     private ByteBuffer text = ByteBuffer.allocate(0);
 
-    private DistinctTexts(String name, Tiles tiles) {
+    private TextCounts(String name, Tiles tiles) {
         this.name = name;
         this.tiles = tiles;
     }
 
-    public static Set<String> of(Source source, int column) throws IOException {
-        Set<String> all = new HashSet<>();
-        Scan.<Map<ByteBuffer, String>>columns(
+    /** Returns the texts that come at least so often, in sorted order. */
+    static List<Frequency> of(Source source, int column, long minCount) throws IOException {
+        Map<String, Long> all = new HashMap<>();
+        Scan.<Map<ByteBuffer, long[]>>columns(
                 source,
                 new int[] {column},
-                tiles -> new DistinctTexts(source.name(), tiles)::within,
-                found -> all.addAll(found.values()));
-        return all;
+                tiles -> new TextCounts(source.name(), tiles)::within,
+                found -> found.forEach((bytes, count) ->
+                        all.merge(StandardCharsets.UTF_8.decode(bytes).toString(), count[0], Long::sum)));
+        return all.entrySet().stream()
+                .filter(entry -> entry.getValue() >= minCount)
+                .sorted(Map.Entry.comparingByKey())
+                .map(entry -> new Frequency(entry.getKey(), entry.getValue()))
+                .toList();
     }
 
-    private Map<ByteBuffer, String> within(long from, long to) throws IOException {
-        Map<ByteBuffer, String> found = new HashMap<>();
+    private Map<ByteBuffer, long[]> within(long from, long to) throws IOException {
+        Map<ByteBuffer, long[]> found = new HashMap<>();
         Spans spans = tiles.spans(0);
         tiles.visit(from, to, (firstId, count) -> {
             for (int entry = 0; entry < count; entry++) {
@@ -47,7 +52,7 @@ public final class DistinctTexts {
         return found;
     }
 
-    private void add(DirectBuffer buffer, int offset, int length, int strings, Map<ByteBuffer, String> found)
+    private void add(DirectBuffer buffer, int offset, int length, int strings, Map<ByteBuffer, long[]> found)
             throws DataException {
         for (int index = 0, start = 0; index < strings; index++) {
             int end = Composites.stringEnd(buffer, offset, length, strings, index);
@@ -58,9 +63,11 @@ public final class DistinctTexts {
                 text = ByteBuffer.allocate(end - start);
             }
             buffer.getBytes(offset + start, text.array(), 0, end - start);
-            if (!found.containsKey(text.limit(end - start))) {
-                byte[] bytes = Arrays.copyOf(text.array(), text.limit());
-                found.put(ByteBuffer.wrap(bytes), new String(bytes, StandardCharsets.UTF_8));
+            long[] count = found.get(text.limit(end - start));
+            if (count == null) {
+                found.put(ByteBuffer.wrap(Arrays.copyOf(text.array(), text.limit())), new long[] {1});
+            } else {
+                count[0]++;
             }
             start = end;
         }
