@@ -76,7 +76,7 @@ class SafeDefaultsTest {
         assertRefused(builder, "lengthOf");
         Batch batch = first(builder.lengthOf("tokens"));
         assertThat(batch.tensor("tokens").toLongArray()).containsExactly(7, 8, 9, 50_256);
-        assertThat(batch.tensor("loss").getNumber(3).intValue()).isZero();
+        assertThat(batch.tensor("loss").getNumber(3).intValue()).isOne();
         assertThat(batch.tensor("words").toLongArray()).containsExactly(0, 1, 0, -1);
         assertThat(first(builder.lengthOf("words")).tensor("words").toLongArray())
                 .containsExactly(0, 1, 0, 50_256);

@@ -70,8 +70,9 @@ record Failure(int status, List<String> lines) {
                         + message.substring(at + remedy.toString().length());
         return switch (remedy) {
             case FIT_CATEGORIES ->
-                instead.apply("number the categories in the data, or give a column of digits a numeric type with"
-                        + " --type COLUMN=TYPE");
+                instead.apply(
+                        "number the categories with category(COLUMN,from=TRAINING_DATA) or"
+                                + " onehot(COLUMN,NAME,NAME...), or give a column of digits a numeric type with --type COLUMN=TYPE");
             case MAKE_DENSE -> instead.apply("write dense(COLUMN)");
             case RECONSIDER_CHANNELS_FIRST -> instead.apply("chw");
             case GIVE_ONE_HOT_RANGE -> instead.apply("write onehot(COLUMN,MIN,MAX) or onehot(COLUMN,observed)");

@@ -61,6 +61,14 @@ record Pairs(Report report) {
         for (String feature : List.of("ragged", "bucketed", "masked", "packed")) {
             feature(feature, "padded batches", () -> job("batches tokens"));
         }
+        for (String field : List.of("next-tokens", "log1p", "is-missing", "hashed", "multi-hot", "excerpt")) {
+            feature("field/" + field, "NumPy", () -> python("fields.py", field));
+        }
+        feature("field/integer-categories", "pyarrow", () -> python("fields.py", "integer-categories"));
+        feature("field/hashed-text", "categories", () -> job("feature categories"));
+        feature("field/packed-next-tokens", "tokens and mask", () -> job("feature field/packed-mask"));
+        feature("field/pad-left", "on the right", () -> job("feature field/pad-right"));
+        feature("field/positional-excerpt", "mapped", () -> job("feature field/excerpt"));
         feature("token-windows", "fixed rows", () -> job("batches uint16x1024:int64:32"));
         feature("record-windows", "fixed rows", () -> job("batches uint16x64:int64:512"));
         feature("transform", "no transform", () -> job("batches images"));

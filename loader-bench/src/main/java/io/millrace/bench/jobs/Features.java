@@ -103,6 +103,9 @@ final class Features {
     }
 
     private static LoaderBuilder onWorkload(String feature, String name) throws IOException {
+        if (feature.equals("field")) {
+            return FieldJobs.of(name);
+        }
         Shape shape = Shape.parse(name);
         Dataset data = Samples.open(name);
         long third = data.size() / 3;

@@ -1,5 +1,6 @@
 package io.millrace.internal.assembly;
 
+import io.millrace.internal.io.Faults;
 import io.millrace.internal.kernel.Destination;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
@@ -156,6 +157,8 @@ public final class TensorData {
     /** Refuses a number of elements that no tensor can hold, before anything is allocated for them. */
     int checked(double count) throws DataException {
         if (count * type().bytes() > Limits.TENSOR_BYTES) {
+            Faults.raise(); // The sizes may come from a file that was cut, whose late error must not land in the
+            // formatter.
             throw new DataException(String.format(
                     "field \"%s\" needs %.0f %s elements or more for one batch, past the limit of 2 GiB for a tensor;"
                             + " use smaller batches, or keep sparse data sparse",

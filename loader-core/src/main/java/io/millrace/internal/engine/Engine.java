@@ -2,6 +2,7 @@ package io.millrace.internal.engine;
 
 import io.millrace.internal.assembly.Assembler;
 import io.millrace.internal.assembly.FieldSpec;
+import io.millrace.internal.assembly.TrainedCounter;
 import io.millrace.internal.cache.Traffic;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.plan.Planner;
@@ -13,6 +14,7 @@ import io.millrace.internal.threads.Scheduler;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,8 @@ public final class Engine {
     private final Idle<Worker> idleWorkers;
     private final Queue<Slot> idleSlots = new ArrayBlockingQueue<>(MAX_IDLE_SLOTS);
     private final StepResolver sampleCounter;
+    // Guarded by the sample counter.
+    private final @Nullable TrainedCounter[] trainedCounters;
     // Guarded by itself. The run that ended last comes last.
     private final List<Run> idleRuns = new ArrayList<>();
     private volatile int runs;
@@ -57,6 +61,7 @@ public final class Engine {
         workers[0] = new Worker(settings, transforms); // It refuses fields that cannot be laid out.
         idleWorkers = new Idle<>(() -> new Worker(settings, transforms));
         sampleCounter = new StepResolver(settings.plan());
+        trainedCounters = new TrainedCounter[settings.fields().size()];
     }
 
     public Settings settings() {
@@ -143,6 +148,16 @@ public final class Engine {
     public long globalSamples(Step step) throws IOException {
         synchronized (sampleCounter) {
             return Faults.guard(name, () -> sampleCounter.globalSamples(step));
+        }
+    }
+
+    public long globalTrained(Step step, int field) throws IOException {
+        synchronized (sampleCounter) {
+            FieldSpec labels = settings.fields().get(field);
+            TrainedCounter counter = Objects.requireNonNullElseGet(
+                    trainedCounters[field], () -> new TrainedCounter(newAssembler(labels), labels));
+            trainedCounters[field] = counter;
+            return Faults.guard(name, () -> counter.count(sampleCounter.whole(step)));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.internal.engine;
 
+import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.assembly.TensorData;
 import io.millrace.internal.cursor.BatchRecords;
 import io.millrace.internal.cursor.Records;
@@ -19,6 +20,9 @@ public final class Slot {
         this.engine = engine;
         tensors = engine.settings().fields().stream().map(TensorData::new).toArray(TensorData[]::new);
         records = new BatchRecords(engine.settings().plan().source(), step);
+        if (engine.settings().fields().stream().anyMatch(FieldSpec::hasCountableTokens)) {
+            step.keepWhole();
+        }
     }
 
     public Engine engine() {

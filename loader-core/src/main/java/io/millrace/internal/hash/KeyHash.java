@@ -4,7 +4,7 @@ import org.agrona.DirectBuffer;
 
 /**
  * Hashes a value that names something, such as a user. It is documented and stored splits depend on it, so it can never
- * change. A whole number has one hash in every numeric type, since a missing value can turn integers into floats.
+ * change.
  */
 public final class KeyHash {
     private static final long FNV_OFFSET = 0xcbf29ce484222325L;
@@ -12,15 +12,9 @@ public final class KeyHash {
 
     private KeyHash() {}
 
-    /** Takes an integer; for a uint64, its bits. */
+    /** Takes the 64 bits that stand for a number. */
     public static long of(long key) {
         return Hash.of(0, key);
-    }
-
-    /** Takes a float, or NaN for a missing number of any type. */
-    public static long of(double key) {
-        long whole = (long) key;
-        return of((double) whole == key && key < 0x1p63 ? whole : Double.doubleToLongBits(key));
     }
 
     /** Takes UTF-8 or bytes, which FNV-1a makes an integer. */

@@ -6,7 +6,7 @@ import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is done to each element, in this order: a fill of NaNs, standardizing, scaling, and another fill. For one
+ * What is done to each element, in this order: log1p, a fill of NaNs, standardizing, scaling, and another fill. For one
  * thread.
  */
 public final class Arithmetic {
@@ -16,6 +16,7 @@ public final class Arithmetic {
     private final double scale;
     private final double lateFill;
     private boolean missingIntegers;
+    private @Nullable Log1p log;
     private final Scale floatScale;
     private final Scale unit = new Scale(1);
     // The per-feature numbers, scaled, and repeated so that a tile can start at any feature. For floats a centre is
@@ -60,7 +61,20 @@ public final class Arithmetic {
     public Arithmetic withMissingIntegers() {
         Arithmetic same = new Arithmetic(earlyFill, centers, factors, scale, lateFill);
         same.missingIntegers = true;
+        same.log = log;
         return same;
+    }
+
+    /** Returns the same after log1p of values that are first raised to {@code least}. */
+    public Arithmetic afterLog1p(double least) {
+        Arithmetic same = new Arithmetic(earlyFill, centers, factors, scale, lateFill);
+        same.missingIntegers = missingIntegers;
+        same.log = new Log1p(least);
+        return same;
+    }
+
+    boolean takesLog() {
+        return log != null;
     }
 
     public boolean hasMissingIntegers() {
@@ -83,7 +97,7 @@ public final class Arithmetic {
 
     /** Tells whether it does no more than multiply. */
     boolean isProduct() {
-        return onlyScales() && (missingIntegers || Double.isNaN(lateFill));
+        return onlyScales() && !takesLog() && (missingIntegers || Double.isNaN(lateFill));
     }
 
     /** Returns the part for one of some interleaved channels. The features are one, or a multiple of the channels. */
@@ -99,6 +113,7 @@ public final class Arithmetic {
         }
         Arithmetic own = new Arithmetic(earlyFill, ownCenters, ownFactors, scale, lateFill);
         own.missingIntegers = missingIntegers;
+        own.log = log;
         return own;
     }
 
@@ -108,7 +123,7 @@ public final class Arithmetic {
      */
     public float[] channelConstants(int channels) {
         float[] constants = new float[3 * channels];
-        boolean serves = centers.length <= 1 || centers.length == channels;
+        boolean serves = !takesLog() && (centers.length <= 1 || centers.length == channels);
         for (int channel = 0; channel < channels; channel++) {
             float high = onlyScales() ? 0 : highCenters[channel];
             float factor = onlyScales() ? floatScale.factor() : floatFactors[channel];
@@ -122,7 +137,7 @@ public final class Arithmetic {
 
     /** Tells whether the result can be larger than a limit, given inputs up to {@code magnitude}. */
     boolean mayOverflow(double magnitude, double limit) {
-        return centers.length > 0 || magnitude * Math.abs(scale) > limit;
+        return centers.length > 0 || takesLog() || magnitude * Math.abs(scale) > limit;
     }
 
     /** Returns an integer's result, truncated, or null if it has no exact one. A scale counts as it is written. */
@@ -153,6 +168,9 @@ public final class Arithmetic {
     }
 
     void apply(double[] values, int count, long firstElement) {
+        if (log != null) {
+            log.apply(values, count);
+        }
         if (!onlyScales()) {
             fill(values, count, earlyFill);
             Kernels.BEST.standardize(

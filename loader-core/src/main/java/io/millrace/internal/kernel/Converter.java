@@ -320,7 +320,7 @@ public final class Converter {
             }
             return to.bytes() == Integer.BYTES && to.holds(from) ? Lane.INTS : Lane.LONGS;
         }
-        boolean exactAsFloat = from.bytes() <= Short.BYTES || from == ElementType.FLOAT32;
+        boolean exactAsFloat = !arithmetic.takesLog() && (from.bytes() <= Short.BYTES || from == ElementType.FLOAT32);
         boolean roundedOnce = to == ElementType.FLOAT32 && arithmetic.isNone();
         return to != ElementType.FLOAT64 && (exactAsFloat || roundedOnce) ? Lane.FLOATS : Lane.DOUBLES;
     }

@@ -125,9 +125,9 @@ final class Pool extends Job {
         throwFailure();
         // Ranks take all of a pool's rows in turn, so that small batches do not keep going to the same ones.
         long turn = version1 ? 0 : (key >>> 2) + batcher.rowsBefore(batch);
-        batcher.fill(batch, Math.floorMod(plan.rank() - turn, plan.worldSize()), plan.worldSize(), step);
-        for (int entry = 0; entry < step.count; entry++) {
-            step.ids[entry] = ids[step.poolPositions[entry]];
+        fill(batch, Math.floorMod(plan.rank() - turn, plan.worldSize()), plan.worldSize(), step);
+        if (step.whole != null && step.count < step.globalRecords) {
+            fill(batch, 0, 1, step.whole);
         }
         step.overlong += droppedBy(batch + 1) - droppedBy(batch);
         step.firstPosition = first;
@@ -175,6 +175,13 @@ final class Pool extends Job {
     /** Dropped records are spread over the batches, so that what remains of a pool is a fair sample of it. */
     private long droppedBy(long batch) {
         return batch >= batches ? dropped : dropped * batch / batches;
+    }
+
+    private void fill(int batch, int rank, int worldSize, Step step) {
+        batcher.fill(batch, rank, worldSize, step);
+        for (int entry = 0; entry < step.count; entry++) {
+            step.ids[entry] = ids[step.poolPositions[entry]];
+        }
     }
 
     private int group() throws IOException {

@@ -39,6 +39,15 @@ public final class Step {
     int[] pieceLengths = {};
     int[] recordLengths = {};
 
+    // From a pool, if it was asked for: the entries of all ranks.
+    @Nullable
+    Step whole;
+
+    /** Makes it keep what {@link StepResolver#whole} needs. */
+    public void keepWhole() {
+        whole = new Step();
+    }
+
     /** Becomes a batch of just these records, outside any epoch. */
     public void setIds(long[] records) {
         reserve(records.length);

@@ -85,6 +85,20 @@ public final class StepResolver {
         return step.globalSamples;
     }
 
+    /** Returns the entries of all ranks, for a step that {@linkplain Step#keepWhole keeps them}. */
+    public Step whole(Step step) {
+        if (step.count == step.globalRecords) {
+            return step;
+        }
+        Step whole = Objects.requireNonNull(step.whole);
+        if (!plan.batching().isPooled()) {
+            whole.count = step.globalRecords;
+            whole.reserve(whole.count);
+            System.arraycopy(globalIds(step), 0, whole.ids, 0, whole.count);
+        }
+        return whole;
+    }
+
     /** Returns how many of a global batch's positions come before the rank's first. */
     private int skipped(Step step) {
         return Math.floorMod(plan.rank() - step.firstPosition, plan.worldSize());

@@ -2,7 +2,7 @@ package io.millrace.internal.view;
 
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.hash.KeyHash;
-import io.millrace.internal.kernel.Elements;
+import io.millrace.internal.scan.Keys;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.source.Fingerprint;
@@ -38,11 +38,7 @@ public record KeyShare(String column, long seed, double low, double high, boolea
             if (!type.isNumeric()) {
                 return holds(KeyHash.of(buffer, at, spans.byteLength(entry)));
             }
-            if (type.isFloat()) {
-                return holds(KeyHash.of(Elements.getDouble(type, buffer, at)));
-            }
-            long key = Elements.getLong(type, buffer, at);
-            return holds(hasMissing && key == type.reserved() ? KeyHash.of(Double.NaN) : KeyHash.of(key));
+            return holds(KeyHash.of(Keys.read(type, hasMissing, buffer, at)));
         });
     }
 
