@@ -305,7 +305,7 @@ public final class Field {
      * #category} or {@link #hashed}.
      */
     public Field multiHot() {
-        if (!parts.stream().map(Part::content).allMatch(Field::isLabels)) {
+        if (!parts.stream().map(Part::content).allMatch(Content::isLabels)) {
             throw new IllegalArgumentException("only one-hot vectors, categories and hashes can be made multi-hot");
         }
         return as(ElementType.FLOAT32).onAll(steps -> steps.multiHot = true);
@@ -396,11 +396,8 @@ public final class Field {
      * categories, while masks, segment ids, positions and one-hot vectors keep their own padding.
      */
     public Field pad(double value) {
-        Predicate<Content> holdsValues = content -> content instanceof Content.Values
-                || content instanceof Content.NextTokens
-                || (content instanceof Content.Categories categories && !categories.oneHot());
-        boolean joined = parts.size() > 1 && parts.stream().map(Part::content).anyMatch(holdsValues);
-        return on(content -> !joined || holdsValues.test(content), steps -> steps.padValue = value)
+        boolean joined = parts.size() > 1 && parts.stream().map(Part::content).anyMatch(Content::holdsValues);
+        return on(content -> !joined || content.holdsValues(), steps -> steps.padValue = value)
                 .onAll(steps -> steps.padded = true);
     }
 
@@ -451,12 +448,6 @@ public final class Field {
         return new Field(type, List.of(new Part(content, new PartOptions())));
     }
 
-    private static boolean isLabels(Content content) {
-        return content instanceof Content.OneHot
-                || content instanceof Content.OneHotOfData
-                || content instanceof Content.Categories;
-    }
-
     private Field excerpted(Excerpt excerpt) {
         if (parts.stream().anyMatch(part -> part.steps().excerpt != null)) {
             throw new IllegalArgumentException("a field can take only one excerpt");
@@ -469,30 +460,11 @@ public final class Field {
     }
 
     private Field logged(double least) {
-        return onValues("take log1p of", (column, steps) -> {
-            if (steps.takesLog() || steps.scale != 1 || steps.moments != null) {
-                throw new IllegalArgumentException(
-                        "take log1p of column \"" + column + "\" once, before scaling or normalizing it");
-            }
-            double fill = Math.max(steps.lateFill, least);
-            if (fill <= -1) {
-                throw new IllegalArgumentException("column \"" + column + "\" is filled with " + fill
-                        + ", but log1p needs more than -1; fill it after log1p");
-            }
-            steps.logLeast = least;
-            steps.lateFill = StrictMath.log1p(fill);
-        });
+        return onValues("take log1p of", (column, steps) -> steps.addLog1p(column, least));
     }
 
     private Field onImages(String verb, ImageStep step) {
-        return onValues(verb, (column, steps) -> {
-            if (steps.moments != null && step.needsLevels()) {
-                throw new IllegalArgumentException(
-                        verb + " column \"" + column + "\" before normalizing or standardizing it");
-            }
-            steps.imageSteps =
-                    Stream.concat(steps.imageSteps.stream(), Stream.of(step)).toList();
-        });
+        return onValues(verb, (column, steps) -> steps.addImageStep(column, verb, step));
     }
 
     private Field onAll(Consumer<PartOptions> change) {

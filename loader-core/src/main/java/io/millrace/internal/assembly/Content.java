@@ -43,4 +43,16 @@ public sealed interface Content {
         SEGMENT,
         POSITION
     }
+
+    /** Tells whether it gives labels: one-hot vectors, or the numbers of categories. */
+    default boolean isLabels() {
+        return this instanceof OneHot || this instanceof OneHotOfData || this instanceof Categories;
+    }
+
+    /** Tells whether it gives numbers that a user's padding is meant for, unlike a mask or a one-hot vector. */
+    default boolean holdsValues() {
+        return this instanceof Values
+                || this instanceof NextTokens
+                || (this instanceof Categories categories && !categories.oneHot());
+    }
 }

@@ -3,6 +3,7 @@ package io.millrace.internal.assembly;
 import io.millrace.schema.ElementType;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is done to one part of a field. It is changed only within {@link #with}. */
@@ -86,6 +87,30 @@ public final class PartOptions {
 
     boolean hasRandomExcerpt() {
         return excerpt != null && excerpt.random();
+    }
+
+    /** Takes the logarithm, also of any fill so far. Messages name the {@code column}. */
+    public void addLog1p(String column, double least) {
+        if (takesLog() || scale != 1 || moments != null) {
+            throw new IllegalArgumentException(
+                    "take log1p of column \"" + column + "\" once, before scaling or normalizing it");
+        }
+        double fill = Math.max(lateFill, least);
+        if (fill <= -1) {
+            throw new IllegalArgumentException("column \"" + column + "\" is filled with " + fill
+                    + ", but log1p needs more than -1; fill it after log1p");
+        }
+        logLeast = least;
+        lateFill = StrictMath.log1p(fill);
+    }
+
+    /** Adds a step, which messages call by a {@code verb}. */
+    public void addImageStep(String column, String verb, ImageStep step) {
+        if (moments != null && step.needsLevels()) {
+            throw new IllegalArgumentException(
+                    verb + " column \"" + column + "\" before normalizing or standardizing it");
+        }
+        imageSteps = Stream.concat(imageSteps.stream(), Stream.of(step)).toList();
     }
 
     boolean handlesMissing() {
