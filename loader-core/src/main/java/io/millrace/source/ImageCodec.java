@@ -6,7 +6,7 @@ import org.agrona.DirectBuffer;
 
 /**
  * Decodes and resizes images for the core, which knows no kind of image file. It is found through {@link
- * ServiceLoader}, and {@code loader-images} has it. Many threads call it at once.
+ * java.util.ServiceLoader}, and {@code loader-images} has it. Many threads call it at once.
  *
  * <p>The message of an {@link IOException} says only what is wrong with the file; the caller names the record.
  */
