@@ -17,35 +17,37 @@ final class WindowTile {
     private final int[] sizes;
     private final int[] masks;
     private final int[] scales;
-    private final int[] radixes;
+    // By round. A slot sits out the rounds that its window does not have, where its radix is 0.
+    private final int[][] radixes;
     private final int[][] keys;
     private final int[] lows;
     private final int[] highs;
+    private int rounds;
 
-    /** Takes windows whose permutations have so many rounds, and whose positions are {@code 2^laneBits} apart. */
-    WindowTile(int slots, int rounds, int laneBits) {
+    /** Takes windows whose positions are {@code 2^laneBits} apart. */
+    WindowTile(int slots, int laneBits) {
         this.laneBits = laneBits;
         firstPositions = new long[slots];
         firstIndexes = new long[slots];
         sizes = new int[slots];
         masks = new int[slots];
         scales = new int[slots];
-        radixes = new int[slots];
-        keys = new int[rounds][slots];
+        radixes = new int[Permutation.MAX_ROUNDS / 2][slots];
+        keys = new int[Permutation.MAX_ROUNDS][slots];
         lows = new int[slots];
         highs = new int[slots];
     }
 
-    /** Gives a slot a window, and a position in it. A window that does not suit the tile gives {@link #UNKNOWN}. */
+    /** Gives a slot a window, and a position in it. A window past 2^30 records gives {@link #UNKNOWN}. */
     void bind(int slot, Permutation permutation, long firstPosition, long firstIndex, long position) {
-        boolean suits = permutation.rounds == keys.length && permutation.size() <= 1 << 30;
-        sizes[slot] = suits ? (int) permutation.size() : 0;
+        sizes[slot] = permutation.size() <= 1 << 30 ? (int) permutation.size() : 0;
         firstPositions[slot] = firstPosition;
         firstIndexes[slot] = firstIndex;
         masks[slot] = permutation.lowMask;
         scales[slot] = 1 << (MAX_LOW_BITS - permutation.lowBits);
-        radixes[slot] = permutation.radix;
-        for (int round = 0; round < keys.length; round++) {
+        rounds = Math.max(rounds, permutation.rounds);
+        for (int round = 0; round < rounds; round++) {
+            radixes[round / 2][slot] = round < permutation.rounds ? permutation.radix : 0;
             keys[round][slot] = permutation.keys[round];
         }
         lows[slot] = (int) ((position - firstPosition) >>> laneBits);
@@ -66,9 +68,9 @@ final class WindowTile {
 
     void shuffle(int from, int to) {
         split(highs, lows, scales, masks, from, to);
-        for (int round = 0; round < keys.length; round += 2) {
-            mixHighs(highs, lows, keys[round], radixes, from, to);
-            mixLows(lows, highs, keys[round + 1], masks, from, to);
+        for (int round = 0; round < rounds; round += 2) {
+            mixHighs(highs, lows, keys[round], radixes[round / 2], from, to);
+            mixLows(lows, highs, keys[round + 1], radixes[round / 2], masks, from, to);
         }
         join(lows, highs, masks, from, to);
     }
@@ -93,9 +95,10 @@ final class WindowTile {
         }
     }
 
-    private static void mixLows(int[] lows, int[] highs, int[] keys, int[] masks, int from, int to) {
+    private static void mixLows(int[] lows, int[] highs, int[] keys, int[] radixes, int[] masks, int from, int to) {
         for (int i = from; i < to; i++) {
-            lows[i] = Permutation.nextLow(lows[i], highs[i], keys[i], masks[i]);
+            int taking = -radixes[i] >> (Integer.SIZE - 1);
+            lows[i] = (lows[i] + (Permutation.nextLow(0, highs[i], keys[i], masks[i]) & taking)) & masks[i];
         }
     }
 

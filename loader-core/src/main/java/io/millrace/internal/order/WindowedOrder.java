@@ -23,8 +23,7 @@ public final class WindowedOrder implements Order {
     private final long size;
     private final int laneBits;
     private final Lane[] lanes;
-    // One for each number of rounds that has come up.
-    private final @Nullable WindowTile[] tiles = new WindowTile[Permutation.MAX_ROUNDS + 1];
+    private @Nullable WindowTile reusedTile;
     // A window's blocks are asked for over and over. Each has a pair: its slot + 1, and its ids less its indexes.
     private final long[] cached;
 
@@ -151,12 +150,10 @@ public final class WindowedOrder implements Order {
     }
 
     private void applyToTile(long[] positions, int from, int to) {
-        int rounds = enter(positions[from]).permutation.rounds;
-        WindowTile tile = tiles[rounds];
-        if (tile == null) {
-            tile = new WindowTile(TILE + MAX_LANES, rounds, laneBits);
-            tiles[rounds] = tile;
+        if (reusedTile == null) {
+            reusedTile = new WindowTile(TILE + MAX_LANES, laneBits);
         }
+        WindowTile tile = reusedTile;
         // Evenly spaced positions meet the same lanes in the same slots, call after call.
         long stride = Math.max(1, positions[from + 1] - positions[from]);
         int shift = (int) (positions[from] / stride % MAX_LANES) - from;
