@@ -46,7 +46,7 @@ final class ChunkSummary {
             this.index = index;
             column = schema.column(index);
             Summary used = spareOf(column).poll();
-            summary = used == null ? new Summary(column.type()) : used;
+            summary = used == null ? Summary.of(column.type()) : used;
             summary.start(column, marksMissing);
             fixedElements = column.fixedElements();
             valueLayout = new ValueLayout(column);

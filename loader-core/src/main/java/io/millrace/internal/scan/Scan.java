@@ -47,7 +47,7 @@ public final class Scan {
         Column column = source.schema().column(index);
         boolean marksMissing = source.marksMissing(index);
         Function<Tiles, Ranges.Work<Statistics>> summing = tiles -> {
-            Summary summary = new Summary(column.type());
+            Summary summary = Summary.of(column.type());
             Tiles.Numbers numbers = summary::add;
             return (from, to) -> {
                 summary.start(column, marksMissing);
