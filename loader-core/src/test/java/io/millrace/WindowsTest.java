@@ -156,4 +156,32 @@ class WindowsTest {
                     .hasMessageContaining("windows need dense numbers");
         }
     }
+
+    /** Damage is found by reading, so it shows which bytes are read. The concatenation makes the entries change places. */
+    @ParameterizedTest
+    @EnumSource(Access.class)
+    void readOnlyTheirOwnPartOfALongRecord(Access access) throws IOException {
+        int length = 100_000;
+        Path path = Tables.write(
+                folder,
+                2,
+                (writer, id) -> writer.column("x").put(take(length)),
+                Column.of("x", ElementType.INT32, Column.VARIABLE));
+        byte[] bytes = Files.readAllBytes(path);
+        bytes[bytes.length / 4] ^= 1;
+        bytes[bytes.length / 4 * 3] ^= 1;
+        Files.write(path, bytes);
+        try (Dataset data = Dataset.open(path, ReadOptions.defaults().withAccess(access));
+                Loader loader = Loader.builder(Dataset.concat(List.of(data.slice(0, 1), data.slice(1, 2)))
+                                .windows(Windows.of("x", 10)))
+                        .field("x", Field.int64("x"))
+                        .build()) {
+            long[] ids = {19_000, 3, 10_500, 9_000, 11_000, 1_000};
+            Batch batch = loader.batch(ids);
+            for (int i = 0; i < 10 * ids.length; i++) {
+                assertThat(batch.tensor("x").longs().get(i)).isEqualTo(10 * ids[i / 10] + i % 10);
+            }
+            assertThatThrownBy(() -> loader.batch(5_000)).hasMessageContaining("checksum");
+        }
+    }
 }

@@ -155,7 +155,11 @@ public final class DataFile implements Closeable {
             if (piece < pieces.length && length <= pieces[piece].capacity() - offset) {
                 addresses.point(entry, group, piece, pieces[piece].addressOffset() + offset);
             } else {
-                storage.read(position, spans.allocate(entry));
+                ByteBuffer room = spans.allocate(entry);
+                int start = room.position() + spans.neededStart(entry);
+                storage.read(
+                        position + spans.neededStart(entry),
+                        room.position(start).limit(start + spans.neededLength(entry)));
             }
         }
     }

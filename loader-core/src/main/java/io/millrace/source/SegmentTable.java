@@ -209,7 +209,8 @@ public final class SegmentTable {
         if (piece == SLOW && part.file().lend(spans, entry, positions[segment] + offset)) {
             return;
         }
-        boolean verified = part.checksums().verify(segment - part.firstSegment(), offset, length);
+        boolean verified = part.checksums()
+                .verify(segment - part.firstSegment(), offset + spans.neededStart(entry), spans.neededLength(entry));
         if (piece != SLOW && length > 0) {
             spans.addresses().point(entry, group, piece, addresses[segment] + offset);
             if (verified) {

@@ -3,13 +3,13 @@ package io.millrace.source;
 import io.millrace.internal.io.AddressTable;
 import io.millrace.internal.io.Borrowed;
 import io.millrace.internal.io.Faults;
+import io.millrace.internal.io.Gather;
 import io.millrace.internal.io.Loan;
 import io.millrace.internal.io.Scratch;
 import io.millrace.internal.io.Storage;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
-import io.millrace.schema.Limits;
 import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -39,27 +39,26 @@ public final class Spans {
     private static final Column NOMINAL_LENGTH = Column.of("nominal length", ElementType.INT32);
 
     private final Column column;
-    private final ValueLayout layout;
+    private final EntrySizes sizes;
     private final boolean files;
     private final @Nullable ImageDecoding decoding;
-    private final int sizeCount;
+
     private final boolean sizesOnly;
     private final Scratch scratch = new Scratch();
     private final AddressTable addresses = new AddressTable();
+    private final Gather gather = new Gather(addresses);
 
+    private final NeededParts needed = new NeededParts();
     private String sourceName = "";
-    private int fixedBytes;
     private boolean wantsBytes;
     private int first;
     private int end;
     private long[] ids = {};
-    private int[] sizes = {};
-    private int[] byteLengths = {};
+
     private long[] positions = {};
     private @Nullable Spans index;
     private @Nullable Borrowed borrowed;
     private @Nullable IdentityHashMap<Source, Object> states;
-    private int[] spare = {};
 
     /** Code that reads values in place. */
     public interface Reader {
@@ -72,11 +71,10 @@ public final class Spans {
 
     private Spans(Column column, int fixedBytes, boolean wantsBytes, boolean asStored) {
         this.column = column;
-        this.layout = asStored ? ValueLayout.stored(column) : new ValueLayout(column);
+        this.sizes = new EntrySizes(asStored ? ValueLayout.stored(column) : new ValueLayout(column), fixedBytes);
         this.files = column.isEncoded() && asStored;
         this.decoding = column.isEncoded() && !asStored ? new ImageDecoding(column) : null;
-        this.sizeCount = layout.sizeCount();
-        this.fixedBytes = fixedBytes;
+
         this.wantsBytes = wantsBytes;
         sizesOnly = !wantsBytes;
     }
@@ -129,6 +127,18 @@ public final class Spans {
             throws IOException {
         reset(source.name(), from, to, withBytes && !sizesOnly);
         System.arraycopy(records, from, ids, from, to - from);
+        locate(source, columnIndex);
+    }
+
+    /**
+     * Like {@link #loadSlice}, where entry i is needed only for {@code lengths[i]} bytes from {@code starts[i]} on. Its
+     * other bytes may hold anything, since they need not be fetched or verified.
+     */
+    public void loadParts(Source source, int columnIndex, long[] records, int[] starts, int[] lengths, int from, int to)
+            throws IOException {
+        reset(source.name(), from, to, !sizesOnly);
+        System.arraycopy(records, from, ids, from, to - from);
+        needed.need(starts, lengths, from, to);
         locate(source, columnIndex);
     }
 
@@ -188,7 +198,7 @@ public final class Spans {
 
     /** Gives one of the {@linkplain ValueLayout sizes} of an entry. All come before it is placed. */
     public void setSize(int entry, int which, int size) {
-        sizes[entry * sizeCount + which] = size;
+        sizes.set(entry, which, size);
     }
 
     /** Says that an entry starts at a position of the file that will {@linkplain DataFile#resolve resolve} it. */
@@ -230,7 +240,7 @@ public final class Spans {
         if (index == null) {
             index = of(RAW);
         }
-        index.fixedBytes = bytes;
+        index.sizes.fixedBytes = bytes;
         index.reset(sourceName, first, end, true);
         index.ids = ids;
         return index;
@@ -255,20 +265,17 @@ public final class Spans {
         return !scratch.isClear();
     }
 
+    /** Says that a view has moved the id of each entry {@code from + i} to {@code from + places[i]}. */
+    public void noteMoved(int from, int to, int[] places) {
+        needed.move(from, to, places);
+    }
+
     /** Rearranges located entries, ids aside: {@code from + i} becomes what {@code from + sources[i]} was. */
     public void reorder(int from, int to, int[] sources) {
-        if (spare.length < to - from) {
-            spare = new int[ids.length];
-        }
         if (wantsBytes) {
             addresses.reorder(from, to, sources);
         }
-        for (int which = 0; which < sizeCount; which++) {
-            reorder(sizes, from * sizeCount + which, sizeCount, to - from, sources);
-        }
-        if (sizeCount > 0) {
-            reorder(byteLengths, from, 1, to - from, sources);
-        }
+        sizes.reorder(from, to, sources);
     }
 
     /** Returns the memory that holds an entry. It may be a read-only mapping: never write to it. */
@@ -282,17 +289,17 @@ public final class Spans {
     }
 
     public int byteLength(int entry) {
-        return sizeCount == 0 ? fixedBytes : byteLengths[entry];
+        return sizes.byteLength(entry);
     }
 
     /** Returns one of the {@linkplain ValueLayout sizes} of an entry. */
     public int size(int entry, int which) {
-        return sizes[entry * sizeCount + which];
+        return sizes.get(entry, which);
     }
 
     /** Returns an entry's elements; for a sparse value, its (index, value) pairs. */
     public int elements(int entry) {
-        return (int) layout.elements(sizes, entry * sizeCount);
+        return sizes.elements(entry);
     }
 
     /** Returns the size of an axis of an entry. */
@@ -312,11 +319,11 @@ public final class Spans {
      * tight loop of independent loads has many misses in flight at once.
      */
     public void touch(int from, int to, int maxBytes) {
-        checkLocated(from, to);
-        if (sizeCount == 0) {
-            addresses.touch(from, to, Math.min(fixedBytes, maxBytes));
+        addresses.checkPointed(from, to);
+        if (sizes.perEntry == 0) {
+            gather.touch(from, to, Math.min(sizes.fixedBytes, maxBytes));
         } else {
-            addresses.touch(from, to, byteLengths, maxBytes);
+            gather.touch(from, to, sizes.byteLengths, maxBytes);
         }
     }
 
@@ -325,45 +332,42 @@ public final class Spans {
      * places {@code stride} bytes apart in the target, from {@code offset} on.
      */
     public void gather(int from, int to, int shift, int length, UnsafeBuffer target, int offset, int stride) {
-        checkLocated(from, to);
-        int shortest = sizeCount == 0 ? fixedBytes : Integer.MAX_VALUE;
-        for (int entry = from; sizeCount > 0 && entry < to; entry++) {
-            shortest = Math.min(shortest, byteLengths[entry]);
-        }
-        Objects.checkFromIndexSize(shift, length, shortest);
+        addresses.checkPointed(from, to);
+        Objects.checkFromIndexSize(shift, length, sizes.shortest(from, to));
         if (from < to) {
             Objects.checkFromIndexSize(
                     offset, (to - from - 1) * Integer.toUnsignedLong(stride) + length, target.capacity());
-            addresses.gather(from, to, shift, length, target, offset, stride);
+            gather.gather(from, to, shift, length, target, offset, stride);
         }
     }
 
     /** Copies {@code bytes} from each of some places in fixed entries, entry after entry, to the start of an array. */
     public void pick(int from, int to, int[] shifts, int bytes, UnsafeBuffer target) {
-        checkLocated(from, to);
+        addresses.checkPointed(from, to);
         for (int shift : shifts) {
-            Objects.checkFromIndexSize(shift, bytes, fixedBytes);
+            Objects.checkFromIndexSize(shift, bytes, sizes.fixedBytes);
         }
         Objects.checkFromIndexSize(0, (long) (to - from) * shifts.length * bytes, target.capacity());
-        addresses.pick(from, to, shifts, bytes, Objects.requireNonNull(target.byteArray()), target.addressOffset());
+        gather.pick(from, to, shifts, bytes, Objects.requireNonNull(target.byteArray()), target.addressOffset());
     }
 
     /** Copies {@code length} bytes, from byte {@code shift} on, out of one entry. */
     public void copy(int entry, int shift, int length, UnsafeBuffer target, int offset) {
         Objects.checkFromIndexSize(shift, length, byteLength(entry));
         Objects.checkFromIndexSize(offset, length, target.capacity());
-        addresses.copy(entry, shift, length, target, offset);
+        addresses.checkPointed(entry, entry + 1);
+        gather.copy(entry, shift, length, target, offset);
     }
 
     int sizeCount() {
-        return sizeCount;
+        return sizes.perEntry;
     }
 
     /** Takes the sizes of some entries from those of other spans, where they start at byte {@code shift}. */
     void readSizes(Spans slots, int shift, int from, int to) throws DataException {
-        for (int which = 0; which < sizeCount; which++) {
+        for (int which = 0; which < sizes.perEntry; which++) {
             for (int entry = from; entry < to; entry++) {
-                sizes[entry * sizeCount + which] = slots.addresses.getInt(entry, shift + which * Integer.BYTES);
+                sizes.set(entry, which, slots.addresses.getInt(entry, shift + which * Integer.BYTES));
             }
         }
         for (int entry = from; entry < to; entry++) {
@@ -385,6 +389,15 @@ public final class Spans {
         if (borrowed != null) {
             borrowed.copy(scratch, addresses);
         }
+    }
+
+    /** Returns the first of a measured entry's bytes that is needed. */
+    int neededStart(int entry) {
+        return needed.start(entry, byteLength(entry));
+    }
+
+    int neededLength(int entry) {
+        return needed.length(entry, byteLength(entry));
     }
 
     long position(int entry) {
@@ -413,32 +426,19 @@ public final class Spans {
         }
     }
 
-    private void checkLocated(int from, int to) {
-        addresses.checkPointed(from, to);
-    }
-
-    private void reorder(int[] values, int first, int stride, int length, int[] sources) {
-        for (int i = 0; i < length; i++) {
-            spare[i] = values[first + sources[i] * stride];
-        }
-        for (int i = 0; i < length; i++) {
-            values[first + i * stride] = spare[i];
-        }
-    }
-
     @SuppressWarnings({"ReferenceEquality", "StringEquality"})
     private void reset(String name, int from, int length, boolean withBytes) {
         if (length > positions.length) {
             int capacity = Math.max(length, positions.length + positions.length / 2);
             ids = new long[capacity];
             positions = new long[capacity];
-            sizes = new int[Math.multiplyExact(capacity, sizeCount)];
-            byteLengths = new int[sizeCount == 0 ? 0 : capacity];
+            sizes.allocate(capacity);
         }
         if (sourceName != name) { // Storing a reference pays the collector's barrier.
             sourceName = name;
         }
         wantsBytes = withBytes;
+        needed.needAll();
         first = from;
         end = length;
         addresses.clear(from, length);
@@ -449,13 +449,11 @@ public final class Spans {
     }
 
     private void measure(int entry) throws DataException {
-        if (sizeCount > 0) {
-            long bytes = layout.byteLength(sizes, entry * sizeCount);
-            if (bytes > Limits.RECORD_BYTES) {
+        if (sizes.perEntry > 0) {
+            addresses.forget(entry);
+            if (!sizes.measure(entry)) {
                 throw damaged(entry, "claims more than the limit of 1 GiB");
             }
-            byteLengths[entry] = (int) bytes;
-            addresses.forget(entry);
         }
     }
 

@@ -17,6 +17,7 @@ public final class Borrowed {
     private static final int TOUCHED_BYTES = 256;
 
     private final AddressTable sources = new AddressTable();
+    private final Gather gather = new Gather(sources);
     private final Storage[] storages = new Storage[MAX_VALUES];
     private final Loan[] loans = new Loan[MAX_VALUES];
     private final long[] positions = new long[MAX_VALUES];
@@ -68,7 +69,7 @@ public final class Borrowed {
     /** Tells whether all loans outlasted the copying. Reading one that has ended may fail, which is reported late. */
     private boolean copyTo(long start) {
         try {
-            sources.touch(0, count, lengths, TOUCHED_BYTES);
+            gather.touch(0, count, lengths, TOUCHED_BYTES);
             long[] addresses = sources.addresses();
             for (int i = 0, offset = 0; i < count; offset += lengths[i++]) {
                 RawMemory.copy(addresses[i], null, start + offset, lengths[i]);

@@ -92,7 +92,18 @@ final class VectorStores {
 
     static void shortsToLongs(byte[] in, int count, long mask, Object out, int at) throws Throwable {
         int last = count - LONGS;
-        for (int i = 0; i < last; i += LONGS) {
+        int i = 0;
+        for (; i <= count - 4 * LONGS; i += 4 * LONGS) {
+            LongVector first = VectorKernels.shortsAsLongs(in, i, mask);
+            LongVector second = VectorKernels.shortsAsLongs(in, i + LONGS, mask);
+            LongVector third = VectorKernels.shortsAsLongs(in, i + 2 * LONGS, mask);
+            LongVector fourth = VectorKernels.shortsAsLongs(in, i + 3 * LONGS, mask);
+            PUT_LONGS.invokeExact(first, out, at + i * Long.BYTES);
+            PUT_LONGS.invokeExact(second, out, at + (i + LONGS) * Long.BYTES);
+            PUT_LONGS.invokeExact(third, out, at + (i + 2 * LONGS) * Long.BYTES);
+            PUT_LONGS.invokeExact(fourth, out, at + (i + 3 * LONGS) * Long.BYTES);
+        }
+        for (; i < last; i += LONGS) {
             PUT_LONGS.invokeExact(VectorKernels.shortsAsLongs(in, i, mask), out, at + i * Long.BYTES);
         }
         PUT_LONGS.invokeExact(VectorKernels.shortsAsLongs(in, last, mask), out, at + last * Long.BYTES);

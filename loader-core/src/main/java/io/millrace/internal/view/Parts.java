@@ -50,6 +50,7 @@ public final class Parts {
 
         void locate(int column, Spans spans, int from, int to) throws IOException {
             int used = sort(spans.ids(), from, to - from);
+            spans.noteMoved(from, to, places);
             try {
                 for (int group = 0, start = from; group < used; group++) {
                     int end = from + tallies[usedParts[group]];

@@ -70,7 +70,8 @@ final class Splicer {
         if (count == 0) {
             return;
         }
-        values.load(source, column, records, 0, count);
+        values.loadParts(source, column, records, offsetsInValue, lengths, 0, count);
+        values.confirm();
         for (int piece = 0; piece < count; ) {
             int first = piece;
             DirectBuffer buffer = values.buffer(first);
