@@ -1,5 +1,7 @@
 package io.millrace.internal.io;
 
+import java.util.Optional;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
@@ -43,7 +45,10 @@ final class PageCache {
         // It is all or nothing: after a part that was skipped, the kernel would see no stream and use small pages.
         if (!isCached(start, end, storage)) {
             for (long at = start; at < end; at += READ_BYTES) {
-                file.read(at, DISCARDED.get().clear().limit((int) Math.min(READ_BYTES, end - at)));
+                int length = (int) Math.min(READ_BYTES, end - at);
+                file.read(at, DISCARDED.get().clear().limit(length));
+                // Linux evicts pages that have only been read before those that a mapping has used, however long ago.
+                mapped(storage.pieces(), at, length).ifPresent(MappedByteBuffer::load);
             }
             synchronized (unitsRead) {
                 unitsRead.set(unitOf(start), unitOf(end - 1) + 1);
@@ -74,7 +79,7 @@ final class PageCache {
         }
         for (long at = start; at < end; at += READ_BYTES) {
             int length = (int) Math.min(READ_BYTES, end - at);
-            if (!(asksKernel ? isLoaded(pieces, at, length) : answersAtOnce(storage, at, length))) {
+            if (!(asksKernel ? mapped(pieces, at, length).orElseThrow().isLoaded() : answersAtOnce(storage, at, length))) {
                 return false;
             }
         }
@@ -91,9 +96,12 @@ final class PageCache {
         return tells;
     }
 
-    private static boolean isLoaded(Piece[] pieces, long position, int length) {
+    private static Optional<MappedByteBuffer> mapped(Piece[] pieces, long position, int length) {
+        if (pieces[0].capacity() == 0) {
+            return Optional.empty();
+        }
         MappedByteBuffer mapping = (MappedByteBuffer) pieces[Storage.pieceOf(position)].byteBuffer();
-        return mapping.slice(Storage.offsetInPiece(position), length).isLoaded();
+        return Optional.of(mapping.slice(Storage.offsetInPiece(position), length));
     }
 
     /** Times one byte of a range that was read before. A slow answer may be a fluke, so it is worth a second try. */

@@ -205,6 +205,7 @@ public final class MillSource implements Source, Tabled {
         int last = chunks.find(to - 1);
         long firstRow = from - chunks.start(first);
         long endRow = to - chunks.start(last);
+        pages.readHeadAhead(first);
         if (first == last) {
             readAhead(first, firstRow, endRow);
             return;

@@ -27,6 +27,7 @@ sealed class Pages permits RemotePages {
         final int[] checksums;
         final AtomicIntegerArray passed;
         final AtomicInteger unverified;
+        volatile boolean triedLastPage;
 
         Table(int[] checksums) {
             this.checksums = checksums;
@@ -67,6 +68,14 @@ sealed class Pages permits RemotePages {
         return bodyPositions[chunk];
     }
 
+    /** Brings in the checksums of a chunk's pages. Finding them missing later would read far more around them. */
+    void readHeadAhead(int chunk) throws IOException {
+        int headBytes = Frames.headBytes(bodyBytes(chunk));
+        if (tables.get(chunk) == null) {
+            file.readAhead(bodyPositions[chunk] - headBytes, headBytes);
+        }
+    }
+
     int bodyBytes(int chunk) {
         return chunks.get(chunk).bodyBytes();
     }
@@ -79,7 +88,6 @@ sealed class Pages permits RemotePages {
         }
         if (table == null) {
             tables.compareAndSet(chunk, null, new Table(readChecksums(chunk)));
-            verifyLastPage(chunk);
             return verify(chunk, offset, length);
         }
         int last = (int) ((offset + length - 1) >>> Frames.PAGE_SHIFT);
@@ -90,6 +98,11 @@ sealed class Pages permits RemotePages {
                     tables.set(chunk, VERIFIED);
                 }
             }
+        }
+        int lastPage = table.checksums.length - 1;
+        if (table.unverified.get() == 1 && last < lastPage && !table.triedLastPage) {
+            table.triedLastPage = true;
+            verifyLastPage(chunk);
         }
         return table.unverified.get() == 0;
     }
