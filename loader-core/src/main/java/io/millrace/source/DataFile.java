@@ -155,11 +155,8 @@ public final class DataFile implements Closeable {
             if (piece < pieces.length && length <= pieces[piece].capacity() - offset) {
                 addresses.point(entry, group, piece, pieces[piece].addressOffset() + offset);
             } else {
-                ByteBuffer room = spans.allocate(entry);
-                int start = room.position() + spans.neededStart(entry);
-                storage.read(
-                        position + spans.neededStart(entry),
-                        room.position(start).limit(start + spans.neededLength(entry)));
+                int start = spans.neededStart(entry);
+                storage.read(position + start, spans.allocate(entry, start, spans.neededLength(entry)));
             }
         }
     }

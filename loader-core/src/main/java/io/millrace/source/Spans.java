@@ -226,10 +226,7 @@ public final class Spans {
      */
     public ByteBuffer allocate(int entry) throws DataException {
         measure(entry);
-        ByteBuffer room = scratch.take(byteLength(entry));
-        UnsafeBuffer[] group = scratch.group();
-        addresses.point(entry, addresses.attach(group), 0, group[0].addressOffset() + room.position());
-        return room;
+        return allocate(entry, 0, byteLength(entry));
     }
 
     /**
@@ -398,6 +395,14 @@ public final class Spans {
 
     int neededLength(int entry) {
         return needed.length(entry, byteLength(entry));
+    }
+
+    /** Returns room for a part of a measured entry. Its other bytes show whatever lies around that room. */
+    ByteBuffer allocate(int entry, int start, int length) {
+        ByteBuffer room = scratch.take(start, length, byteLength(entry) - start - length);
+        UnsafeBuffer[] group = scratch.group();
+        addresses.point(entry, addresses.attach(group), 0, group[0].addressOffset() + room.position() - start);
+        return room;
     }
 
     long position(int entry) {

@@ -21,11 +21,17 @@ public final class Scratch {
 
     /** Returns the current block, with its position and limit around fresh room. Earlier room stays as it is. */
     public ByteBuffer take(int bytes) {
-        if (bytes > block.capacity() - usedBytes || buffer.length == 0) {
-            int capacity = (int) Math.min(2L * block.capacity() + bytes, Limits.RECORD_BYTES);
+        return take(0, bytes, 0);
+    }
+
+    /** Like {@link #take(int)}, with so many bytes of the block before and after the room. Those are not its own. */
+    public ByteBuffer take(int before, int bytes, int after) {
+        usedBytes = Math.max(usedBytes, before);
+        if (bytes + after > block.capacity() - usedBytes || buffer.length == 0) {
+            int capacity = (int) Math.min(2L * block.capacity() + before + bytes + after, Limits.RECORD_BYTES);
             block = DirectMemory.allocate(capacity);
             buffer = new UnsafeBuffer[] {new UnsafeBuffer(block)};
-            usedBytes = 0;
+            usedBytes = before;
         }
         block.order(ByteOrder.LITTLE_ENDIAN).limit(usedBytes + bytes).position(usedBytes);
         usedBytes += bytes;
