@@ -33,6 +33,18 @@
       <groupId>io.millrace</groupId>
       <artifactId>loader-remote</artifactId>
     </dependency>
+    <!-- For the demo's classifier. The command's own libraries, such as its newer Agrona, stay out of the benchmarks. -->
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>loader-cli</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>

@@ -12,7 +12,7 @@ import java.nio.IntBuffer;
 
 /** Trains a {@link Classifier} on a dataset of a uint8 {@code image} and a {@code label}: a training loop to copy. */
 public final class Training {
-    static final int BATCH_SIZE = 64;
+    public static final int BATCH_SIZE = 64;
 
     private static final Field PIXELS = Field.float32("image").scale(1.0 / 255);
     private static final float FIRST_RATE = 0.2f;
@@ -24,7 +24,7 @@ public final class Training {
 
     /** Where an epoch's batches come from: normally {@link Loader#epoch}. */
     @FunctionalInterface
-    interface Epochs {
+    public interface Epochs {
         Iterable<Batch> of(Loader loader, long epoch);
     }
 
@@ -75,7 +75,8 @@ public final class Training {
         return data.size() * 1e9 / fastestNanos;
     }
 
-    Classifier run(Progress progress, Epochs order) throws IOException {
+    /** Like {@link #run(Progress)}, with the batches in another order. */
+    public Classifier run(Progress progress, Epochs order) throws IOException {
         Classifier model = new Classifier(data.schema().column("image").fixedElements(), classes());
         try (Loader loader = loader()) {
             long steps = epochs() * loader.steps(0);

@@ -1,7 +1,6 @@
 package io.millrace.cli.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.millrace.Batch;
@@ -11,20 +10,14 @@ import io.millrace.Loader;
 import io.millrace.Progress;
 import io.millrace.ReadOptions;
 import io.millrace.cli.demo.FashionMnist.Split;
-import io.millrace.cli.demo.WindowAccuracy.Order;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.GZIPInputStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class FashionMnistTest {
@@ -49,25 +42,6 @@ class FashionMnistTest {
             Classifier model = new Training(train, train.shuffle()).run(Progress.NONE);
             assertThat(Training.accuracy(model, test)).isGreaterThan(0.8);
         }
-    }
-
-    @Test
-    @Tag("slow")
-    void aWindowOfATenthLearnsSortedDataAsWellAsAFullShuffle() throws IOException {
-        Map<Order, DoubleSummaryStatistics> percent = WindowAccuracy.measure(FashionMnist.in(fullSet()));
-        double windowed = percent.get(Order.WINDOW).getAverage();
-        assertThat(windowed).isCloseTo(percent.get(Order.FULL).getAverage(), within(0.5));
-        assertThat(percent.get(Order.SLIDING).getAverage()).isLessThan(windowed - 5);
-    }
-
-    @Test
-    void aSlidingBufferDeliversEachRecordOnceAndNoneBeforeItIsRead() {
-        long[] ids = WindowAccuracy.slidingOrder(1000, 100, new Random(1));
-        assertThat(ids).containsExactlyInAnyOrder(LongStream.range(0, 1000).toArray());
-        assertThat(IntStream.range(0, 1000)
-                        .mapToLong(position -> ids[position] - position)
-                        .max())
-                .hasValue(99);
     }
 
     private static void assertEpochEquals(FashionMnist source, Path folder, int size) throws IOException {

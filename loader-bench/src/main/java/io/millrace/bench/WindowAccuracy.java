@@ -1,4 +1,4 @@
-package io.millrace.cli.demo;
+package io.millrace.bench;
 
 import io.millrace.Batch;
 import io.millrace.Cursor;
@@ -9,7 +9,10 @@ import io.millrace.Loader;
 import io.millrace.Progress;
 import io.millrace.ReadOptions;
 import io.millrace.Shuffle;
+import io.millrace.cli.demo.Classifier;
+import io.millrace.cli.demo.FashionMnist;
 import io.millrace.cli.demo.FashionMnist.Split;
+import io.millrace.cli.demo.Training;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
