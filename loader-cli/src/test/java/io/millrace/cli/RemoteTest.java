@@ -84,7 +84,7 @@ class RemoteTest extends CommandTest {
                 (cause, result) -> assertThat(result.err()).contains(cause).doesNotContain("s3cret"));
     }
 
-    private static void answer(HttpExchange exchange, byte[] file) throws IOException {
+    static void answer(HttpExchange exchange, byte[] file) throws IOException {
         try (exchange) {
             String[] range = exchange.getRequestHeaders().getFirst("Range").split("[=-]");
             int start = Integer.parseInt(range[1]);

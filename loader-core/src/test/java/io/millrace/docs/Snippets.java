@@ -39,11 +39,7 @@ public final class Snippets {
      */
     public static void run(String page, Path folder, String imports, String members, List<String> jvmOptions)
             throws IOException, InterruptedException {
-        List<String> blocks = BLOCK.matcher(Files.readString(Path.of("..", page)))
-                .results()
-                .map(block -> "{\n" + block.group(1) + "}\n")
-                .toList();
-        assertThat(blocks).as("the Java blocks of %s", page).isNotEmpty();
+        List<String> blocks = blocks(page).stream().map(block -> "{\n" + block + "}\n").toList();
         Path source = Files.writeString(
                 folder.resolve("Page.java"),
                 IMPORTS + imports + "class Page {\n" + members
@@ -54,21 +50,50 @@ public final class Snippets {
         int status = ToolProvider.getSystemJavaCompiler()
                 .run(null, null, errors, "-proc:none", "-cp", classPath, source.toString());
         assertThat(status).as("%s compiles:%n%s", page, errors).isZero();
+        List<String> arguments = new ArrayList<>(jvmOptions);
+        arguments.addAll(List.of("-cp", classPath, "Page"));
+        java(page, folder, arguments);
+    }
+
+    /** Runs a page's first block, which is a whole program, in {@code folder}. Returns the lines of its standard output. */
+    public static List<String> runProgram(String page, Path folder, String... arguments)
+            throws IOException, InterruptedException {
+        List<String> all = new ArrayList<>(List.of(
+                "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Files.writeString(folder.resolve("Program.java"), blocks(page).get(0)).toString()));
+        all.addAll(List.of(arguments));
+        return java(page, folder, all);
+    }
+
+    private static List<String> blocks(String page) throws IOException {
+        List<String> blocks = BLOCK.matcher(Files.readString(Path.of("..", page)))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+        assertThat(blocks).as("the Java blocks of %s", page).isNotEmpty();
+        return blocks;
+    }
+
+    private static List<String> java(String page, Path folder, List<String> arguments)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-        command.addAll(jvmOptions);
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", classPath, "Page"));
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1"));
+        command.addAll(arguments);
         Path output = folder.resolve("output.txt");
+        Path errors = folder.resolve("errors.txt");
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())
-                .redirectErrorStream(true)
+                .redirectError(errors.toFile())
                 .redirectOutput(output.toFile())
                 .start();
         try {
             assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("%s ends", page).isTrue();
             assertThat(process.exitValue())
-                    .as("%s printed:%n%s", page, Files.readString(output))
+                    .as("%s printed:%n%s%s", page, Files.readString(output), Files.readString(errors))
                     .isZero();
+            return Files.readAllLines(output);
         } finally {
             process.destroyForcibly();
         }
