@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * program that reads without allocating; so the ledger brings a young collection on once the total has grown by some
  * slack and has also doubled. That bounds the garbage without stopping the host for a full collection.
  */
-public final class Ledger {
+final class Ledger {
     private static final int FILLER_BYTES = 64 << 10;
 
     @SuppressWarnings("unused") // Keeps the compiler from dropping the allocations.
@@ -35,7 +35,7 @@ public final class Ledger {
     }
 
     /** Fills the young generation, which is the only way to have just that collected. */
-    public static void collectYoung() {
+    static void collectYoung() {
         WeakReference<Object> witness = new WeakReference<>(new Object());
         for (long left = Runtime.getRuntime().freeMemory(); left > 0 && !witness.refersTo(null); left -= FILLER_BYTES) {
             filler = new byte[FILLER_BYTES];
@@ -44,12 +44,12 @@ public final class Ledger {
     }
 
     /** Counts an amount until its owner has been collected. */
-    public synchronized void add(Object owner, long amount) {
+    synchronized void add(Object owner, long amount) {
         entries.add(new Entry(owner, amount, collected));
         total += amount;
     }
 
-    public synchronized long total() {
+    synchronized long total() {
         for (Reference<?> entry; (entry = collected.poll()) != null; ) {
             remove((Entry) entry);
         }
@@ -57,7 +57,7 @@ public final class Ledger {
     }
 
     /** Collects if the total has grown by more than {@code slack}, and doubled. */
-    public synchronized void collectIfGrown(long slack) {
+    synchronized void collectIfGrown(long slack) {
         if (total() - lowest > Math.max(slack, lowest)) {
             collectYoung();
             recount();
@@ -65,7 +65,7 @@ public final class Ledger {
     }
 
     /** Follows a collection. The references are cleared by then, but another thread fills the queue. */
-    public synchronized void recount() {
+    synchronized void recount() {
         List.copyOf(entries).stream().filter(entry -> entry.refersTo(null)).forEach(this::remove);
         lowest = total;
     }
