@@ -1,7 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.saved.SavedText;
-import io.millrace.internal.schedule.SavedPlace;
+import io.millrace.internal.schedule.SavedRun;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @see LoaderBuilder#resume(Checkpoint)
  */
 public final class Checkpoint {
-    private final SavedPlace saved;
+    private final SavedRun saved;
 
-    Checkpoint(SavedPlace saved) {
+    Checkpoint(SavedRun saved) {
         this.saved = saved;
     }
 
     /** Reads what {@link #toString} wrote, or throws {@link IllegalArgumentException}. */
     public static Checkpoint parse(String text) {
-        return new Checkpoint(SavedPlace.parse(text));
+        return new Checkpoint(SavedRun.parse(text));
     }
 
     public static Checkpoint load(Path path) throws IOException {
@@ -31,12 +31,12 @@ public final class Checkpoint {
 
     /** Returns the epoch of the next batch. After an epoch's last batch, that is the following epoch. */
     public long epoch() {
-        return saved.place().epoch();
+        return saved.state().bookmark().epoch();
     }
 
     /** Returns the step of the next batch, within its epoch. */
     public long step() {
-        return saved.place().step();
+        return saved.state().bookmark().step();
     }
 
     /** Writes the text, replacing the file atomically. */
@@ -52,15 +52,15 @@ public final class Checkpoint {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Checkpoint that && saved.equals(that.saved);
+        return other instanceof Checkpoint that && toString().equals(that.toString());
     }
 
     @Override
     public int hashCode() {
-        return saved.hashCode();
+        return toString().hashCode();
     }
 
-    SavedPlace saved() {
+    SavedRun saved() {
         return saved;
     }
 }

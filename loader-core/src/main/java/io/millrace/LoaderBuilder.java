@@ -6,8 +6,8 @@ import io.millrace.internal.engine.Settings;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.plan.Batching;
 import io.millrace.internal.scan.Lengths;
-import io.millrace.internal.schedule.Corpus;
-import io.millrace.internal.schedule.Recipe;
+import io.millrace.internal.schedule.Datasets;
+import io.millrace.internal.schedule.RunOptions;
 import io.millrace.internal.schedule.Sampling;
 import io.millrace.internal.schedule.Schedule;
 import io.millrace.source.Source;
@@ -265,15 +265,15 @@ public final class LoaderBuilder {
                     "a pool of " + batching.positionsInPool() + " records cannot fill batches of "
                             + batching.batchSize() + " packed rows; make the pool size at least the batch size");
         }
-        Recipe recipe = new Recipe(
+        RunOptions options = new RunOptions(
                 mix == null ? null : mix.rule(),
                 shuffles.stream().map(Shuffle::rule).toList(),
                 batching,
                 rank,
                 worldSize);
         Separator token = separator == null ? null : Separator.of(separator, lengthColumn, specs, source.schema());
-        Corpus corpus = new Corpus(datasets.stream().map(Dataset::source).toList(), source, sampling, batching);
-        Schedule schedule = new Schedule(recipe, corpus, checkpoint == null ? null : checkpoint.saved(), newWeights);
+        Datasets sources = new Datasets(datasets.stream().map(Dataset::source).toList(), source, sampling, batching);
+        Schedule schedule = new Schedule(options, sources, checkpoint == null ? null : checkpoint.saved(), newWeights);
         if (overlong == Overlong.DROP
                 && checkpoint == null
                 && !dropLast
@@ -311,10 +311,6 @@ public final class LoaderBuilder {
         if (lengthColumn != null && source.schema().column(lengthColumn).rank() == 0) {
             throw new IllegalArgumentException("a record's length is the size of a column's first axis, but "
                     + source.schema().column(lengthColumn) + " has no axes; name a sequence column");
-        }
-        if (byTokens && sampling != null) {
-            throw new IllegalArgumentException(
-                    "weights by tokens count every record once, which sampling does not;" + " choose between them");
         }
     }
 

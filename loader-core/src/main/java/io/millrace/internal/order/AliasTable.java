@@ -71,6 +71,15 @@ public final class AliasTable {
         return hash;
     }
 
+    /** Returns the chance that a cell gives its own record. Otherwise it gives its {@link #alias}. */
+    public double chance(long cell) {
+        return (double) (get(cell) & (whole - 1)) / (double) whole;
+    }
+
+    public long alias(long cell) {
+        return get(cell) >>> chanceBits;
+    }
+
     /** Returns the record that a cell gives under a key. */
     long draw(long cell, long key) {
         return draw(cell, get(cell), key);

@@ -1,5 +1,7 @@
 package io.millrace.internal.order;
 
+import io.millrace.internal.hash.Hash;
+
 /** Goes through the cells of an {@link AliasTable} in some order, and draws a record from each. */
 public final class SampledOrder implements Order {
     private static final int TILE = 512;
@@ -15,6 +17,12 @@ public final class SampledOrder implements Order {
         this.cells = cells;
         this.table = table;
         this.key = key;
+    }
+
+    /** Returns epochs that go through a table's cells as the given ones go through records. */
+    public static Epochs epochs(Epochs cells, AliasTable table, long seed) {
+        return EpochOrders.like(
+                cells, epoch -> new SampledOrder(cells.epoch(epoch), table, Hash.of(Hash.of(seed, epoch), -3)));
     }
 
     @Override
@@ -37,6 +45,12 @@ public final class SampledOrder implements Order {
     public void toIds(long[] positions, int count) {
         cells.toIds(positions, count);
         table.drawAll(positions, count, key, scratch);
+    }
+
+    /** A record may come many times, each with random numbers of its own. */
+    @Override
+    public long randomKey(long position, long id) {
+        return Hash.of(id, position);
     }
 
     @Override

@@ -13,13 +13,13 @@ final class FixedPlanner implements Planner {
     private final long steps;
     private final AtomicLong next = new AtomicLong();
 
-    FixedPlanner(Plan plan, Place place) {
-        order = plan.epochs().epoch(place.epoch());
-        epoch = place.epoch();
+    FixedPlanner(Plan plan, Bookmark bookmark) {
+        order = plan.epochs().epoch(bookmark.epoch());
+        epoch = bookmark.epoch();
         batchSize = plan.batching().batchSize();
-        zero = plan.position(Place.startOf(epoch));
+        zero = plan.position(Bookmark.startOf(epoch));
         steps = (order.size() - zero + (plan.batching().dropLast() ? 0 : batchSize - 1)) / batchSize;
-        skip(place.step());
+        skip(bookmark.step());
     }
 
     @Override
@@ -28,8 +28,8 @@ final class FixedPlanner implements Planner {
     }
 
     @Override
-    public Place skip(long count) {
-        return new Place(epoch, next.addAndGet(Math.min(count, steps - next.get())), 0, 0, 0);
+    public Bookmark skip(long count) {
+        return new Bookmark(epoch, next.addAndGet(Math.min(count, steps - next.get())), 0, 0, 0);
     }
 
     @Override

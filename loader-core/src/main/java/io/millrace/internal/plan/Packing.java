@@ -4,7 +4,6 @@ import io.millrace.internal.order.Permutation;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Packs a pool into rows of one length. A record that is longer than a row may be cut into pieces. Pieces are placed longest
@@ -19,7 +18,7 @@ final class Packing implements Batcher {
     private final Batching batching;
     private final boolean varied;
     private final int rowLength;
-    private final IntFunction<@Nullable BitSet> given;
+    private final IntFunction<BitSet> delivered;
     private final IndexSort sort = new IndexSort();
     private final Permutation rowOrder = new Permutation(0, 0);
     // The open rows, as a linked list for each amount of room.
@@ -37,11 +36,11 @@ final class Packing implements Batcher {
 
     /**
      * @param varied whether pieces are placed in a loosened order, each seeking the room that a slightly longer one needs
-     * @param given the pieces that a record of the pool has given already, which are left out
+     * @param delivered the pieces of a record of the pool that have come already, which are left out
      */
-    Packing(Batching batching, boolean varied, IntFunction<@Nullable BitSet> given) {
+    Packing(Batching batching, boolean varied, IntFunction<BitSet> delivered) {
         this.varied = varied;
-        this.given = given;
+        this.delivered = delivered;
         this.batching = batching;
         rowLength = batching.rowLength();
         rowWithRoom = new int[rowLength + 1];
@@ -119,9 +118,8 @@ final class Packing implements Batcher {
         for (int record = 0; record < count; record++) {
             long samples = batching.samples(lengths[record]);
             int own = batching.pieces(lengths[record]);
-            BitSet past = own > 1 ? given.apply(record) : null;
             for (int piece = 0; piece < own; piece++) {
-                if (past != null && past.get(piece)) {
+                if (own > 1 && delivered.apply(record).get(piece)) {
                     continue;
                 }
                 if (pieces == pieceRecords.length) {

@@ -4,48 +4,49 @@ import io.millrace.internal.order.Epochs;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.source.Source;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * All that decides which records a rank gets at each step. Immutable.
  *
  * @param seed the seed of the order of batches within a pool
- * @param resumed the origin of the epoch that the run starts in
- * @param version1Epoch the epoch that is grouped and dealt as it was under a version 1 checkpoint, or -1
  */
 public record Plan(
-        Source source,
-        Epochs epochs,
-        long seed,
-        Batching batching,
-        int rank,
-        int worldSize,
-        Origin resumed,
-        long version1Epoch) {
-    /** Returns a planner of the steps from a place to the end of its epoch, for so many threads. */
-    public Planner from(Place place, int threads) {
-        return batching.isPooled() ? new PooledPlanner(this, place, threads) : new FixedPlanner(this, place);
+        Source source, Epochs epochs, long seed, Batching batching, int rank, int worldSize, FirstEpoch first) {
+    /**
+     * The epoch that a run starts or resumes in.
+     *
+     * @param earliest the first point that its batches can be delivered from
+     * @param version1 whether it is grouped and dealt to ranks as it was under a version 1 checkpoint
+     */
+    public record FirstEpoch(EpochStart start, Bookmark earliest, boolean version1) {}
+
+    /** Returns a planner of the steps from a bookmark to the end of its epoch, for so many threads. */
+    public Planner from(Bookmark bookmark, int threads) {
+        return batching.isPooled() ? new PooledPlanner(this, bookmark, threads) : new FixedPlanner(this, bookmark);
     }
 
-    /** Returns the first place of an epoch that batches can be delivered from. */
-    public Place earliest(long epoch) {
-        return origin(epoch).earliest();
+    /** Returns the first point of an epoch that batches can be delivered from. */
+    public Bookmark earliest(long epoch) {
+        return isFirst(epoch) ? first.earliest() : Bookmark.startOf(epoch);
     }
 
-    /** Returns the first position of a place's batch, or of its pool. */
-    public long position(Place place) {
-        Origin origin = origin(place.epoch());
-        return origin.position()
+    /** Returns the first position of a bookmark's batch, or of its pool. */
+    public long position(Bookmark bookmark) {
+        EpochStart start = start(bookmark.epoch());
+        return start.position()
                 + (batching.isPooled()
-                        ? place.pool() * batching.positionsInPool()
-                        : (place.step() - origin.step()) * batching.batchSize());
+                        ? bookmark.pool() * batching.positionsInPool()
+                        : (bookmark.step() - start.step()) * batching.batchSize());
     }
 
-    /** Returns what remains of an epoch at a place. Within a pool, it plans that pool. */
-    public Leftover leftover(Place place) throws IOException {
-        return place.batchInPool() > 0
-                ? new PooledPlanner(this, place, 1).leftover()
-                : Leftover.from(
-                        Math.min(position(place), epochs.epoch(place.epoch()).size()));
+    /** Returns the start from which the rest of an epoch can be batched in another way. It may plan one pool. */
+    public EpochStart restartAt(Bookmark bookmark) throws IOException {
+        if (bookmark.batchInPool() > 0) {
+            return new PooledPlanner(this, bookmark, 1).restart();
+        }
+        long end = Math.min(position(bookmark), epochs.epoch(bookmark.epoch()).size());
+        return start(bookmark.epoch()).movedTo(bookmark.step(), end, List.of());
     }
 
     /** Returns a new reader of the lengths that batching goes by. */
@@ -53,7 +54,15 @@ public record Plan(
         return new Lengths(source, batching.lengthColumn());
     }
 
-    Origin origin(long epoch) {
-        return epoch == resumed.earliest().epoch() ? resumed : Origin.startOf(epoch);
+    EpochStart start(long epoch) {
+        return isFirst(epoch) ? first.start() : EpochStart.BEGINNING;
+    }
+
+    boolean followsVersion1(long epoch) {
+        return first.version1() && isFirst(epoch);
+    }
+
+    private boolean isFirst(long epoch) {
+        return epoch == first.earliest().epoch();
     }
 }

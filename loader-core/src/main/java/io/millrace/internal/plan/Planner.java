@@ -9,8 +9,8 @@ public interface Planner {
     /** Tells whether a step remains. It may have to plan a pool, so it is for the time before threads are at work. */
     boolean hasMore() throws IOException;
 
-    /** Passes over up to so many steps, and returns the place reached. It, too, may plan pools. */
-    Place skip(long steps) throws IOException;
+    /** Passes over up to so many steps, and returns the bookmark reached. It, too, may plan pools. */
+    Bookmark skip(long steps) throws IOException;
 
     /**
      * Hands out up to {@code max} steps in constant time, and tells whether there were any. There are none at the

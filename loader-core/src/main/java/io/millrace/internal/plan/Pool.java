@@ -7,10 +7,11 @@ import io.millrace.internal.remote.RemoteSource;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.internal.threads.Job;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
-import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +24,14 @@ final class Pool extends Job {
     private static final long HASH_FACTOR = 0xbf58476d1ce4e5b9L;
 
     private static final int FETCHED_AT_ONCE = 1 << 16;
+    private static final BitSet NO_PIECES = new BitSet(0);
 
     private final Plan plan;
     private final long epoch;
     private final boolean version1;
     private final Order order;
     private final Pools pools;
-    private final Long2ObjectHashMap<BitSet> given;
+    private final EpochStart start;
     private final Lengths lengths;
     private final Batcher batcher;
     private final AtomicInteger users = new AtomicInteger();
@@ -47,16 +49,16 @@ final class Pool extends Job {
 
     Pool(Plan plan, long epoch, Order shared, Pools pools) {
         this.pools = pools;
-        given = plan.origin(epoch).given();
+        start = plan.start(epoch);
         this.plan = plan;
         this.epoch = epoch;
-        version1 = epoch == plan.version1Epoch();
+        version1 = plan.followsVersion1(epoch);
         order = shared.fork();
         lengths = plan.lengths();
         boolean varied = !version1 && plan.epochs().isShuffled();
         Batching batching = plan.batching();
         batcher = batching.isPacked()
-                ? new Packing(batching, varied, record -> given.get(first + record))
+                ? new Packing(batching, varied, this::deliveredBefore)
                 : new Budget(batching, varied);
     }
 
@@ -137,39 +139,38 @@ final class Pool extends Job {
         step.nextPoolHash = endsPool ? 0 : hash;
     }
 
-    /** Returns what remains after so many of the pool's batches. */
-    Leftover leftover(long delivered) {
+    /** Returns the records that are still due after so many of the pool's batches. */
+    List<UndeliveredRecord> pendingAfter(long deliveredBatches) {
         Batching batching = plan.batching();
-        boolean[] done = new boolean[count];
-        Long2ObjectHashMap<BitSet> begun = new Long2ObjectHashMap<>();
-        given.forEachLong((position, pieces) -> begun.put(position, (BitSet) pieces.clone()));
+        BitSet[] delivered = new BitSet[count];
+        Arrays.setAll(delivered, record -> deliveredBefore(record).clone());
         Step step = new Step();
-        for (int batch = 0; batch < Math.min(delivered, batches); batch++) {
+        for (int batch = 0; batch < Math.min(deliveredBatches, batches); batch++) {
             batcher.fill(batch, 0, 1, step);
             for (int entry = 0; entry < step.count; entry++) {
-                int record = step.poolPositions[entry];
-                int due = batching.pieces(each[record]);
-                if (due > 1) {
-                    BitSet pieces = begun.computeIfAbsent(first + record, (long position) -> new BitSet());
-                    pieces.set(step.pieceStarts[entry] / batching.rowLength());
-                    done[record] = pieces.nextClearBit(0) == due;
-                } else {
-                    done[record] = true;
-                }
+                int piece = batching.isPacked() ? step.pieceStarts[entry] / batching.rowLength() : 0;
+                delivered[step.poolPositions[entry]].set(piece);
             }
         }
-        long passedOver = droppedBy(delivered);
-        for (int record = 0; passedOver > 0; record++) {
-            if (batching.pieces(each[record]) == 0) {
-                done[record] = true;
-                passedOver--;
+        List<UndeliveredRecord> pending = new ArrayList<>();
+        long passedOver = droppedBy(deliveredBatches);
+        for (int record = 0; record < count; record++) {
+            int pieces = batching.pieces(each[record]);
+            if (pieces == 0 ? passedOver-- <= 0 : delivered[record].cardinality() < pieces) {
+                long position = first + record;
+                UndeliveredRecord earlier = start.pendingAt(position);
+                long drawnAt = earlier == null ? position : earlier.drawnAt();
+                pending.add(new UndeliveredRecord(
+                        ids[record], order.randomKey(position, ids[record]), drawnAt, delivered[record]));
             }
         }
-        long[] positions = IntStream.range(0, count)
-                .filter(record -> !done[record])
-                .mapToLong(record -> first + record)
-                .toArray();
-        return new Leftover(first + count, positions, begun);
+        return pending;
+    }
+
+    /** Returns the pieces of a record that came before the run changed its options. */
+    private BitSet deliveredBefore(int record) {
+        UndeliveredRecord pending = start.pendingAt(first + record);
+        return pending == null ? NO_PIECES : pending.deliveredPieces();
     }
 
     /** Dropped records are spread over the batches, so that what remains of a pool is a fair sample of it. */

@@ -34,18 +34,18 @@ final class PooledPlanner implements Planner {
     private long droppedBefore;
     private long droppedAfter;
 
-    PooledPlanner(Plan plan, Place place, int threads) {
+    PooledPlanner(Plan plan, Bookmark bookmark, int threads) {
         this.plan = plan;
-        epoch = place.epoch();
+        epoch = bookmark.epoch();
         order = plan.epochs().epoch(epoch);
         pools = new Pools(
-                plan.origin(epoch).position(), order.size(), plan.batching().positionsInPool());
+                plan.start(epoch).position(), order.size(), plan.batching().positionsInPool());
         poolsAhead = Math.max(1, Math.min(threads / THREADS_PER_POOL, MAX_POSITIONS_AHEAD / pools.size()));
-        step = place.step();
-        pool = place.pool();
+        step = bookmark.step();
+        pool = bookmark.pool();
         following = pool + 1;
-        batch = place.batchInPool();
-        savedHash = batch == 0 ? 0 : place.poolHash();
+        batch = bookmark.batchInPool();
+        savedHash = batch == 0 ? 0 : bookmark.poolHash();
     }
 
     @Override
@@ -60,14 +60,14 @@ final class PooledPlanner implements Planner {
     }
 
     @Override
-    public Place skip(long steps) throws IOException {
+    public Bookmark skip(long steps) throws IOException {
         for (long left = steps; hasMore() && left > 0; ) {
             Pool current = planNow();
             long taken = Math.min(left, current.batches() - batch);
             advance(current, taken);
             left -= taken;
         }
-        return new Place(
+        return new Bookmark(
                 epoch,
                 step,
                 pool,
@@ -113,9 +113,10 @@ final class PooledPlanner implements Planner {
         return pools.first(mayBeEmpty(next) ? next + 1 : next) - 1;
     }
 
-    /** Returns what remains, at the place that the planner started from. */
-    Leftover leftover() throws IOException {
-        return pool < pools.count() ? planNow().leftover(batch) : Leftover.from(order.size());
+    /** Does the work of {@link Plan#restartAt}, for the bookmark that the planner started from. */
+    EpochStart restart() throws IOException {
+        List<UndeliveredRecord> pending = pool < pools.count() ? planNow().pendingAfter(batch) : List.of();
+        return plan.start(epoch).movedTo(step, pools.first(pool + 1), pending);
     }
 
     /** Only dropping, of long records or of the epoch's last batch, can leave a pool with no batches. */

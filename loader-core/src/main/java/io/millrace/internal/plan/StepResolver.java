@@ -64,7 +64,7 @@ public final class StepResolver {
         long offset = batching.isPooled() ? step.poolPositions[entry] : skipped(step) + (long) entry * plan.worldSize();
         long key = fork(step.order).randomKey(step.firstPosition + offset, id);
         // Negative, so that no piece shares its numbers with a later coming.
-        return batching.isPacked() && step.epoch != plan.version1Epoch()
+        return batching.isPacked() && !plan.followsVersion1(step.epoch)
                 ? RecordRandom.again(key, -step.pieceStarts[entry])
                 : key;
     }

@@ -1,19 +1,15 @@
 package io.millrace.internal.schedule;
 
-import io.millrace.schema.Limits;
-import io.millrace.source.Source;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mix's weights, and when its epochs end.
@@ -48,16 +44,20 @@ public record MixRule(List<Double> weights, long epochRecords, boolean byTokens)
                 : Optional.of(weights.stream().map(Double::toHexString).collect(Collectors.joining(BETWEEN)));
     }
 
-    /** Returns this rule with the weights of a checkpoint's setup, if it has others that are as many. */
-    MixRule asIn(Map<String, String> setup) {
-        String text = setup.getOrDefault(Setup.MIX, "");
+    /**
+     * Returns this rule with the weights of another, if they are as many.
+     *
+     * @param text the other's {@link #toString}
+     * @param exact its {@link #exactWeights}, if it has any
+     */
+    MixRule withWeights(String text, @Nullable String exact) {
         Matcher parts = TEXT.matcher(text);
         // Version 1 has no exact weights, so those that read the same are taken to be the same.
-        if (!parts.matches() || (text.equals(toString()) && !setup.containsKey(Setup.EXACT_WEIGHTS))) {
+        if (!parts.matches() || (text.equals(toString()) && exact == null)) {
             return this;
         }
         List<Double> saved = Arrays.stream(
-                        setup.getOrDefault(Setup.EXACT_WEIGHTS, parts.group(1)).split(BETWEEN))
+                        Objects.requireNonNullElse(exact, parts.group(1)).split(BETWEEN))
                 .map(Double::valueOf)
                 .toList();
         return saved.size() == weights.size()
@@ -66,82 +66,7 @@ public record MixRule(List<Double> weights, long epochRecords, boolean byTokens)
                 : this;
     }
 
-    /** Returns the rule with weights that are shares of the records. */
-    MixRule inRecords(Corpus corpus, List<Source> sources) throws IOException {
-        if (!byTokens) {
-            return this;
-        }
-        List<Double> shares = new ArrayList<>();
-        for (Source source : sources) {
-            long tokens = corpus.tokens(source);
-            if (tokens == 0 && source.size() > 0) {
-                throw new IllegalArgumentException(
-                        source.name() + " delivers no tokens, so it cannot have a share of them; leave it out");
-            }
-            double weight = weights.get(shares.size());
-            shares.add(tokens == 0 ? weight : weight * (double) source.size() / (double) tokens);
-        }
-        return new MixRule(shares, epochRecords, false);
-    }
-
-    boolean carriesOn() {
-        return epochRecords != ALL_SEEN;
-    }
-
-    /** Takes the datasets' sizes, present or earlier. */
-    Quota quota(long[] sizes) {
-        long[] draws = draws(sizes, sizes, epochRecords);
-        if (epochRecords == ALL_SEEN) {
-            return Quota.ofNewPasses(sizes, draws);
-        }
-        return epochRecords > 0
-                ? Quota.ofRecords(epochRecords, decimals(sizes))
-                : Quota.ofFirstToRunOut(sizes, decimals(sizes));
-    }
-
-    /**
-     * Returns each dataset's draws in the rest of an epoch.
-     *
-     * @param due how many draws complete each dataset's first pass of the epoch
-     * @param records how many remain, if the epoch ends after a number of them
-     */
-    List<Long> rest(long[] sizes, List<Long> due, long records) {
-        long[] draws = epochRecords > 0
-                ? Quota.ofRecords(records, decimals(sizes)).within(0)
-                : draws(sizes, due.stream().mapToLong(Long::longValue).toArray(), records);
-        return Arrays.stream(draws).boxed().toList();
-    }
-
-    private List<BigDecimal> decimals(long[] sizes) {
-        return IntStream.range(0, sizes.length)
-                .mapToObj(i -> sizes[i] == 0 ? BigDecimal.ZERO : decimal(weights.get(i)))
-                .toList();
-    }
-
-    /** Returns each dataset's draws until an epoch ends, rounded, and refuses an epoch that is too long. */
-    private long[] draws(long[] sizes, long[] due, long records) {
-        int[] filled =
-                IntStream.range(0, sizes.length).filter(i -> sizes[i] > 0).toArray();
-        double totalWeight = 0;
-        for (int i : filled) {
-            totalWeight += weights.get(i);
-        }
-        var drawsPerWeight = Arrays.stream(filled)
-                .mapToDouble(i -> (double) due[i] / weights.get(i))
-                .summaryStatistics();
-        double scale = epochRecords == ALL_SEEN
-                ? drawsPerWeight.getMax()
-                : epochRecords == FIRST_RUNS_OUT ? drawsPerWeight.getMin() : (double) records / totalWeight;
-        if (filled.length > 0 && scale * totalWeight > (double) Limits.RECORDS) {
-            throw new IllegalArgumentException("an epoch of the mix " + this + " would pass the limit of 2^43 records;"
-                    + " end it sooner with until()");
-        }
-        return IntStream.range(0, sizes.length)
-                .mapToLong(i -> sizes[i] == 0 ? 0 : Math.round(scale * weights.get(i)))
-                .toArray();
-    }
-
-    private static BigDecimal decimal(double weight) {
+    static BigDecimal decimal(double weight) {
         return new BigDecimal(weight).round(MathContext.DECIMAL64);
     }
 }

@@ -1,9 +1,7 @@
 package io.millrace.internal.schedule;
 
-import io.millrace.internal.order.Epochs;
-import io.millrace.internal.order.Order;
-import io.millrace.internal.plan.Origin;
-import io.millrace.internal.plan.Place;
+import io.millrace.internal.order.EpochOrders;
+import io.millrace.internal.plan.Bookmark;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.view.Growth;
 import io.millrace.schema.Remedy;
@@ -15,55 +13,33 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The orders of a run's epochs, given the checkpoint that it resumes from. An epoch that had begun finishes as a {@link
- * Leg}, and later ones carry on from there. Ids are always the present data's.
+ * The orders of a run's epochs, given the checkpoint that it resumes from. An epoch that had begun finishes on the
+ * records and by the rules that it began with, and later ones carry on from there. Ids are always the present data's.
  */
-public final class Schedule implements Epochs {
-    private final Recipe recipe;
-    private final Corpus corpus;
-    private final Stage unbroken;
-    private final @Nullable Leg resumed;
-    private final Stage later;
+public final class Schedule {
+    private final RunOptions options;
+    private final Phase unbroken;
+    private final Phase first;
+    private final Phase later;
     private final Plan plan;
 
     /**
      * Refuses a checkpoint after which the run would go wrong, by {@link IllegalArgumentException}.
      *
-     * @param newWeights whether the checkpoint may have other weights than the recipe
+     * @param newWeights whether the checkpoint may have other weights than the options
      */
-    public Schedule(Recipe recipe, Corpus corpus, @Nullable SavedPlace checkpoint, boolean newWeights)
+    public Schedule(RunOptions options, Datasets datasets, @Nullable SavedRun checkpoint, boolean newWeights)
             throws IOException {
-        this.recipe = recipe;
-        this.corpus = corpus;
-        unbroken = new Stage(recipe, corpus, corpus.sources(), Stage.Start.UNBROKEN);
-        resumed = checkpoint == null ? null : resume(checkpoint, newWeights);
-        later = resumed == null ? unbroken : resumed.later();
-        plan = resumed == null ? recipe.plan(corpus.whole(), this, Origin.startOf(0), -1) : resumed.plan(this);
-    }
-
-    @Override
-    public long size() {
-        return unbroken.size();
-    }
-
-    @Override
-    public long windowRecords() {
-        return unbroken.windowRecords();
-    }
-
-    @Override
-    public boolean isShuffled() {
-        return unbroken.isShuffled();
-    }
-
-    @Override
-    public Order epoch(long epoch) {
-        Leg leg = begun(epoch);
-        return leg != null ? leg.epoch(epoch) : stage(epoch).epoch(epoch);
+        this.options = options;
+        unbroken = Phase.unbroken(options, datasets);
+        first = checkpoint == null ? unbroken : resume(options, datasets, checkpoint, newWeights);
+        later = checkpoint == null ? unbroken : first.later();
+        plan = first.plan(EpochOrders.like(
+                unbroken.epochs(), epoch -> phase(epoch).epochs().epoch(epoch)));
     }
 
     public ShuffleRule shuffle() {
-        return recipe.shuffle();
+        return options.shuffle();
     }
 
     /** Returns the plan that delivers these orders from the present data. */
@@ -71,50 +47,36 @@ public final class Schedule implements Epochs {
         return plan;
     }
 
-    /** Returns the place that the run starts from. */
-    public Place start() {
-        return resumed == null ? Place.startOf(0) : resumed.saved.place();
+    /** Returns the point that the run starts from. */
+    public Bookmark start() {
+        return first.bookmark();
     }
 
-    public SavedPlace checkpoint(Place place) throws IOException {
-        Leg leg = begun(place.epoch());
-        if (leg != null) {
-            return leg.checkpoint(place, plan.position(place));
+    public SavedRun checkpoint(Bookmark bookmark) throws IOException {
+        return phase(bookmark.epoch()).checkpoint(bookmark, plan.position(bookmark));
+    }
+
+    private Phase phase(long epoch) {
+        return first.finishes(epoch) ? first : epoch >= start().epoch() ? later : unbroken;
+    }
+
+    private static Phase resume(RunOptions options, Datasets datasets, SavedRun checkpoint, boolean newWeights)
+            throws IOException {
+        RunOptions before = checkpoint.description().appliedTo(options);
+        List<Source> earlier = datasets.asOf(checkpoint);
+        checkpoint.description().check(datasets.describe(before, earlier), checkpoint.version());
+        if (!checkpoint.withHistory().stream()
+                .allMatch(saved -> saved.state().covers(earlier.size(), options.carriesOn()))) {
+            throw new IllegalArgumentException("the checkpoint does not say where each dataset of its mix stands");
         }
-        Stage stage = stage(place.epoch());
-        return SavedPlace.of(
-                recipe,
-                place,
-                false,
-                stage.standings(place.epoch()),
-                Turn.NONE,
-                resumed != null && stage.owes(place.epoch(), plan.position(place))
-                        ? resumed.saved.history()
-                        : List.of(),
-                Setup.of(recipe, corpus, corpus.sources()));
-    }
-
-    private Leg resume(SavedPlace checkpoint, boolean newWeights) throws IOException {
-        Recipe before = recipe.asIn(checkpoint.setup());
-        List<Source> earlier = corpus.asOf(checkpoint);
-        checkpoint.checkAgainst(Setup.of(before, corpus, earlier), recipe.carriesOn(), earlier.size());
-        if (!newWeights && !Objects.equals(before.mix(), recipe.mix())) {
+        if (!newWeights && !Objects.equals(before.mix(), options.mix())) {
             throw new UsageException(
-                    "the checkpoint comes from other weights: mix was " + before.mix() + " but is now " + recipe.mix()
+                    "the checkpoint comes from other weights: mix was " + before.mix() + " but is now " + options.mix()
                             + ". Resume with the same ones, or " + Remedy.ALLOW_NEW_WEIGHTS,
                     Remedy.ALLOW_NEW_WEIGHTS);
         }
-        Growth.check(earlier, corpus.sources());
-        Leg leg = Leg.of(recipe, corpus, checkpoint);
-        return before.equals(recipe) ? leg : leg.change(recipe);
-    }
-
-    /** Returns the leg of an epoch that had begun. */
-    private @Nullable Leg begun(long epoch) {
-        return resumed != null && resumed.hasBegun() && epoch == resumed.epoch() ? resumed : null;
-    }
-
-    private Stage stage(long epoch) {
-        return epoch >= start().epoch() ? later : unbroken;
+        Growth.check(earlier, datasets.now());
+        Phase resumed = Phase.resumed(options, datasets, checkpoint);
+        return before.equals(options) ? resumed : resumed.change(options, checkpoint.withHistory());
     }
 }

@@ -1,15 +1,13 @@
 package io.millrace.internal.schedule;
 
 import io.millrace.internal.hash.Hash;
-import io.millrace.internal.order.AliasTable;
 import io.millrace.internal.order.Blocks;
 import io.millrace.internal.order.ChunkBlocks;
+import io.millrace.internal.order.EpochOrders;
 import io.millrace.internal.order.Epochs;
 import io.millrace.internal.order.EvenBlocks;
 import io.millrace.internal.order.FileOrder;
-import io.millrace.internal.order.Order;
 import io.millrace.internal.order.Permutation;
-import io.millrace.internal.order.SampledOrder;
 import io.millrace.internal.order.WindowedOrder;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.source.RangeIndex;
@@ -55,19 +53,11 @@ public record ShuffleRule(
         }
     }
 
-    private record Keyed(long size, long windowRecords, boolean isShuffled, LongFunction<Order> orders)
-            implements Epochs {
-        @Override
-        public Order epoch(long epoch) {
-            return orders.apply(epoch);
-        }
-    }
-
     /** Returns the orders of a source's epochs. Samples are counted in a column, or else as a record's length is. */
     public Epochs epochs(Source source, @Nullable String lengthColumn) throws IOException {
         long size = source.size();
         if (!isEnabled) {
-            return new Keyed(size, 1, false, epoch -> new FileOrder(size));
+            return new EpochOrders(size, 1, false, epoch -> new FileOrder(size));
         }
         if (window.unit() == Unit.CHUNKS) {
             return byChunks(source.chunks(), size);
@@ -94,15 +84,6 @@ public record ShuffleRule(
                 : "file order";
     }
 
-    /** Returns epochs that go through a table's cells as the given ones go through records. */
-    Epochs sampled(Epochs cells, AliasTable table) {
-        return new Keyed(
-                cells.size(),
-                cells.windowRecords(),
-                cells.isShuffled(),
-                epoch -> new SampledOrder(cells.epoch(epoch), table, Hash.of(Hash.of(seed, epoch), -3)));
-    }
-
     ShuffleRule withSeed(long newSeed) {
         return new ShuffleRule(isEnabled, newSeed, window, block);
     }
@@ -119,11 +100,11 @@ public record ShuffleRule(
     }
 
     private Epochs full(long size) {
-        return new Keyed(size, size, true, epoch -> new Permutation(size, Hash.of(seed, epoch)));
+        return new EpochOrders(size, size, true, epoch -> new Permutation(size, Hash.of(seed, epoch)));
     }
 
     private Epochs windowed(long size, long windowRecords, long windowBlocks, LongFunction<Blocks> blocks) {
-        return new Keyed(size, windowRecords, true, epoch -> {
+        return new EpochOrders(size, windowRecords, true, epoch -> {
             long key = Hash.of(seed, epoch);
             return new WindowedOrder(blocks.apply(key), windowBlocks, Hash.of(key, -2));
         });

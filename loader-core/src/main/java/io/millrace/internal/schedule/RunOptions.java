@@ -1,12 +1,7 @@
 package io.millrace.internal.schedule;
 
-import io.millrace.internal.order.Epochs;
 import io.millrace.internal.plan.Batching;
-import io.millrace.internal.plan.Origin;
-import io.millrace.internal.plan.Plan;
-import io.millrace.source.Source;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,19 +9,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shuffles one for each dataset
  */
-public record Recipe(@Nullable MixRule mix, List<ShuffleRule> shuffles, Batching batching, int rank, int worldSize) {
+public record RunOptions(
+        @Nullable MixRule mix, List<ShuffleRule> shuffles, Batching batching, int rank, int worldSize) {
     /** Returns the first dataset's shuffle, whose seed is that of the whole run. */
-    public ShuffleRule shuffle() {
+    ShuffleRule shuffle() {
         return shuffles.get(0);
-    }
-
-    /** Returns the recipe with the batch size and the weights of a checkpoint's setup. */
-    Recipe asIn(Map<String, String> setup) {
-        return new Recipe(mix == null ? null : mix.asIn(setup), shuffles, batching.withSizesOf(setup), rank, worldSize);
-    }
-
-    Plan plan(Source whole, Epochs epochs, Origin resumed, long version1Epoch) {
-        return new Plan(whole, epochs, shuffle().seed(), batching, rank, worldSize, resumed, version1Epoch);
     }
 
     /** Tells whether a dataset of a mix is shuffled otherwise than the first. */
@@ -36,7 +23,7 @@ public record Recipe(@Nullable MixRule mix, List<ShuffleRule> shuffles, Batching
 
     /** Tells whether an epoch starts where the one before left each dataset. */
     boolean carriesOn() {
-        return mix != null && mix.carriesOn();
+        return mix != null && mix.epochRecords() != MixRule.ALL_SEEN;
     }
 
     /** Tells whether an epoch that began under a version 1 checkpoint could have other batches than a new one. */

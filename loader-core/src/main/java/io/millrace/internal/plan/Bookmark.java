@@ -8,16 +8,16 @@ package io.millrace.internal.plan;
  * @param batchInPool the next step's number within that pool; 0 for batches of a fixed size
  * @param poolHash a hash of that pool's lengths if some of its batches have been delivered, or else 0
  */
-public record Place(long epoch, long step, long pool, long batchInPool, long poolHash) {
-    public Place {
+public record Bookmark(long epoch, long step, long pool, long batchInPool, long poolHash) {
+    public Bookmark {
         if (epoch < 0 || step < 0 || pool < 0 || batchInPool < 0) {
             throw new IllegalArgumentException("epochs and steps count from 0; got epoch " + epoch + ", step " + step);
         }
     }
 
-    /** Returns how many steps lie between this place, the earliest of its epoch, and another step. */
+    /** Returns how many steps lie between this bookmark, the earliest of its epoch, and another step. */
     public long stepsTo(long later) {
-        if (new Place(epoch, later, 0, 0, 0).step < step) {
+        if (new Bookmark(epoch, later, 0, 0, 0).step < step) {
             throw new IllegalArgumentException("epoch " + epoch + " was resumed at step " + step
                     + " after its batch size or weights changed, so it cannot go back to step " + later
                     + "; resume from an earlier checkpoint");
@@ -25,7 +25,7 @@ public record Place(long epoch, long step, long pool, long batchInPool, long poo
         return later - step;
     }
 
-    public static Place startOf(long epoch) {
-        return new Place(epoch, 0, 0, 0, 0);
+    public static Bookmark startOf(long epoch) {
+        return new Bookmark(epoch, 0, 0, 0, 0);
     }
 }
