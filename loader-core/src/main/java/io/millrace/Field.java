@@ -6,7 +6,8 @@ import io.millrace.internal.assembly.Excerpt;
 import io.millrace.internal.assembly.FieldChecks;
 import io.millrace.internal.assembly.FieldSpec;
 import io.millrace.internal.assembly.ImageStep;
-import io.millrace.internal.assembly.Moments;
+import io.millrace.internal.assembly.NumberSteps;
+import io.millrace.internal.assembly.Padding;
 import io.millrace.internal.assembly.Part;
 import io.millrace.internal.assembly.PartOptions;
 import io.millrace.schema.ElementType;
@@ -16,8 +17,10 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -269,21 +272,9 @@ public final class Field {
             throw new IllegalArgumentException("normalizing needs as many finite means as positive deviations, not "
                     + Arrays.toString(means) + " and " + Arrays.toString(deviations));
         }
-        return onValues("normalize", (column, steps) -> {
-            if (steps.moments != null || steps.scale == 0) {
-                throw new IllegalArgumentException("column \"" + column
-                        + "\" can be normalized or standardized only once, and not after a scale of 0");
-            }
-            // (value * scale - mean) / deviation is (value - mean / scale) / deviation * scale.
-            double scale = steps.scale;
-            steps.moments = new Moments(
-                    true,
-                    Arrays.stream(means).map(mean -> mean / scale).boxed().toList(),
-                    Arrays.stream(deviations).boxed().toList());
-            steps.normalizes = true;
-            steps.earlyFill = steps.lateFill / scale;
-            steps.lateFill = Double.NaN;
-        });
+        List<Double> centers = Arrays.stream(means).boxed().toList();
+        List<Double> spreads = Arrays.stream(deviations).boxed().toList();
+        return onNumbers("normalize", (column, steps) -> steps.normalize(column, centers, spreads));
     }
 
     /**
@@ -313,7 +304,7 @@ public final class Field {
 
     /** Takes log(1 + x), before any scale or normalizing. A value of -1 or less is an error. */
     public Field log1p() {
-        return logged(Double.NEGATIVE_INFINITY);
+        return onNumbers("take log1p of", (column, steps) -> steps.log1p(column, Double.NEGATIVE_INFINITY));
     }
 
     /** Like {@link #log1p()}, after raising smaller values to {@code least}, which is above -1 and at most 0. */
@@ -321,7 +312,7 @@ public final class Field {
         if (!(least > -1 && least <= 0)) {
             throw new IllegalArgumentException("the least value for log1p is above -1 and at most 0, not " + least);
         }
-        return logged(least);
+        return onNumbers("take log1p of", (column, steps) -> steps.log1p(column, least));
     }
 
     /** Multiplies the values. */
@@ -329,37 +320,17 @@ public final class Field {
         if (!Double.isFinite(factor)) {
             throw new IllegalArgumentException("a scale must be finite, not " + factor);
         }
-        return onValues("scale", (column, steps) -> {
-            steps.scale *= factor;
-            steps.lateFill *= factor;
-        });
+        return onNumbers("scale", (column, steps) -> steps.times(factor));
     }
 
     /** Subtracts the fitted means and divides by the standard deviations. They are of stored values, so scale after. */
     public Field standardize(Standardizer standardizer) {
-        return onValues("standardize", (column, steps) -> {
-            if (steps.scale != 1 || steps.moments != null) {
-                throw new IllegalArgumentException("a standardizer is fitted on stored values, so standardize column \""
-                        + column + "\" once, before scaling it");
-            }
-            if (steps.takesLog()) {
-                throw new IllegalArgumentException(
-                        "a standardizer is fitted on stored values, so after log1p give column \"" + column
-                                + "\" its mean and deviation with normalize");
-            }
-            steps.moments = standardizer.moments(column);
-            steps.earlyFill = steps.lateFill;
-            steps.lateFill = Double.NaN;
-        });
+        return onNumbers("standardize", (column, steps) -> steps.standardize(column, standardizer.moments(column)));
     }
 
     /** Replaces NaN, and so missing values, at this point among the steps: 0 after standardizing is the mean. */
     public Field fill(double value) {
-        if (Double.isNaN(value)) {
-            return allowMissing();
-        }
-        return onValues(
-                "fill", (column, steps) -> steps.lateFill = Double.isNaN(steps.lateFill) ? value : steps.lateFill);
+        return onNumbers("fill", (column, steps) -> steps.fill(value));
     }
 
     /**
@@ -367,7 +338,7 @@ public final class Field {
      * ElementType#reserved reserved value}. Without this or a fill, a column that has any is refused.
      */
     public Field allowMissing() {
-        return onValues("allow missing values in", (column, steps) -> steps.allowsMissing = true);
+        return onNumbers("allow missing values in", (column, steps) -> steps.fill(Double.NaN));
     }
 
     /** Moves each value's last axis to the front: HWC to CHW. */
@@ -385,10 +356,7 @@ public final class Field {
      * samples become dense.
      */
     public Field pad() {
-        return onAll(steps -> {
-            steps.padded = true;
-            steps.padValue = null;
-        });
+        return onPadding(padding -> padding.with(null));
     }
 
     /**
@@ -397,38 +365,23 @@ public final class Field {
      */
     public Field pad(double value) {
         boolean joined = parts.size() > 1 && parts.stream().map(Part::content).anyMatch(Content::holdsValues);
-        return on(content -> !joined || content.holdsValues(), steps -> steps.padValue = value)
-                .onAll(steps -> steps.padded = true);
+        return onPadding(padding -> padding.with(padding.value()))
+                .on(content -> !joined || content.holdsValues(), steps -> steps.padding = steps.padding.with(value));
     }
 
     /** Pads a variable first axis to a fixed length. A longer value is an error unless the loader truncates it. */
     public Field padTo(int length) {
-        if (length < 1) {
-            throw new IllegalArgumentException("cannot pad to a length of " + length);
-        }
-        return onAll(steps -> {
-            steps.padded = true;
-            steps.padLength = length;
-        });
+        return onPadding(padding -> padding.to(length));
     }
 
     /** Pads a variable first axis further, to a multiple of so many samples. */
     public Field padToMultiple(int samples) {
-        if (samples < 1) {
-            throw new IllegalArgumentException("cannot pad to a multiple of " + samples);
-        }
-        return onAll(steps -> {
-            steps.padded = true;
-            steps.padMultiple = samples;
-        });
+        return onPadding(padding -> padding.toMultiple(samples));
     }
 
     /** Pads a variable first axis before its samples, so that all records end together. */
     public Field padLeft() {
-        return onAll(steps -> {
-            steps.padded = true;
-            steps.padsLeft = true;
-        });
+        return onPadding(Padding::onLeft);
     }
 
     /** Returns the columns that it is made from, one for each part that has one. */
@@ -453,14 +406,17 @@ public final class Field {
             throw new IllegalArgumentException("a field can take only one excerpt");
         }
         return on(Content.OfColumn.class::isInstance, steps -> steps.excerpt = excerpt)
-                .on(content -> !(content instanceof Content.Lengths), steps -> {
-                    steps.padded = true;
-                    steps.padLength = Math.max(steps.padLength, excerpt.length());
-                });
+                .on(
+                        content -> !(content instanceof Content.Lengths),
+                        steps -> steps.padding = steps.padding.to(Math.max(steps.padding.length(), excerpt.length())));
     }
 
-    private Field logged(double least) {
-        return onValues("take log1p of", (column, steps) -> steps.addLog1p(column, least));
+    private Field onNumbers(String verb, BiFunction<String, NumberSteps, NumberSteps> step) {
+        return onValues(verb, (column, steps) -> steps.numbers = step.apply(column, steps.numbers));
+    }
+
+    private Field onPadding(UnaryOperator<Padding> step) {
+        return onAll(steps -> steps.padding = step.apply(steps.padding));
     }
 
     private Field onImages(String verb, ImageStep step) {

@@ -49,6 +49,8 @@ final class ChangingRun {
     final Overlong overlong;
     final boolean grows;
     final boolean sampled;
+    final boolean balanced;
+    final boolean byTokens;
     final boolean hasLanes;
     final List<Stretch> stretches = new ArrayList<>();
 
@@ -69,7 +71,9 @@ final class ChangingRun {
                 ? Overlong.values()[1 + random.nextInt(2)]
                 : Overlong.CUT;
         grows = random.nextInt(3) == 0;
-        sampled = !grows && random.nextInt(5) == 0;
+        sampled = !grows && random.nextInt(3) == 0;
+        balanced = sampled && random.nextBoolean();
+        byTokens = random.nextInt(3) == 0;
         shuffled = random.nextInt(6) > 0;
         hasLanes = shuffled && random.nextBoolean();
         List<Integer> weights = List.of();
@@ -220,18 +224,20 @@ final class ChangingRun {
     }
 
     private LoaderBuilder ordered(LoaderBuilder builder) {
-        if (sampled) {
+        if (balanced) {
+            builder.balance("label");
+        } else if (sampled) {
             builder.sampleBy("label");
         }
         builder.seed(seed).shuffle(shuffled);
         return hasLanes ? builder.window(Extent.records(128)).block(Extent.records(2)) : builder;
     }
 
-    private static Mix mix(List<Dataset> datasets, Stretch stretch) {
+    private Mix mix(List<Dataset> datasets, Stretch stretch) {
         Mix mix = Mix.of(datasets.get(0), stretch.weights().get(0) / 7.0);
         for (int i = 1; i < DATASETS; i++) {
             mix = mix.and(datasets.get(i), stretch.weights().get(i) / 7.0);
         }
-        return mix;
+        return byTokens ? mix.byTokens() : mix;
     }
 }

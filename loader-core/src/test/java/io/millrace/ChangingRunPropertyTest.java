@@ -21,6 +21,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -55,7 +56,7 @@ class ChangingRunPropertyTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("millrace.seeds", 24));
+        return IntStream.range(0, Integer.getInteger("millrace.seeds", 36));
     }
 
     @ParameterizedTest
@@ -142,11 +143,36 @@ class ChangingRunPropertyTest {
             return;
         }
         List<Long> records = records(epoch.subList(from, epoch.size()));
-        double total = last.weights().stream().mapToInt(Integer::intValue).sum();
+        double[] shares = IntStream.range(0, ChangingRun.DATASETS)
+                .mapToDouble(dataset -> last.weights().get(dataset)
+                        / (run.byTokens
+                                ? meanSamples(
+                                        run, dataset, epoch.get(0).stretch().shards())
+                                : 1))
+                .toArray();
         for (int dataset = 0; dataset < ChangingRun.DATASETS; dataset++) {
+            double expected =
+                    records.size() * shares[dataset] / DoubleStream.of(shares).sum();
+            // A pass's tokens are counted as a whole number, which their mean under sampling is not.
             assertThat((double) of(dataset, records).size())
-                    .isCloseTo(records.size() * last.weights().get(dataset) / total, within(2.0));
+                    .isCloseTo(expected, within(2 + (run.sampled ? expected / 200 : 0)));
         }
+    }
+
+    /** Returns the samples that a draw from a dataset delivers on average. */
+    private static double meanSamples(ChangingRun run, int dataset, int shards) {
+        List<Long> ids = of(dataset, ids(run, shards).boxed().toList());
+        Map<Long, Long> classSizes = ids.stream().collect(groupingBy(id -> id % 10, counting()));
+        double samples = 0;
+        double weights = 0;
+        for (long id : ids) {
+            double weight =
+                    run.balanced ? 1.0 / classSizes.getOrDefault(id % 10, 0L) : run.sampled ? (double) (id % 10) : 1;
+            samples +=
+                    weight * (run.grouping == Grouping.PACKED ? Math.min(length(id) + 1, ChangingRun.ROW) : length(id));
+            weights += weight;
+        }
+        return samples / weights;
     }
 
     /** Other batch sizes give the same pieces with the same random numbers, and fixed ones also in the same order. */

@@ -93,6 +93,11 @@ class NextTokensTest {
                         .field("mask", Field.mask("tokens"))
                         .build())
                 .hasMessageContaining("field \"mask\" would not line up");
+        assertThatThrownBy(() -> Loader.builder(data)
+                        .field("x", Field.int64("tokens").padTo(8))
+                        .field("y", Field.nextTokens("tokens"))
+                        .build())
+                .hasMessageContaining("field \"y\" would not line up");
         assertThatThrownBy(() -> packed(data, 8)
                         .field("z", Field.int64("trained").padLeft())
                         .build())

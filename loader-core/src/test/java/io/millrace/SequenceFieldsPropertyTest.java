@@ -13,15 +13,12 @@ import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,7 +36,7 @@ class SequenceFieldsPropertyTest {
 
     @Test
     void labelsAndTheirCountAreTheSameOnAnyRanksAndAfterResuming() throws IOException {
-        for (int seed = 0; seed < 60; seed++) {
+        for (int seed = 0; seed < 80; seed++) {
             Random random = new Random(seed);
             Dataset data = draw(random);
             int kind = random.nextInt(4);
@@ -55,6 +52,16 @@ class SequenceFieldsPropertyTest {
                     .truncate(truncation)
                     .threads(1 + random.nextInt(3))
                     .field("y", left ? labels.padLeft().padToMultiple(8) : labels);
+            Overlong overlong = Overlong.values()[kind < 2 ? 0 : random.nextInt(3)];
+            builder.overlong(overlong);
+            // The samples of each record that are still to come.
+            Map<Integer, Integer> due = new HashMap<>();
+            for (int id = 0; id < tokens.length; id++) {
+                int samples = Math.min(tokens[id].length, truncation) + (kind == 3 ? 1 : 0);
+                if (overlong != Overlong.DROP || samples <= rowLength) {
+                    due.put(id, overlong == Overlong.TRUNCATE ? Math.min(samples, rowLength) : samples);
+                }
+            }
             switch (kind) {
                 case 1 -> builder.maxSamples(400).poolSize(16);
                 case 2 -> builder.pack(rowLength).poolSize(16);
@@ -62,7 +69,7 @@ class SequenceFieldsPropertyTest {
                 default -> {}
             }
             String name = "seed " + seed;
-            run(builder, random, parts -> {
+            ResumedRanks.run(builder, random, parts -> {
                 long trained = 0;
                 for (Batch batch : parts) {
                     Tensor y = batch.tensor("y");
@@ -73,6 +80,8 @@ class SequenceFieldsPropertyTest {
                         int kept = Math.min(tokens[id].length, truncation);
                         int start = batch.pieceStart(entry);
                         int length = kind < 2 ? kept : Math.min(rowLength, kept + kind - 2 - start);
+                        assertThat(due).as(name).containsKey(id);
+                        due.compute(id, (key, samples) -> samples == length ? null : samples - length);
                         int offset = kind >= 2 ? y.offset(entry) : entry * y.size(1) + (left ? y.size(1) - length : 0);
                         for (int i = 0; i + 1 < length; i++) {
                             expected[offset + i] = label(id, start + i + 1, kept, masked);
@@ -87,6 +96,7 @@ class SequenceFieldsPropertyTest {
                     assertThat(batch.globalTrained("y")).as(name).isEqualTo(trained);
                 }
             });
+            assertThat(due).as(name).isEmpty();
         }
     }
 
@@ -114,7 +124,7 @@ class SequenceFieldsPropertyTest {
                 }
             }
             String name = "seed " + seed;
-            run(builder, random, parts -> {
+            ResumedRanks.run(builder, random, parts -> {
                 for (Batch batch : parts) {
                     for (int entry = 0; entry < batch.size(); entry++) {
                         int id = (int) batch.id(entry);
@@ -147,24 +157,6 @@ class SequenceFieldsPropertyTest {
     private static int[] row(Batch batch, String field, int entry) {
         int width = batch.tensor(field).size(1);
         return Arrays.copyOfRange(batch.tensor(field).toIntArray(), entry * width, (entry + 1) * width);
-    }
-
-    /** Shows each step of an epoch as its ranks' parts. Every few steps, the run resumes on another number of ranks. */
-    private static void run(LoaderBuilder builder, Random random, Consumer<List<Batch>> check) throws IOException {
-        for (boolean more = true; more; ) {
-            List<Loader> ranks = new ArrayList<>();
-            for (int rank = 0, world = 1 + random.nextInt(4); rank < world; rank++) {
-                ranks.add(builder.rank(rank, world).build());
-            }
-            List<Iterator<Batch>> loops =
-                    ranks.stream().map(loader -> loader.epoch(0).iterator()).toList();
-            for (int steps = 1 + random.nextInt(12); steps > 0 && loops.get(0).hasNext(); steps--) {
-                check.accept(loops.stream().map(Iterator::next).toList());
-            }
-            more = loops.get(0).hasNext();
-            builder.resume(ranks.get(0).checkpoint());
-            ranks.forEach(Loader::close);
-        }
     }
 
     private Dataset draw(Random random) throws IOException {

@@ -9,39 +9,35 @@ final class Alignment {
 
     /** Such a part must be padded and cut like one of the parts that pad its column's values, if there are any. */
     static void check(List<FieldSpec> fields) {
-        List<Part> all =
-                fields.stream().flatMap(field -> field.parts().stream()).toList();
+        List<Part> values = fields.stream()
+                .flatMap(field -> field.parts().stream())
+                .filter(part ->
+                        part.content() instanceof Content.Values || part.content() instanceof Content.Categories)
+                .filter(part -> part.steps().padding.isOn() && !part.steps().multiHot)
+                .toList();
         for (FieldSpec field : fields) {
             for (Part part : field.parts()) {
-                if (part.content() instanceof Content.Marks || part.content() instanceof Content.NextTokens) {
-                    check(field, part, all);
+                if (!(part.content() instanceof Content.Marks || part.content() instanceof Content.NextTokens)) {
+                    continue;
+                }
+                List<Part> own = values.stream()
+                        .filter(other -> other.column().equals(part.column()))
+                        .toList();
+                if (!own.isEmpty() && own.stream().noneMatch(other -> linesUp(part, other.steps()))) {
+                    throw field.refusal("would not line up with the values of column \"" + part.column()
+                            + "\"; give both fields the same excerpt and the same steps of padding");
                 }
             }
         }
     }
 
-    private static void check(FieldSpec field, Part part, List<Part> all) {
-        String column = ((Content.OfColumn) part.content()).column();
-        List<PartOptions> values = all.stream()
-                .filter(other ->
-                        other.steps().padded && !other.steps().multiHot && showsValues(other.content(), column))
-                .map(Part::steps)
-                .toList();
-        if (!values.isEmpty() && values.stream().noneMatch(steps -> linesUp(steps, part.steps()))) {
-            throw field.refusal("would not line up with the values of column \"" + column
-                    + "\"; give both fields the same excerpt, and pad them on the same side and to the same multiple");
-        }
-    }
-
-    private static boolean showsValues(Content content, String column) {
-        return (content instanceof Content.Values || content instanceof Content.Categories)
-                && ((Content.OfColumn) content).column().equals(column);
-    }
-
-    private static boolean linesUp(PartOptions one, PartOptions other) {
-        return one.padsLeft == other.padsLeft
-                && one.padMultiple == other.padMultiple
-                && Objects.equals(one.excerpt, other.excerpt)
-                && (!one.padsLeft || one.padLength == other.padLength);
+    /** A mask that is padded on the right may be shorter than its values, since its samples are in their places. */
+    private static boolean linesUp(Part part, PartOptions values) {
+        Padding own = part.steps().padding;
+        Padding theirs = values.padding;
+        return own.left() == theirs.left()
+                && own.multiple() == theirs.multiple()
+                && Objects.equals(part.steps().excerpt, values.excerpt)
+                && (own.length() == theirs.length() || (!own.left() && part.content() instanceof Content.Marks));
     }
 }

@@ -40,9 +40,8 @@ public final class FieldChecks {
     }
 
     private static ElementType storedType(Source source, Part part) {
-        String name = ((Content.OfColumn) part.content()).column();
         ElementType type = source.schema()
-                .column(source.schema().indexOf(name, source.name()))
+                .column(source.schema().indexOf(part.column(), source.name()))
                 .type();
         return type.isNumeric() ? type : ElementType.UINT8;
     }
@@ -59,9 +58,11 @@ public final class FieldChecks {
         if (content instanceof Content.Values) {
             checkValues(afterSteps(index, part.steps()), part.steps());
             checkType(column, part.steps());
-            checkMissing(index, part.steps());
+            if (!part.steps().numbers.handlesMissing()) {
+                checkNoneMissing(index, Remedy.HANDLE_MISSING_IN_FIELD);
+            }
             if (column.type().isFloat() || source.marksMissing(index)) {
-                checkFills(column, part.steps());
+                checkFills(column, part.steps().numbers);
                 return new Part(
                         content,
                         part.steps()
@@ -84,7 +85,7 @@ public final class FieldChecks {
                     column,
                     "one-hot needs whole numbers; for text, " + Remedy.FIT_CATEGORIES,
                     Remedy.FIT_CATEGORIES);
-            checkMissing(index, new PartOptions());
+            checkNoneMissing(index, Remedy.FIT_CATEGORIES);
             Content.OneHot range = content instanceof Content.OneHotOfData fromData
                     ? rangeOf(index, fromData.observed())
                     : (Content.OneHot) content;
@@ -102,7 +103,7 @@ public final class FieldChecks {
         int index = source.schema().indexOf(name, source.name());
         Column column = source.schema().column(index);
         require(column.type().isNumeric() && column.rank() == 1, column, whatNeeds + " numbers along one axis");
-        checkMissing(index, new PartOptions());
+        require(missing(index) == 0, column, "it has missing values; leave their records out");
     }
 
     private void checkExcerpt(Column column, Part part) {
@@ -146,7 +147,7 @@ public final class FieldChecks {
         }
         if (column.isSparse()) {
             require(
-                    steps.dense || steps.padded || field.parts().size() == 1,
+                    steps.dense || steps.padding.isOn() || field.parts().size() == 1,
                     column,
                     Remedy.MAKE_DENSE + " to join it",
                     Remedy.MAKE_DENSE);
@@ -160,18 +161,18 @@ public final class FieldChecks {
                     Remedy.RECONSIDER_CHANNELS_FIRST + " needs two or more axes, the last one fixed",
                     Remedy.RECONSIDER_CHANNELS_FIRST);
         }
-        Moments moments = steps.moments;
+        Moments moments = steps.numbers.moments();
         if (moments != null) {
-            int fitted = moments.means().size();
+            int means = moments.means().size();
             require(
                     denseNumbers
-                            && (Moments.features(column, moments.perChannel()) == fitted
-                                    || (steps.normalizes && fitted == 1)),
+                            && (Moments.features(column, moments.perChannel()) == means
+                                    || (!moments.fitted() && means == 1)),
                     column,
-                    steps.normalizes
-                            ? "it is normalized with " + fitted
-                                    + " means, but needs one, or one for each place of a dense last axis"
-                            : "the standardizer was fitted on " + fitted + " dense features");
+                    moments.fitted()
+                            ? "the standardizer was fitted on " + means + " dense features"
+                            : "it is normalized with " + means
+                                    + " means, but needs one, or one for each place of a dense last axis");
         }
     }
 
@@ -184,40 +185,33 @@ public final class FieldChecks {
                 column,
                 "the join is " + field.type() + ", which cannot hold every " + own + "; choose its type with as()");
         require(
-                !steps.takesLog() || field.type().isFloat(),
+                !steps.numbers.takesLog() || field.type().isFloat(),
                 column,
                 "log1p gives fractions, so choose a float type with as()");
         require(
-                steps.type != null || field.type().isFloat() || (steps.scale == 1 && steps.moments == null),
+                steps.type != null || field.type().isFloat() || !steps.numbers.scales(),
                 column,
                 "arithmetic in " + field.type() + " would drop fractions; choose a type with as()");
     }
 
-    private void checkFills(Column column, PartOptions steps) {
-
-        checkFill(column, steps.lateFill);
-        Moments moments = steps.moments;
-        for (int i = 0; moments != null && i < moments.means().size(); i++) {
-            checkFill(column, (steps.earlyFill - moments.means().get(i)) * moments.factor(i) * steps.scale);
+    private void checkFills(Column column, NumberSteps steps) {
+        for (double fill : steps.fills()) {
+            double kept = field.type().isFloat() ? fill : fill - fill % 1;
+            require(
+                    Elements.bitsOf(field.type(), kept).isPresent(),
+                    column,
+                    "its fill comes to " + fill + ", which does not fit " + field.type());
         }
-    }
-
-    private void checkFill(Column column, double fill) {
-        double kept = field.type().isFloat() ? fill : fill - fill % 1;
-        require(
-                Double.isNaN(fill) || Elements.bitsOf(field.type(), kept).isPresent(),
-                column,
-                "its fill comes to " + fill + ", which does not fit " + field.type());
     }
 
     /** A join passes its length on to all of its parts, so it is enough that one of them can be padded to it. */
     private void checkPadLengths() {
-        if (field.parts().stream().anyMatch(part -> part.steps().padMultiple > 1)
+        if (field.parts().stream().anyMatch(part -> part.steps().padding.multiple() > 1)
                 && field.parts().stream().noneMatch(this::varies)) {
             throw field.refusal("cannot be padded to a multiple: its first axis does not vary");
         }
         Map<Integer, Boolean> used = new TreeMap<>();
-        field.parts().forEach(part -> used.merge(part.steps().padLength, varies(part), Boolean::logicalOr));
+        field.parts().forEach(part -> used.merge(part.steps().padding.length(), varies(part), Boolean::logicalOr));
         used.forEach((length, isUsed) -> {
             if (length > 0 && !isUsed) {
                 throw field.refusal("cannot be padded to " + length + ": its first axis does not vary");
@@ -237,15 +231,17 @@ public final class FieldChecks {
                 || (content instanceof Content.Values && !column.type().isNumeric());
     }
 
-    private void checkMissing(int index, PartOptions steps) throws IOException {
-        if (!steps.handlesMissing() && source.marksMissing(index)) {
-            long missing = Scan.statistics(source, index).missing();
-            require(
-                    missing == 0,
-                    source.schema().column(index),
-                    "it has " + missing + " missing values; " + Remedy.HANDLE_MISSING_IN_FIELD,
-                    Remedy.HANDLE_MISSING_IN_FIELD);
-        }
+    private void checkNoneMissing(int index, Remedy remedy) throws IOException {
+        long missing = missing(index);
+        require(
+                missing == 0,
+                source.schema().column(index),
+                "it has " + missing + " missing values; " + remedy,
+                remedy);
+    }
+
+    private long missing(int index) throws IOException {
+        return source.marksMissing(index) ? Scan.statistics(source, index).missing() : 0;
     }
 
     /** Goes by the whole files beneath the source, so that every view of them gets the same width. */

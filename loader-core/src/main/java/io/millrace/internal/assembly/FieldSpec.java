@@ -10,9 +10,10 @@ public record FieldSpec(String name, ElementType type, List<Part> parts) {
     /** Tells whether a {@link TrainedCounter} can count it. */
     public boolean hasCountableTokens() {
         Part first = parts.get(0);
+        Excerpt excerpt = first.steps().excerpt;
         return parts.size() == 1
                 && first.content() instanceof Content.NextTokens
-                && !first.steps().hasRandomExcerpt();
+                && (excerpt == null || !excerpt.random());
     }
 
     IllegalArgumentException refusal(String fault) {

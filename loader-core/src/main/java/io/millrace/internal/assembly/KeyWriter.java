@@ -24,7 +24,7 @@ final class KeyWriter extends IndexWriter {
 
     /** Zero is a category's number, but as a vector it is none. */
     @Override
-    double padding() {
+    double defaultPad() {
         return holdsTokens() ? -1 : 0;
     }
 

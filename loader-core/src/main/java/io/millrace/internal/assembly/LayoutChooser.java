@@ -85,7 +85,7 @@ record LayoutChooser(
             Column result = ImageStep.column(steps.imageSteps, input.column());
             return new ImageWriter(context, index, result, arithmetic(List.of(context)), seed);
         }
-        if (input.column().isSparse() && (steps.dense || steps.padded)) {
+        if (input.column().isSparse() && (steps.dense || steps.padding.isOn())) {
             return new ScatterWriter(context, arithmetic(List.of(context)));
         }
         return steps.channelsFirst
@@ -149,17 +149,17 @@ record LayoutChooser(
 
     /** Returns what parts must share to be converted together. */
     private static List<Object> kind(PartWriter part) {
-        PartOptions steps = part.context.steps();
+        NumberSteps steps = part.context.steps().numbers;
         return List.of(
                 part.getClass(),
                 part.input.spans(),
                 part.input.column().type(),
-                steps.earlyFill,
-                steps.lateFill,
-                steps.scale,
-                steps.logLeast,
-                steps.missingIntegers,
-                steps.moments == null);
+                part.context.steps().missingIntegers,
+                steps.logLeast(),
+                steps.earlyFill(),
+                steps.moments() == null,
+                steps.scale(),
+                steps.lateFill());
     }
 
     private static boolean continues(PartWriter before, PartWriter after) {
@@ -181,7 +181,7 @@ record LayoutChooser(
         DoubleStream.Builder centers = DoubleStream.builder();
         DoubleStream.Builder factors = DoubleStream.builder();
         for (PartWriter.Context part : parts) {
-            Moments moments = part.steps().moments;
+            Moments moments = part.steps().numbers.moments();
             if (moments != null) {
                 int features = moments.means().size();
                 int count = parts.size() == 1 ? features : part.input().column().fixedElements();
@@ -191,16 +191,17 @@ record LayoutChooser(
                 }
             }
         }
-        PartOptions steps = parts.get(0).steps();
+        NumberSteps steps = parts.get(0).steps().numbers;
+        boolean missingIntegers = parts.get(0).steps().missingIntegers;
         boolean hasNaNs =
-                steps.missingIntegers || parts.get(0).input().column().type().isFloat();
+                missingIntegers || parts.get(0).input().column().type().isFloat();
         Arithmetic arithmetic = new Arithmetic(
-                hasNaNs ? steps.earlyFill : Double.NaN,
+                hasNaNs ? steps.earlyFill() : Double.NaN,
                 centers.build().toArray(),
                 factors.build().toArray(),
-                steps.scale,
-                hasNaNs ? steps.lateFill : Double.NaN);
-        arithmetic = steps.takesLog() ? arithmetic.afterLog1p(steps.logLeast) : arithmetic;
-        return steps.missingIntegers ? arithmetic.withMissingIntegers() : arithmetic;
+                steps.scale(),
+                hasNaNs ? steps.lateFill() : Double.NaN);
+        arithmetic = steps.takesLog() ? arithmetic.afterLog1p(steps.logLeast()) : arithmetic;
+        return missingIntegers ? arithmetic.withMissingIntegers() : arithmetic;
     }
 }

@@ -4,11 +4,16 @@ import io.millrace.schema.Column;
 import java.util.List;
 
 /**
- * The fitted means and standard deviations of one column.
+ * The means and standard deviations of one column.
  *
  * @param perChannel whether they are of the last axis, rather than of every element that has a fixed place
+ * @param fitted whether they come from data. Otherwise a user gave them, and one pair may serve every channel
  */
-public record Moments(boolean perChannel, List<Double> means, List<Double> deviations) {
+public record Moments(boolean perChannel, List<Double> means, List<Double> deviations, boolean fitted) {
+    public Moments(boolean perChannel, List<Double> means, List<Double> deviations) {
+        this(perChannel, means, deviations, true);
+    }
+
     public Moments {
         if (means.size() != deviations.size()) {
             throw new IllegalArgumentException(

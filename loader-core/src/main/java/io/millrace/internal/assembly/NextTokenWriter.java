@@ -31,7 +31,7 @@ final class NextTokenWriter extends PartWriter {
 
     /** The value that PyTorch's losses ignore. */
     @Override
-    double padding() {
+    double defaultPad() {
         return IGNORED;
     }
 

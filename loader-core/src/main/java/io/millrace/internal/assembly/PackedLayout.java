@@ -29,8 +29,9 @@ final class PackedLayout implements Layout {
         if (writers.size() > 1 || !writer.variesOnlyInLength()) {
             throw writer.context.field().refusal("cannot be packed: it must be one column that varies only in length");
         }
-        PartOptions steps = writer.context.steps();
-        if (steps.excerpt != null || steps.padsLeft || batching.rowLength() % steps.padMultiple != 0) {
+        if (writer.context.steps().excerpt != null
+                || writer.padding.left()
+                || batching.rowLength() % writer.padding.multiple() != 0) {
             throw writer.context
                     .field()
                     .refusal("is packed in rows of " + batching.rowLength()
@@ -47,7 +48,7 @@ final class PackedLayout implements Layout {
                 && writer instanceof NumberWriter
                 && writer.isSequence()
                 && row.length == 1
-                && steps.padValue == null;
+                && writer.padding.value() == null;
     }
 
     @Override

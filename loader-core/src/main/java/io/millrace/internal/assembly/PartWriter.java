@@ -20,6 +20,7 @@ abstract class PartWriter {
     final Context context;
     final Input input;
     final ElementType type;
+    final Padding padding;
     /** The axes of the box; any may be {@link Column#VARIABLE}. */
     final int[] cellShape;
     /** The axis that each cell adds after those of the box, if any. */
@@ -38,6 +39,7 @@ abstract class PartWriter {
         this.cellAxis = cellAxis;
         input = context.input();
         type = context.field().type();
+        padding = context.steps().padding;
         cellWidth = cellAxis.length == 0 ? 1 : cellAxis[0];
         planes = planeAxis.length == 0 ? 1 : planeAxis[0];
     }
@@ -61,7 +63,7 @@ abstract class PartWriter {
     }
 
     /** Returns what pads the part, unless its field says otherwise. */
-    double padding() {
+    double defaultPad() {
         return 0;
     }
 
@@ -72,7 +74,7 @@ abstract class PartWriter {
 
     /** Returns the element that pads the part. */
     final long padBits() {
-        double value = Objects.requireNonNullElse(context.steps().padValue, padding());
+        double value = Objects.requireNonNullElse(padding.value(), defaultPad());
         return Elements.bitsOf(type, value)
                 .orElseThrow(() -> context.field()
                         .refusal("is " + type + ", so it cannot be padded with " + value
@@ -111,11 +113,16 @@ abstract class PartWriter {
     final int[] shape(int length) {
         int[] box = cellShape.clone();
         if (length > 0 && box.length > 0 && box[0] == Column.VARIABLE) {
-            box[0] = context.steps().roundedUp(length);
+            box[0] = length;
         }
         int[] shape = new int[rank()];
         describe(box, shape, 0);
         return shape;
+    }
+
+    /** Returns the shape of a value that is not packed. */
+    final int[] shape() {
+        return shape(padding.length() == 0 ? 0 : padding.size(0));
     }
 
     /** Zeroes the cells of some runs, with one fill where they follow each other. */
@@ -144,14 +151,14 @@ abstract class PartWriter {
     }
 
     final DataException misfit(Step step, int entry, Column column, Number value) {
-        if (context.steps().takesLog() && value.doubleValue() <= -1) {
+        if (context.steps().numbers.takesLog() && value.doubleValue() <= -1) {
             return fault(
                     step,
                     entry,
                     column,
                     "holds " + value + ", but log1p needs more than -1; give log1p a least value, such as 0");
         }
-        boolean computed = context.steps().scale != 1 || context.steps().moments != null;
+        boolean computed = context.steps().numbers.scales();
         return fault(
                 step,
                 entry,

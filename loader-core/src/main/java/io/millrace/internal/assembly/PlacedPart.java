@@ -43,7 +43,7 @@ final class PlacedPart {
 
     /** Returns how many samples of padding come before a value of some length. */
     int leftPadding(int length, int paddedLength) {
-        return writer.context.steps().padsLeft ? paddedLength - length : 0;
+        return writer.padding.left() ? paddedLength - length : 0;
     }
 
     /** Sets {@link #box} to an entry's, truncated. */
@@ -62,7 +62,7 @@ final class PlacedPart {
 
     /** Returns what a variable first axis is padded to, given the step's longest. */
     int paddedLength(int longest, Step step) throws DataException {
-        int wanted = writer.context.steps().padLength;
+        int wanted = writer.padding.length();
         for (int entry = 0; wanted > 0 && longest > wanted && entry < step.count(); entry++) {
             if (length(entry) > wanted) {
                 String fault = "has length " + length(entry) + " but is padded to " + wanted + "; ";
@@ -72,7 +72,7 @@ final class PlacedPart {
                         : writer.fault(step, entry, fault + "pad further, since text and bytes are never cut");
             }
         }
-        return writer.context.steps().roundedUp(Math.max(wanted, longest));
+        return writer.padding.size(longest);
     }
 
     void clear(int from, int to) {

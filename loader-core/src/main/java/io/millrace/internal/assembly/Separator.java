@@ -17,10 +17,8 @@ public record Separator(String column, long token) {
         }
         List<String> sequences = fields.stream()
                 .flatMap(field -> field.parts().stream())
-                .filter(part -> !part.steps().multiHot)
-                .map(Part::content)
-                .filter(Content.OfColumn.class::isInstance)
-                .map(content -> ((Content.OfColumn) content).column())
+                .filter(part -> part.content() instanceof Content.OfColumn && !part.steps().multiHot)
+                .map(Part::column)
                 .filter(column -> Lengths.isSequence(schema.column(column)))
                 .distinct()
                 .toList();

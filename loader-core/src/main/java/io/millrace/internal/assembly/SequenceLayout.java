@@ -22,7 +22,7 @@ final class SequenceLayout implements Layout {
     SequenceLayout(PartWriter writer, int maxLength) {
         this.writer = writer;
         part = new PlacedPart(writer, maxLength);
-        padded = writer.context.steps().padded;
+        padded = writer.padding.isOn();
         axisStarts = Layout.axisStarts(List.of(writer));
         frame = writer.cellShape.clone();
         cellsPerSample = (int) Layout.product(frame, 1);
@@ -31,7 +31,7 @@ final class SequenceLayout implements Layout {
 
     @Override
     public int[] shape() {
-        return writer.shape(writer.context.steps().padLength);
+        return writer.shape();
     }
 
     @Override
@@ -50,7 +50,7 @@ final class SequenceLayout implements Layout {
         frame[0] = padded ? part.paddedLength(longest, step) : longest;
         int total = tensor.checked(elementsPerSample * (padded ? (double) frame[0] * entries : (double) samples));
         describe(entries, tensor);
-        if (writer.context.steps().padsLeft) {
+        if (writer.padding.left()) {
             for (int entry = 0; entry < entries; entry++) {
                 tensor.starts[entry] += (frame[0] - lengths[entry]) * cellsPerSample * writer.cellWidth;
             }
@@ -107,7 +107,7 @@ final class SequenceLayout implements Layout {
 
     private void addRuns(int from, int to, int paddedCells, TensorData tensor) {
         int[] starts = tensor.starts;
-        boolean left = writer.context.steps().padsLeft;
+        boolean left = writer.padding.left();
         part.clear(from, to);
         for (int entry = from; entry < to; entry++) {
             int cells = part.length(entry) * cellsPerSample;
