@@ -18,14 +18,7 @@ import picocli.CommandLine.Option;
 
 /** The options that describe a loader. */
 final class Loading {
-    static final String FIELDS = "%nA PART is a column, in quotes if need be, or one of these, which nest:"
-            + "%n  scale(PART,FACTOR)  fill(PART,VALUE)  missing(PART)  chw(PART)  dense(PART)"
-            + "%n  pad(PART[,VALUE])  padto(PART,LENGTH[,VALUE])  lengths(COLUMN)  mask(COLUMN)"
-            + "%n  onehot(COLUMN)  onehot(COLUMN,MIN,MAX)  onehot(COLUMN,observed)"
-            + "%n  resize(PART,SHORTER)  centercrop(PART,SIZE)  randomcrop(PART,SIZE[,PADDING])"
-            + "%n  randomresizedcrop(PART,SIZE[,MINAREA])  flip(PART)"
-            + "%n  normalize(PART,MEAN...,DEVIATION...)"
-            + "%n  segments(COLUMN)  positions(COLUMN)";
+    
 
     static final String PATHS =
             "Files or folders in any readable format. Several are one dataset, unless --weights mixes them.";
