@@ -107,7 +107,8 @@ class SamplingTest {
         for (int id = 0; id < size; id++) {
             table.put(id, id % 100 == 0 && id > size / 2 ? 1 : 0);
         }
-        table.finish(rare -> rare == 1 ? 2500.0 / 24 : 2500.0 / (size - 24));
+        table.weigh(0, size, rare -> rare == 1 ? 2500.0 / 24 : 2500.0 / (size - 24));
+        table.finish();
         Order order = new SampledOrder(new WindowedOrder(new EvenBlocks(size, 10, 1), 8, 2), table, 3);
         for (int from = 0; from < size; from += 500) {
             BitSet named = new BitSet();

@@ -7,26 +7,59 @@ import java.io.IOException;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongToDoubleFunction;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Walker's alias table, off the heap: a cell for each record, which gives that record by some chance and otherwise
  * another, its alias. Drawing once from every cell gives each record, on average, its weight divided by the mean weight.
- * Threads may {@link #put} side by side; one then {@linkplain #finish finishes} the table, and many read it.
+ * Threads {@link #put} and then {@link #weigh} side by side; one {@linkplain #finish finishes} the table, and
+ * many read it.
  */
 public final class AliasTable {
     private static final int PAGE_SHIFT = 20;
     private static final int PAGE_MASK = (1 << PAGE_SHIFT) - 1;
     private static final int MAX_CHANCE_BITS = 32;
+    private static final int SWEPT_AT_ONCE = 1024;
 
     private final long size;
     private final UnsafeBuffer[] pages;
-    // A finished cell is its alias, and in the low bits its chance. A cell that always keeps its record is its own
-    // alias.
+    // A finished cell is its alias and, in the low bits, its chance. Before that it is the complement of its mass.
     private final int chanceBits;
+    // The mass of a record of the mean weight, and the chance that is certain.
     private final long whole;
-    private long hash;
+    private final LongAdder hash = new LongAdder();
+
+    /** Goes through the unfinished cells that are lighter than the mean, or through the others, some at a time. */
+    private final class Sweep {
+        final long[] ids = new long[SWEPT_AT_ONCE];
+        final long[] masses = new long[SWEPT_AT_ONCE];
+        final long heavy;
+        int at;
+        int count;
+        long next;
+
+        Sweep(boolean heavy) {
+            this.heavy = heavy ? -1 : 0;
+        }
+
+        /** Finds more cells if none is left, with no branch to mispredict. */
+        boolean hasCells() {
+            if (at == count) {
+                int found = 0;
+                for (; next < size && found < SWEPT_AT_ONCE; next++) {
+                    long mass = ~get(next);
+                    ids[found] = next;
+                    masses[found] = mass;
+                    found += (int) ((((mass - whole) ^ heavy) & ~mass) >>> (Long.SIZE - 1));
+                }
+                at = 0;
+                count = found;
+            }
+            return at < count;
+        }
+    }
 
     public AliasTable(long size) throws IOException {
         this.size = size;
@@ -51,24 +84,38 @@ public final class AliasTable {
         pages[(int) (id >>> PAGE_SHIFT)].putLong(((int) id & PAGE_MASK) * Long.BYTES, value);
     }
 
-    /** Takes what turns a noted value into a weight. The weights' mean is 1. */
-    public void finish(LongToDoubleFunction weightOf) {
-        long heaviest = 0;
-        for (long id = 0, most = 0; id < size; id++) {
+    /** Turns the noted values of records {@code from} to {@code to} (exclusive) into weights, whose mean must be 1. */
+    public void weigh(long from, long to, LongToDoubleFunction weightOf) {
+        long sum = 0;
+        for (long id = from; id < to; id++) {
             long mass = (long) Math.rint(weightOf.applyAsDouble(get(id)) * (double) whole);
-            hash += Hash.of(id, mass);
+            sum += Hash.of(id, mass);
             put(id, ~mass);
-            if (mass > most) {
-                most = mass;
-                heaviest = id;
-            }
         }
-        pair(heaviest);
+        hash.add(sum);
+    }
+
+    /** Fills up each light cell from a heavy record. Both are taken in order, so neighbours have neighbouring aliases. */
+    public void finish() {
+        Sweep light = new Sweep(false);
+        Sweep heavy = new Sweep(true);
+        long lastHeavy = 0;
+        while (light.hasCells() && heavy.hasCells()) {
+            lastHeavy = heavy.ids[heavy.at];
+            pair(light, heavy);
+        }
+        // What is left differs from the mean only by rounding.
+        for (; light.hasCells(); light.at++) {
+            put(light.ids[light.at], lastHeavy << chanceBits | light.masses[light.at]);
+        }
+        for (; heavy.hasCells(); heavy.at++) {
+            put(heavy.ids[heavy.at], heavy.ids[heavy.at] << chanceBits);
+        }
     }
 
     /** Returns a hash of the weights. */
     public long hash() {
-        return hash;
+        return hash.sum();
     }
 
     /** Returns the chance that a cell gives its own record. Otherwise it gives its {@link #alias}. */
@@ -115,40 +162,22 @@ public final class AliasTable {
         return (cell & keeps) | (content >>> chanceBits & ~keeps);
     }
 
-    /**
-     * Sweeps over the light and the heavy records side by side, so that neighbouring cells have neighbouring aliases. A
-     * cell that is yet to be finished holds the complement of its mass.
-     */
-    private void pair(long heaviest) {
-        long heavy = nextHeavy(0);
-        long left = heavy < size ? ~get(heavy) : 0;
-        for (long id = 0; id < size; id++) {
-            long mass = ~get(id);
-            if (mass >= 0 && mass < whole) {
-                // Rounding may leave no heavy record for the last.
-                put(id, (heavy < size ? heavy : heaviest) << chanceBits | mass);
-                left -= whole - mass;
-                while (heavy < size && left < whole) {
-                    long next = nextHeavy(heavy + 1);
-                    put(heavy, (next < size ? next : heavy) << chanceBits | left);
-                    left += next < size ? ~get(next) - whole : 0;
-                    heavy = next;
-                }
-            }
+    /** A heavy record that becomes light takes the place of the cell that it has filled. */
+    private void pair(Sweep light, Sweep heavy) {
+        int small = light.at;
+        int large = heavy.at;
+        while (small < light.count && large < heavy.count) {
+            long rest = heavy.masses[large] + light.masses[small] - whole;
+            put(light.ids[small], heavy.ids[large] << chanceBits | light.masses[small]);
+            heavy.masses[large] = rest;
+            light.ids[small] = heavy.ids[large];
+            light.masses[small] = rest;
+            int becameLight = (int) ((rest - whole) >>> (Long.SIZE - 1));
+            large += becameLight;
+            small += 1 - becameLight;
         }
-        for (long id = 0; id < size; id++) {
-            if (get(id) < 0) {
-                put(id, id << chanceBits);
-            }
-        }
-    }
-
-    private long nextHeavy(long from) {
-        long id = from;
-        while (id < size && ~get(id) <= whole) {
-            id++;
-        }
-        return id;
+        light.at = small;
+        heavy.at = large;
     }
 
     private long get(long id) {

@@ -1,7 +1,9 @@
 package io.millrace.internal.scan;
 
+import io.millrace.internal.hash.KeyHash;
 import io.millrace.internal.kernel.Elements;
 import io.millrace.schema.ElementType;
+import io.millrace.source.Spans;
 import java.math.BigInteger;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
@@ -26,6 +28,14 @@ public final class Keys {
         }
         long key = Elements.getLong(type, buffer, offset);
         return hasMissing && key == type.reserved() ? MISSING : key;
+    }
+
+    /** Returns the documented hash of an entry's one number, text or string of bytes. */
+    public static long hash(Spans values, int entry, boolean hasMissing) {
+        ElementType type = values.column().type();
+        return type.isNumeric()
+                ? KeyHash.of(read(type, hasMissing, values.buffer(entry), values.offset(entry)))
+                : KeyHash.of(values.buffer(entry), values.offset(entry), values.byteLength(entry));
     }
 
     public static long of(double value) {

@@ -1,14 +1,11 @@
 package io.millrace.internal.view;
 
 import io.millrace.internal.hash.Hash;
-import io.millrace.internal.hash.KeyHash;
 import io.millrace.internal.scan.Keys;
 import io.millrace.schema.Column;
-import io.millrace.schema.ElementType;
 import io.millrace.source.Fingerprint;
 import io.millrace.source.Source;
 import java.io.IOException;
-import org.agrona.DirectBuffer;
 
 /**
  * The records whose key falls inside, or outside, a share of all keys. A seed and a key give a number from 0 to 1, and
@@ -30,16 +27,8 @@ public record KeyShare(String column, long seed, double low, double high, boolea
     @Override
     public Criterion.Matcher within(Source source, int chunk) {
         int index = source.schema().indexOf(column);
-        ElementType type = source.schema().column(index).type();
         boolean hasMissing = source.marksMissing(index);
-        return Criterion.reading(index, (spans, entry) -> {
-            DirectBuffer buffer = spans.buffer(entry);
-            int at = spans.offset(entry);
-            if (!type.isNumeric()) {
-                return holds(KeyHash.of(buffer, at, spans.byteLength(entry)));
-            }
-            return holds(KeyHash.of(Keys.read(type, hasMissing, buffer, at)));
-        });
+        return Criterion.reading(index, (spans, entry) -> holds(Keys.hash(spans, entry, hasMissing)));
     }
 
     @Override
