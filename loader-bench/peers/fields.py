@@ -1,4 +1,4 @@
-"""Shuffled batches of one field of fine-tuning, click logs or audio, from memory: fields.py NAME."""
+"""Shuffled batches of one field or view of fine-tuning, click logs or audio, from memory: fields.py NAME."""
 import sys
 
 import numpy as np
@@ -20,6 +20,45 @@ def counts():
 
 def ids():
     return random.integers(0, 10_000, (500_000, 26)).astype(np.uint64) * np.uint64(1_000_003)
+
+
+def documents():
+    lengths = np.clip(204 / np.exp(0.32) * np.exp(0.8 * random.standard_normal(2_000_000)), 1, 2040).astype(np.int64)
+    return lengths, starts_of(lengths), random.integers(0, 50_000, lengths.sum(), np.uint16)
+
+
+def masked():
+    lengths, starts, tokens = documents()
+
+    def step(index):
+        own = lengths[index]
+        padded = np.zeros((len(index), own.max()), np.int64)
+        for row, first, length in zip(padded, starts[index].tolist(), own.tolist()):
+            row[:length] = tokens[first:first + length]
+        return padded, np.arange(own.max()) < own[:, None], own
+
+    return len(lengths), 64, step
+
+
+def record_windows():
+    lengths, starts, tokens = documents()
+    counts = lengths // 64
+    firsts = np.repeat(starts[:-1] - 64 * starts_of(counts)[:-1], counts) + 64 * np.arange(counts.sum())
+    windows = np.lib.stride_tricks.sliding_window_view(tokens, 64)
+    return len(firsts), 512, lambda index: windows[firsts[index]].astype(np.int64)
+
+
+def sample_by():
+    """The draws of an epoch are made beforehand, and their time is not counted."""
+    values, labels = random.random((8_000_000, 32), np.float32), random.integers(0, 10, 8_000_000, np.int32)
+    draws = np.repeat(np.arange(len(labels)), random.multinomial(len(labels), labels / labels.sum()))
+    vectors = np.eye(10, dtype=np.float32)
+
+    def step(index):
+        ids = draws[index]
+        return values.take(ids, 0), vectors.take(labels[ids], 0)
+
+    return len(labels), 1024, step
 
 
 def next_tokens():

@@ -1,7 +1,5 @@
 package io.millrace.cli;
 
-import java.util.stream.Collectors;
-
 import io.millrace.Categories;
 import io.millrace.Field;
 import io.millrace.schema.Column;
@@ -16,24 +14,31 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** Parses {@code NAME:TYPE=PART[,PART...]}, where a part is a column, a range of them or a step such as {@code scale(PART,0.5)}. */
 final class FieldSyntax {
-    static final String HELP = "%nA PART is a column, in quotes if need be, a range FIRST..LAST of them, or one of these, which nest:"
-            + "%n  scale(PART,FACTOR)  log1p(PART[,LEAST])  normalize(PART,MEAN...,DEVIATION...)"
-            + "%n  fill(PART,VALUE)  missing(PART)  ismissing(COLUMN)  dense(PART)"
-            + "%n  onehot(COLUMN)  onehot(COLUMN,MIN,MAX)  onehot(COLUMN,observed)  onehot(COLUMN,CATEGORIES)"
-            + "%n  category(COLUMN,CATEGORIES)  hash(COLUMN,BUCKETS)  multihot(PART)"
-            + "%n  pad(PART[,VALUE])  padto(PART,LENGTH[,VALUE])  padmultiple(PART,N)  padleft(PART)"
-            + "%n  lengths(COLUMN)  mask(COLUMN)  segments(COLUMN)  positions(COLUMN)"
-            + "%n  nexttokens(COLUMN[,LOSS_MASK])  randomexcerpt(PART,LENGTH)  centerexcerpt(PART,LENGTH)"
-            + "%n  resize(PART,SHORTER)  centercrop(PART,SIZE)  randomcrop(PART,SIZE[,PADDING])"
-            + "%n  randomresizedcrop(PART,SIZE[,MINAREA])  flip(PART)  chw(PART)"
-            + "%nCATEGORIES are NAME,NAME..., saved=FILE or from=PATH[,min=N|top=K], and then perhaps unknown=true.";
+    static final String HELP =
+            "%nA PART is a column, in quotes if need be, a range FIRST..LAST of them, or one of these, which nest:"
+                    + "%n  scale(PART,FACTOR)  log1p(PART[,LEAST])  normalize(PART,MEAN...,DEVIATION...)"
+                    + "%n  fill(PART,VALUE)  missing(PART)  ismissing(COLUMN)  dense(PART)"
+                    + "%n  onehot(COLUMN)  onehot(COLUMN,MIN,MAX)  onehot(COLUMN,observed)  onehot(COLUMN,CATEGORIES)"
+                    + "%n  category(COLUMN,CATEGORIES)  hash(COLUMN,BUCKETS)  multihot(PART)"
+                    + "%n  pad(PART[,VALUE])  padto(PART,LENGTH[,VALUE])  padmultiple(PART,N)  padleft(PART)"
+                    + "%n  lengths(COLUMN)  mask(COLUMN)  segments(COLUMN)  positions(COLUMN)"
+                    + "%n  nexttokens(COLUMN[,LOSS_MASK])  randomexcerpt(PART,LENGTH)  centerexcerpt(PART,LENGTH)"
+                    + "%n  resize(PART,SHORTER)  centercrop(PART,SIZE)  randomcrop(PART,SIZE[,PADDING])"
+                    + "%n  randomresizedcrop(PART,SIZE[,MINAREA])  flip(PART)  chw(PART)"
+                    + "%nCATEGORIES are NAME,NAME..., saved=FILE or from=PATH[,min=N|top=K], and then perhaps unknown=true.";
 
     private static final Pattern HEAD = Pattern.compile("\\s*([^=]+?)(?::\\s*(\\w+))?\\s*=");
-    private static final String STEPS = Pattern.compile("(\\w+)\\(").matcher(HELP).results().map(step -> step.group(1)).distinct().collect(Collectors.joining(", "));
+    private static final String STEPS = Pattern.compile("(\\w+)\\(")
+            .matcher(HELP)
+            .results()
+            .map(step -> step.group(1))
+            .distinct()
+            .collect(Collectors.joining(", "));
     private static final String RANGE = "..";
     private static final int MAX_DEPTH = 32;
 

@@ -18,7 +18,6 @@ import picocli.CommandLine.Option;
 
 /** The options that describe a loader. */
 final class Loading {
-    
 
     static final String PATHS =
             "Files or folders in any readable format. Several are one dataset, unless --weights mixes them.";

@@ -8,6 +8,7 @@ import io.millrace.LoaderBuilder;
 import io.millrace.ReadOptions;
 import io.millrace.bench.data.FeatureSamples;
 import io.millrace.bench.data.JobSamples;
+import io.millrace.bench.data.Samples;
 import io.millrace.source.Access;
 import java.io.IOException;
 import java.util.Arrays;
@@ -24,6 +25,16 @@ final class FieldJobs {
             case "next-tokens" -> chats().batchSize(64).field("x", Field.nextTokens("x", "trained"));
             case "packed-next-tokens" -> packed().field("y", Field.nextTokens("x", "trained"));
             case "packed-mask" -> packed().field("y", Field.int64("trained"));
+            case "packed-tokens" ->
+                Loader.builder(Samples.open("tokens"))
+                        .pack(2048, 0)
+                        .batchSize(8)
+                        .field("x", Field.int64("x"));
+            case "record-starts" ->
+                Loader.builder(Samples.open("tokens"))
+                        .truncate(64)
+                        .batchSize(512)
+                        .field("x", Field.int64("x").pad());
             case "pad-left" ->
                 chats().batchSize(64).field("x", Field.int64("x").padLeft().padToMultiple(8));
             case "pad-right" ->

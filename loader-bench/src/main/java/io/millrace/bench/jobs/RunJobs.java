@@ -1,5 +1,6 @@
 package io.millrace.bench.jobs;
 
+import io.millrace.Batch;
 import io.millrace.Checkpoint;
 import io.millrace.Dataset;
 import io.millrace.Field;
@@ -20,6 +21,9 @@ final class RunJobs {
     /** Takes {@code FEATURE/WORKLOAD} to time batches, and {@code start/FEATURE/WORKLOAD} the way to the first. */
     static Job named(String name) throws IOException {
         String[] parts = name.split("/", -1);
+        if (parts[0].startsWith("labels")) {
+            return labels(Integer.parseInt(parts[1]), parts[0].equals("labels-counted"));
+        }
         LoaderBuilder builder = builder(parts[parts.length - 2], parts[parts.length - 1]);
         return parts.length == 2 ? new Epochs(builder) : () -> firstBatch(builder);
     }
@@ -28,6 +32,21 @@ final class RunJobs {
     static Job filtering(String workload) throws IOException {
         Dataset data = Samples.open(workload);
         return () -> firstBatch(Epochs.workload(data.where("y<5"), Shape.parse(workload)));
+    }
+
+    /** Packs an epoch of chats as the first of some ranks, and perhaps asks each batch for the global count of labels. */
+    private static Job labels(int ranks, boolean counted) throws IOException {
+        LoaderBuilder builder =
+                FieldJobs.of("packed-next-tokens").batchSize(8 * ranks).rank(0, ranks);
+        return () -> {
+            try (Loader loader = builder.build()) {
+                long records = 0;
+                for (Batch batch : loader.epoch(0)) {
+                    records += counted && batch.globalTrained("y") == 0 ? 0 : batch.size();
+                }
+                return records;
+            }
+        };
     }
 
     private static LoaderBuilder builder(String feature, String workload) throws IOException {

@@ -9,6 +9,9 @@ import io.millrace.internal.scan.Keys;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -26,6 +29,8 @@ final class ScalarKeysWriter extends PartWriter {
     private final int[] targets;
     private final boolean adjacent;
     private final boolean flagsNaNs;
+    private final int[] tile = new int[Converter.TILE];
+    private final IntBuffer toConvert;
 
     /** Takes the element of a record's row in the tensor that each part goes to. There are at most a tile's worth. */
     ScalarKeysWriter(List<KeyWriter> parts, int[] targets) {
@@ -36,6 +41,9 @@ final class ScalarKeysWriter extends PartWriter {
         ElementType wide = stored == ElementType.UINT64 ? stored : ElementType.INT64;
         reader = new Converter(stored, stored.isFloat() ? ElementType.FLOAT64 : wide, none);
         numbers = new Converter(ElementType.INT32, type, none);
+        toConvert = ByteBuffer.wrap(numbers.input().byteArray())
+                .order(ByteOrder.nativeOrder())
+                .asIntBuffer();
         shifts = parts.stream().mapToInt(part -> part.input.shift()).toArray();
         adjacent = IntStream.range(0, shifts.length).allMatch(i -> shifts[i] == shifts[0] + i * stored.bytes());
         flagsNaNs = stored.isFloat() && parts.stream().allMatch(part -> part.numbering.equals(Numbering.MISSING));
@@ -70,6 +78,7 @@ final class ScalarKeysWriter extends PartWriter {
             } else {
                 number(first, rows, step);
             }
+            toConvert.put(0, tile, 0, rows * width);
             numbers.convert(rows * width, none, 0);
             if (runs.stride() == width) {
                 numbers.store(0, rows * width, out, runs.target(first));
@@ -82,10 +91,9 @@ final class ScalarKeysWriter extends PartWriter {
     /** It has no branch, since missing values come at random: only a NaN's bits lie past infinity's. */
     private void flagNaNs(int count) {
         double[] floats = reader.doubles();
-        UnsafeBuffer target = numbers.input();
         for (int at = 0; at < count; at++) {
             long magnitude = Double.doubleToRawLongBits(floats[at]) & Long.MAX_VALUE;
-            target.putInt(at * Integer.BYTES, (int) ((INFINITY_BITS - magnitude) >>> 63));
+            tile[at] = (int) ((INFINITY_BITS - magnitude) >>> 63);
         }
     }
 
@@ -101,7 +109,6 @@ final class ScalarKeysWriter extends PartWriter {
     /** Numbers one column of the tile, and tells whether each of its values has a number. */
     private boolean numberColumn(int column, int count) {
         Numbering numbering = parts[column].numbering;
-        UnsafeBuffer target = numbers.input();
         int width = shifts.length;
         double[] floats = reader.doubles();
         long[] integers = reader.longs();
@@ -111,7 +118,7 @@ final class ScalarKeysWriter extends PartWriter {
         for (int at = column; at < count; at += width) {
             long key = ofFloats ? Keys.of(floats[at]) : integers[at];
             int number = numbering.ofKey(key == reserved ? Keys.MISSING : key);
-            target.putInt(at * Integer.BYTES, number);
+            tile[at] = number;
             all |= number;
         }
         return all >= 0;
