@@ -5,12 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
+import io.millrace.source.Access;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ExcerptTest {
     @TempDir
@@ -59,6 +65,34 @@ class ExcerptTest {
                 .randomExcerpt(2);
         assertThatThrownBy(() -> Loader.builder(data).field("x", standardized).build())
                 .hasMessageContaining("fitted on 12");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MAPPED", "POSITIONAL"})
+    void readsNothingOfAClipButItsExcerpts(Access access) throws IOException {
+        int[] values = IntStream.range(0, 200_000).toArray();
+        Path path = Tables.write(
+                folder,
+                1,
+                (writer, id) -> writer.column("x").put(values),
+                Column.of("x", ElementType.INT32, Column.VARIABLE));
+        byte[] bytes = Files.readAllBytes(path);
+        bytes[bytes.length / 4] ^= 1;
+        bytes[bytes.length * 3 / 4] ^= 1;
+        Dataset damaged =
+                Dataset.open(Files.write(path, bytes), ReadOptions.defaults().withAccess(access));
+        LoaderBuilder builder = Loader.builder(damaged)
+                .field("short", Field.int32("x").centerExcerpt(2))
+                .field("long", Field.int32("x").centerExcerpt(20_000));
+
+        Batch batch = builder.build().batch(0);
+
+        assertThat(batch.tensor("short").toIntArray()).containsExactly(99_999, 100_000);
+        assertThat(batch.tensor("long").toIntArray()).isEqualTo(Arrays.copyOfRange(values, 90_000, 110_000));
+        assertThatThrownBy(() -> builder.field("longer", Field.int32("x").centerExcerpt(150_000))
+                        .build()
+                        .batch(0))
+                .isInstanceOf(DataException.class);
     }
 
     private static int[] starts(Loader loader, long epoch) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
+import io.millrace.source.Access;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -173,7 +174,7 @@ class SequenceFieldsPropertyTest {
             }
         }
         ElementType maskType = List.of(BOOL, UINT8, INT16, FLOAT32, INT64).get(random.nextInt(5));
-        return Dataset.open(Tables.write(
+        Path path = Tables.write(
                 folder,
                 tokens.length,
                 (writer, id) -> {
@@ -181,6 +182,8 @@ class SequenceFieldsPropertyTest {
                     writer.column("trained").put(masks[id]);
                 },
                 Column.of("tokens", random.nextBoolean() ? UINT16 : INT64, VARIABLE),
-                Column.of("trained", maskType, VARIABLE)));
+                Column.of("trained", maskType, VARIABLE));
+        return Dataset.open(
+                path, ReadOptions.defaults().withAccess(random.nextBoolean() ? Access.MAPPED : Access.POSITIONAL));
     }
 }

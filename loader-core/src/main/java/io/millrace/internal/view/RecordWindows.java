@@ -96,24 +96,22 @@ public final class RecordWindows extends View {
     @Override
     public void locate(int column, Spans spans, int from, int to) throws IOException {
         if (parentColumn(column) != stream) {
-            for (int entry = from; entry < to; entry++) {
-                spans.setId(entry, windows.recordOf(spans.id(entry)));
-            }
+            windows.toRecords(spans.ids(), from, to);
             parent.locate(column, spans, from, to);
             return;
         }
         int bytes = cut.length() * stepBytes;
         Splicer splicer = Splicer.of(spans, this, stream, bytes);
         int shift = column == stream ? 0 : cut.shift();
-        for (int entry = from; entry < to; entry++) {
-            if ((entry - from) % Splicer.SPARE == 0) {
-                int count = Math.min(Splicer.SPARE, to - entry);
-                System.arraycopy(spans.ids(), entry, splicer.spare(), 0, count);
-                windows.touch(splicer.spare(), count);
+        long[] records = splicer.spare();
+        for (int first = from; first < to; first += records.length) {
+            int count = Math.min(records.length, to - first);
+            System.arraycopy(spans.ids(), first, records, 0, count);
+            windows.toRecords(records, 0, count);
+            for (int i = 0; i < count; i++) {
+                int firstStep = (int) (spans.id(first + i) - windows.start(records[i])) * cut.stride() + shift;
+                splicer.add(spans, first + i, 0, records[i], firstStep * stepBytes, bytes);
             }
-            long record = windows.recordOf(spans.id(entry));
-            int firstStep = (int) (spans.id(entry) - windows.start(record)) * cut.stride() + shift;
-            splicer.add(spans, entry, 0, record, firstStep * stepBytes, bytes);
         }
         splicer.flush(spans);
     }
