@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What {@link ChangingRunPropertyTest} leaves out: refusals, weights by tokens, and the size of checkpoints. */
+/** What {@link ChangingRunPropertyTest} leaves out: refusals, the tokens that are delivered, and the size of checkpoints. */
 class ChangedOptionsTest {
     private Dataset chats;
     private Dataset documents;

@@ -34,8 +34,10 @@ final class LossMask {
         long usual = trained ? wordOfOnes : 0;
         int at = from;
         while (at < to) {
-            if (at + samplesInWord <= to && buffer.getLong(offset + at * type.bytes()) == usual) {
-                at += samplesInWord;
+            long unusual = at + samplesInWord <= to ? buffer.getLong(offset + at * type.bytes()) ^ usual : -1;
+            int alike = unusual == 0 ? samplesInWord : Long.numberOfTrailingZeros(unusual) / (Byte.SIZE * type.bytes());
+            if (alike > 0) {
+                at += alike;
             } else if (isTrained(entry, at) == trained) {
                 at++;
             } else {

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import org.agrona.DirectBuffer;
-import org.agrona.collections.Long2LongHashMap;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** Numbers texts, and the whole numbers that some of them spell. It finds either without allocating. Immutable. */
@@ -15,10 +14,10 @@ public final class Vocabulary implements Numbering {
 
     private final byte[][] texts;
     private final boolean unknownSlot;
-    // Open addressing; each cell holds a text's number.
+    // Both tables use open addressing, and their cells hold numbers.
     private final int[] table;
-    // Sparse, since each further probe is a mispredicted branch.
-    private final Long2LongHashMap byKey = new Long2LongHashMap(0, 0.25f, UNSEEN);
+    private final int[] keyTable;
+    private final long[] keys;
 
     /** With an {@code unknownSlot}, every other text gets the number after the last. */
     public Vocabulary(List<String> names, boolean unknownSlot) {
@@ -29,15 +28,27 @@ public final class Vocabulary implements Numbering {
                 .toArray(byte[][]::new);
         table = new int[4 * Integer.highestOneBit(texts.length + 1)];
         Arrays.fill(table, UNSEEN);
+        List<OptionalLong> spelled = names.stream().map(Keys::ofName).toList();
+        // Sparse, since each further probe is a mispredicted branch.
+        keys = new long
+                [8
+                        * Integer.highestOneBit((int) spelled.stream()
+                                        .filter(OptionalLong::isPresent)
+                                        .count()
+                                + 1)];
+        keyTable = new int[keys.length];
+        Arrays.fill(keyTable, UNSEEN);
         for (int number = 0; number < texts.length; number++) {
             int cell = cell(new UnsafeBuffer(texts[number]), 0, texts[number].length);
             if (table[cell] != UNSEEN) {
                 throw new IllegalArgumentException("the category \"" + names.get(number) + "\" is listed twice");
             }
             table[cell] = number;
-            OptionalLong key = Keys.ofName(names.get(number));
-            if (key.isPresent()) {
-                byKey.put(key.getAsLong(), number);
+            if (spelled.get(number).isPresent()) {
+                long key = spelled.get(number).getAsLong();
+                int keyCell = cell(key);
+                keys[keyCell] = key;
+                keyTable[keyCell] = number;
             }
         }
     }
@@ -54,11 +65,19 @@ public final class Vocabulary implements Numbering {
 
     @Override
     public int ofKey(long key) {
-        return orUnknown((int) byKey.get(key));
+        return orUnknown(keyTable[cell(key)]);
     }
 
     private int orUnknown(int number) {
         return number == UNSEEN && unknownSlot ? texts.length : number;
+    }
+
+    private int cell(long key) {
+        int cell = (int) (((key ^ key >>> 32) * 0x9e3779b97f4a7c15L) >>> 32) & (keys.length - 1);
+        while (keys[cell] != key && keyTable[cell] != UNSEEN) {
+            cell = (cell + 1) & (keys.length - 1);
+        }
+        return cell;
     }
 
     private int cell(DirectBuffer buffer, int offset, int length) {

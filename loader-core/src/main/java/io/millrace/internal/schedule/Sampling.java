@@ -14,6 +14,7 @@ import io.millrace.source.Spans;
 import java.io.IOException;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
+import org.agrona.collections.Hashing;
 import org.agrona.collections.Long2LongCounterMap;
 
 /**
@@ -88,7 +89,7 @@ public record Sampling(String column, boolean balanced) {
         boolean hasMissing = source.marksMissing(index);
         boolean mayBeNoClass = type.isFloat() || (type.isInteger() && hasMissing);
         Function<Tiles, Ranges.Work<Long2LongCounterMap>> counting = tiles -> (from, to) -> {
-            Long2LongCounterMap some = new Long2LongCounterMap(0);
+            Long2LongCounterMap some = sparseCounts();
             tiles.visit(from, to, (firstId, count) -> {
                 tiles.spans(0).touch(0, count, Long.BYTES);
                 for (int entry = 0; entry < count; entry++) {
@@ -103,7 +104,7 @@ public record Sampling(String column, boolean balanced) {
             });
             return some;
         };
-        Long2LongCounterMap counts = new Long2LongCounterMap(0);
+        Long2LongCounterMap counts = sparseCounts();
         Scan.columns(source, new int[] {index}, counting, some -> {
             some.forEach(counts::addAndGet);
             if (counts.size() > MAX_CLASSES) {
@@ -113,6 +114,11 @@ public record Sampling(String column, boolean balanced) {
         });
         double share = (double) source.size() / counts.size();
         return hash -> share / (double) counts.get(hash);
+    }
+
+    /** A few classes seldom collide in so large a table, and each collision is a mispredicted branch. */
+    private static Long2LongCounterMap sparseCounts() {
+        return new Long2LongCounterMap(1024, Hashing.DEFAULT_LOAD_FACTOR, 0);
     }
 
     /** Returns an entry's number, or NaN if it is missing. */
