@@ -8,7 +8,7 @@ import io.millrace.internal.engine.Slot;
 import io.millrace.internal.engine.Transforms;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.kernel.Kernels;
-import io.millrace.internal.plan.Place;
+import io.millrace.internal.plan.Bookmark;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Planner;
 import io.millrace.internal.plan.Step;
@@ -60,7 +60,7 @@ public final class Loader implements AutoCloseable {
     // Held while a loop starts or takes a batch, since the engine serves one consumer.
     private final ReentrantLock consuming = new ReentrantLock();
     private final Schedule schedule;
-    private final Place floor;
+    private final Bookmark floor;
     private final AtomicLong batches = new AtomicLong();
     private final AtomicLong records = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
@@ -84,9 +84,9 @@ public final class Loader implements AutoCloseable {
         @Nullable
         Throwable failure;
 
-        Loop(Place start, long skipped) throws IOException {
+        Loop(Bookmark start, long skipped) throws IOException {
             Planner planner = planner(start);
-            Place place = planner.skip(skipped);
+            Bookmark place = planner.skip(skipped);
             epoch = place.epoch();
             step = place.step();
             pool = place.pool();
@@ -166,8 +166,8 @@ public final class Loader implements AutoCloseable {
             poolHash = delivered.nextPoolHash();
         }
 
-        synchronized Place place() {
-            return more ? new Place(epoch, step, pool, batchInPool, poolHash) : Place.startOf(epoch + 1);
+        synchronized Bookmark place() {
+            return more ? new Bookmark(epoch, step, pool, batchInPool, poolHash) : Bookmark.startOf(epoch + 1);
         }
     }
 
@@ -206,7 +206,7 @@ public final class Loader implements AutoCloseable {
         }
     }
 
-    Loader(Dataset whole, Schedule schedule, Place floor, Settings settings, List<Transform> transforms)
+    Loader(Dataset whole, Schedule schedule, Bookmark floor, Settings settings, List<Transform> transforms)
             throws IOException {
         data = whole;
         this.schedule = schedule;
@@ -220,7 +220,7 @@ public final class Loader implements AutoCloseable {
         if (whole.size() == 0) {
             LOG.log(Level.WARNING, whole.name() + " has no records, so its loader will deliver no batches");
         } else if (plan.batching().dropLast()
-                && !plan.from(Place.startOf(floor.epoch() + (floor.step() > 0 ? 1 : 0)), 1)
+                && !plan.from(Bookmark.startOf(floor.epoch() + (floor.step() > 0 ? 1 : 0)), 1)
                         .hasMore()) {
             LOG.log(
                     Level.WARNING,
@@ -244,7 +244,7 @@ public final class Loader implements AutoCloseable {
 
     /** Returns an epoch's batches: each record once. A {@linkplain LoaderBuilder#resume resumed} loader gives the rest. */
     public Batches epoch(long epoch) {
-        Place start = epoch == floor.epoch() ? floor : Place.startOf(epoch);
+        Bookmark start = epoch == floor.epoch() ? floor : Bookmark.startOf(epoch);
         return () -> epoch < floor.epoch() ? List.<Batch>of().iterator() : start(start, 0);
     }
 
@@ -253,7 +253,7 @@ public final class Loader implements AutoCloseable {
      * reads the skipped lengths. An epoch whose batch size or weights have changed cannot go back before its checkpoint.
      */
     public Batches epoch(long epoch, long firstStep) {
-        Place earliest = plan.earliest(epoch);
+        Bookmark earliest = plan.earliest(epoch);
         long skipped = earliest.stepsTo(firstStep);
         return () -> start(earliest, skipped);
     }
@@ -303,7 +303,7 @@ public final class Loader implements AutoCloseable {
     /** Returns the point after the batch that was delivered last, however many have been prefetched. */
     public Checkpoint checkpoint() throws IOException {
         Loop last = loop;
-        Place place = last == null ? floor : last.place();
+        Bookmark place = last == null ? floor : last.place();
         return Faults.guard(data.name(), () -> new Checkpoint(schedule.checkpoint(place)));
     }
 
@@ -367,11 +367,11 @@ public final class Loader implements AutoCloseable {
         }
     }
 
-    private Planner planner(Place place) {
+    private Planner planner(Bookmark place) {
         return plan.from(place, engine.settings().threads());
     }
 
-    private Iterator<Batch> start(Place start, long skipped) {
+    private Iterator<Batch> start(Bookmark start, long skipped) {
         consuming.lock();
         try {
             checkOpen();

@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = {
-            Loading.FIELDS,
+            FieldSyntax.HELP,
             "%nExamples:",
             "  millrace batches train.mill --batch-size 4 --limit 2 --field 'y:float32=onehot(label)'",
             "  millrace batches train.mill --limit 100 --save-state run.state",

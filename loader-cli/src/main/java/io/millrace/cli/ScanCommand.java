@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "%nWith no --field, each column is built as it is stored. The first epoch also pays for checksums",
             "and for compiling, so give --epochs to see the steady speed.",
-            Loading.FIELDS,
+            FieldSyntax.HELP,
             "%nExample:",
             "  millrace scan train.mill --epochs 5 --field 'x:float32=scale(image,0.003921569)'"
         })

@@ -19,6 +19,7 @@ public final class Assembler {
     private static final int TILE_BYTES = 16 << 10;
     private static final int MIN_TILE_RECORDS = 16;
     private static final int MAX_TILE_RECORDS = 256;
+    private static final long[] NO_DRAWS = {};
 
     private final Inputs inputs;
     private final Layout[] layouts;
@@ -35,7 +36,7 @@ public final class Assembler {
         seed = plan.seed();
         excerpted = new boolean[fields.size()];
         firstParts = new PartWriter[fields.size()];
-        inputs = new Inputs(plan.source(), fields, plan.batching().maxLength() < Integer.MAX_VALUE);
+        inputs = new Inputs(plan.source(), fields, plan.batching().maxLength());
         resolver = new StepResolver(plan);
         LayoutChooser chooser =
                 new LayoutChooser(plan.source().name(), inputs, plan.batching(), separator, plan.seed());
@@ -57,15 +58,17 @@ public final class Assembler {
      */
     public void measure(Step step, TensorData[] tensors, boolean alone) throws IOException {
         located = alone;
-        if (alone) {
-            inputs.locate(step, 0, step.count());
-        } else {
-            inputs.locateSizes(step);
-        }
         for (int field = 0; field < layouts.length; field++) {
             if (excerpted[field]) {
                 draw(step, tensors[field]);
             }
+        }
+        if (alone) {
+            locate(step, tensors, 0, step.count());
+        } else {
+            inputs.locateSizes(step);
+        }
+        for (int field = 0; field < layouts.length; field++) {
             layouts[field].measure(step, tensors[field]);
             if (images[field].length > 0) {
                 long[] keys = tensors[field].crops().reserve(step.count());
@@ -91,19 +94,28 @@ public final class Assembler {
     /** Writes all entries of the step that it has just measured. */
     public void writeMeasured(Step step, TensorData[] tensors) throws IOException {
         if (!located) {
-            inputs.locate(step, 0, step.count());
+            locate(step, tensors, 0, step.count());
         }
         writeLocated(step, tensors, 0, step.count());
     }
 
     /** Writes entries {@code from} to {@code to} (exclusive). */
     public void write(Step step, TensorData[] tensors, int from, int to) throws IOException {
-        inputs.locate(step, from, to);
+        locate(step, tensors, from, to);
         writeLocated(step, tensors, from, to);
     }
 
     long padBits(int field) {
         return firstParts[field].padBits();
+    }
+
+    /** All fields with excerpts have the same draws. */
+    private void locate(Step step, TensorData[] tensors, int from, int to) throws IOException {
+        long[] draws = NO_DRAWS;
+        for (int field = 0; field < layouts.length; field++) {
+            draws = excerpted[field] ? tensors[field].draws : draws;
+        }
+        inputs.locate(step, draws, from, to);
     }
 
     private void draw(Step step, TensorData tensor) {

@@ -1,6 +1,7 @@
 package io.millrace.internal.assembly;
 
 import io.millrace.internal.plan.Step;
+import io.millrace.internal.scan.Lengths;
 import io.millrace.schema.Column;
 import io.millrace.source.Composites;
 import io.millrace.source.Source;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Locates the columns that some fields read. Columns stored side by side are located once, together. */
 final class Inputs {
@@ -27,20 +29,31 @@ final class Inputs {
     private static final int CHECKED_BYTES = 512;
 
     private final Source source;
-    private final boolean truncates;
+    private final int maxLength;
     private final Map<String, Input> inputs = new HashMap<>();
     private final Map<String, Input> imageFiles = new HashMap<>();
     private final List<Group> groups = new ArrayList<>();
 
-    /** @param touched whether the start of its values is read, as it need not be for excerpts */
-    private record Group(int column, Spans spans, boolean composite, boolean touched) {}
+    /** @param touched whether the start of its values is read, as it need not be for excerpts
+     * @param excerpts what locates its values, if nothing but excerpts is read of them */
+    private record Group(
+            int column,
+            Spans spans,
+            boolean composite,
+            boolean touched,
+            @Nullable ExcerptLocator excerpts) {
+        Group(int column, Spans spans) {
+            this(column, spans, false, true, null);
+        }
+    }
 
     /** A fixed column, and its distance from the first of its family. */
     private record Member(int column, int distance) {}
 
-    Inputs(Source source, List<FieldSpec> fields, boolean truncates) {
+    Inputs(Source source, List<FieldSpec> fields, int maxLength) {
         this.source = source;
-        this.truncates = truncates;
+        this.maxLength = maxLength;
+        Map<String, Set<Excerpt>> excerpts = new HashMap<>();
         Map<Integer, Boolean> needsBytes = new LinkedHashMap<>();
         Set<String> readFromStart = new HashSet<>();
         for (FieldSpec field : fields) {
@@ -53,6 +66,9 @@ final class Inputs {
                     needsBytes.merge(source.schema().indexOf(content.column()), !sizesOnly, Boolean::logicalOr);
                     if (!sizesOnly && part.steps().excerpt == null) {
                         readFromStart.add(content.column());
+                    } else if (!sizesOnly) {
+                        excerpts.computeIfAbsent(content.column(), name -> new HashSet<>())
+                                .add(part.steps().excerpt);
                     }
                     if (content instanceof Content.NextTokens labels && labels.lossMask() != null) {
                         needsBytes.put(source.schema().indexOf(labels.lossMask()), true);
@@ -69,11 +85,15 @@ final class Inputs {
                 join(families, index);
             } else {
                 Spans spans = bytes ? Spans.of(column) : Spans.sizesOf(column);
+                boolean composite =
+                        bytes && (column.isSparse() || !column.type().isNumeric());
+                Set<Excerpt> taken = touched || composite ? null : excerpts.get(column.name());
                 groups.add(new Group(
                         index,
                         spans,
-                        bytes && (column.isSparse() || !column.type().isNumeric()),
-                        touched));
+                        composite,
+                        touched,
+                        taken == null ? null : new ExcerptLocator(column, taken, maxLength)));
                 inputs.put(column.name(), new Input(column, spans, 0));
             }
         });
@@ -91,10 +111,15 @@ final class Inputs {
         return Objects.requireNonNull(inputs.get(column));
     }
 
-    /** Locates some of a step's entries. */
-    void locate(Step step, int from, int to) throws IOException {
+    /** Locates some of a step's entries, given the {@link Excerpt#draw} of each if there are excerpts. */
+    void locate(Step step, long[] draws, int from, int to) throws IOException {
         for (int i = 0; i < groups.size(); i++) {
-            locate(groups.get(i), step, from, to, true);
+            Group group = groups.get(i);
+            if (group.excerpts() == null) {
+                locate(group, step, from, to, true);
+            } else {
+                group.excerpts().locate(source, group.column(), group.spans(), step, draws, from, to);
+            }
         }
     }
 
@@ -104,7 +129,7 @@ final class Inputs {
             Group group = groups.get(i);
             Column column = group.spans().column();
             if (!column.isFixed()) {
-                locate(group, step, 0, step.count(), truncates && column.isSparse());
+                locate(group, step, 0, step.count(), maxLength < Integer.MAX_VALUE && column.isSparse());
             }
         }
     }
@@ -138,7 +163,12 @@ final class Inputs {
         }
     }
 
-    private static int touchLimit(Spans spans) {
+    private int touchLimit(Spans spans) {
+        Column column = spans.column();
+        if (Lengths.isSequence(column) && column.rank() == 1 && column.type().isNumeric()) {
+            return (int)
+                    Math.min(TOUCHED_BYTES, (long) maxLength * column.type().bytes());
+        }
         return spans.column().isEncoded()
                 ? STREAM_START_BYTES
                 : spans.column().isFixed() && spans.byteLength(0) > 2 * TOUCHED_BYTES
@@ -159,7 +189,7 @@ final class Inputs {
 
     private Input addFiles(String name) {
         Spans files = Spans.ofFiles(source.schema().column(name));
-        groups.add(new Group(source.schema().indexOf(name), files, false, true));
+        groups.add(new Group(source.schema().indexOf(name), files));
         return new Input(files.column(), files, 0);
     }
 
@@ -190,7 +220,7 @@ final class Inputs {
             }
             int leader = family.get(first).column();
             Spans spans = Spans.reaching(source.schema().column(leader), end - start);
-            groups.add(new Group(leader, spans, false, true));
+            groups.add(new Group(leader, spans));
             for (Member member : family.subList(first, next)) {
                 Column column = source.schema().column(member.column());
                 inputs.put(column.name(), new Input(column, spans, member.distance() - start));

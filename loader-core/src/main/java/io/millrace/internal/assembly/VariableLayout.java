@@ -27,7 +27,7 @@ final class VariableLayout implements Layout {
         padded = new boolean[parts.length];
         boolean all = true;
         for (int i = 0; i < parts.length; i++) {
-            padded[i] = writers.get(i).context.steps().padded || writers.get(i).isFixed();
+            padded[i] = writers.get(i).padding.isOn() || writers.get(i).isFixed();
             all &= padded[i];
         }
         rectangular = all;
@@ -35,8 +35,7 @@ final class VariableLayout implements Layout {
 
     @Override
     public int[] shape() {
-        PartWriter first = parts[0].writer;
-        return parts.length == 1 ? first.shape(first.context.steps().padLength) : new int[] {Column.VARIABLE};
+        return parts.length == 1 ? parts[0].writer.shape() : new int[] {Column.VARIABLE};
     }
 
     @Override

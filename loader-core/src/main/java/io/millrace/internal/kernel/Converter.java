@@ -24,6 +24,7 @@ public final class Converter {
     public static final int ALL_FIT = -1;
 
     private static final int WIDENED_BYTES = 16 << 10;
+    private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
     /** Of a long value, so little is fetched at a time that the wait for it overlaps the stores of the part before. */
     private static final int STREAMED_ELEMENTS = 1024;
 
@@ -272,8 +273,10 @@ public final class Converter {
 
     private int read() {
         if (from == ElementType.BOOL) {
-            for (int i = 0; i < count; i++) {
-                in[i] = (byte) ((in[i] | -in[i]) >>> (Integer.SIZE - 1)); // Files may hold any byte for true.
+            // Files may hold any byte for true. Eight at a time become 0 or 1.
+            for (int i = 0; i < count; i += Long.BYTES) {
+                long bytes = input.getLong(i);
+                input.putLong(i, ((((bytes & LOW_BITS) + LOW_BITS) | bytes) & ~LOW_BITS) >>> (Byte.SIZE - 1));
             }
         }
         switch (lane) {

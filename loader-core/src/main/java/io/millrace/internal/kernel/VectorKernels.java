@@ -25,6 +25,7 @@ final class VectorKernels extends Kernels {
     private static final VectorSpecies<Byte> WHOLE = bytes(1);
     private static final VectorSpecies<Byte> HALF = bytes(2);
     private static final VectorSpecies<Byte> QUARTER = bytes(4);
+    private static final VectorSpecies<Byte> EIGHTH = bytes(8);
     private static final VectorSpecies<Float> HALF_FLOATS = HALF.withLanes(float.class);
     private static final VectorSpecies<Short> HALF_SHORTS = HALF.withLanes(short.class);
     private static final VectorSpecies<Integer> HALF_INTS = HALF.withLanes(int.class);
@@ -96,10 +97,10 @@ final class VectorKernels extends Kernels {
     @Override
     void toLongs(ElementType type, byte[] in, long[] out, int count) {
         switch (type.bytes()) {
+            case Byte.BYTES -> bytesToLongs(in, out, count, longMask(type));
             case Short.BYTES -> shortsToLongs(in, out, count, longMask(type));
             case Integer.BYTES -> intsToLongs(in, out, count, longMask(type));
-            case Long.BYTES -> longsToLongs(in, out, count);
-            default -> super.toLongs(type, in, out, count);
+            default -> longsToLongs(in, out, count);
         }
     }
 
@@ -279,6 +280,15 @@ final class VectorKernels extends Kernels {
     private static void shortsToInts(byte[] in, int[] out, int count, int mask) {
         for (int i = 0; i < count; i += INTS.length()) {
             shortsAt(in, i).and(mask).intoArray(out, i);
+        }
+    }
+
+    private static void bytesToLongs(byte[] in, long[] out, int count, long mask) {
+        for (int i = 0; i < count; i += LONGS.length()) {
+            var bytes = ByteVector.fromArray(EIGHTH, in, i);
+            ((LongVector) bytes.convertShape(VectorOperators.B2L, LONGS, 0))
+                    .and(mask)
+                    .intoArray(out, i);
         }
     }
 

@@ -10,7 +10,9 @@ import java.util.function.IntUnaryOperator;
 /** Says which record holds each step of a stream. Records of varying length cost a few bytes each, off the heap. */
 final class StreamIndex {
     private static final int TILE = 4096;
-    private static final int RECORDS_PER_CELL = 4;
+    // So many that most steps lie in the record that their cell starts in.
+    private static final int CELLS_PER_RECORD = 4;
+    private static final ThreadLocal<long[][]> SCRATCH = ThreadLocal.withInitial(() -> new long[2][TILE]);
 
     private final long records;
     private final int perRecord;
@@ -35,7 +37,7 @@ final class StreamIndex {
             total = records * perRecord;
         }
         starts.finish();
-        shift = Long.SIZE - Long.numberOfLeadingZeros(total / (records / RECORDS_PER_CELL + 1));
+        shift = Long.SIZE - Long.numberOfLeadingZeros(total / (records * CELLS_PER_RECORD + 1));
         for (long cell = 0, record = 0; perRecord == Column.VARIABLE && cell <= (total >>> shift) + 1; cell++) {
             while (record < records && starts.get(record + 1) <= cell << shift) {
                 record++;
@@ -66,14 +68,29 @@ final class StreamIndex {
         return starts.search(guide.get(cell) + 1, guide.get(cell + 1) + 1, step + 1) - 1;
     }
 
-    /** Pulls what {@link #recordOf} needs for some steps into the cache, many misses at a time. It overwrites them. */
-    void touch(long[] steps, int count) {
-        if (perRecord == Column.VARIABLE) {
-            for (int i = 0; i < count; i++) {
-                steps[i] >>>= shift;
+    /** Replaces some steps with their {@linkplain #recordOf records}, many cache misses at a time. */
+    void toRecords(long[] steps, int from, int to) {
+        if (perRecord != Column.VARIABLE) {
+            for (int i = from; i < to; i++) {
+                steps[i] /= perRecord;
             }
-            guide.getAll(steps, 0, count);
-            starts.getAll(steps, 0, count);
+            return;
+        }
+        long[] guesses = SCRATCH.get()[0];
+        long[] ends = SCRATCH.get()[1];
+        for (int first = from; first < to; first += TILE) {
+            int count = Math.min(TILE, to - first);
+            for (int i = 0; i < count; i++) {
+                guesses[i] = steps[first + i] >>> shift;
+            }
+            guide.getAll(guesses, 0, count);
+            for (int i = 0; i < count; i++) {
+                ends[i] = guesses[i] + 1;
+            }
+            starts.getAll(ends, 0, count);
+            for (int i = 0; i < count; i++) {
+                steps[first + i] = steps[first + i] < ends[i] ? guesses[i] : recordOf(steps[first + i]);
+            }
         }
     }
 

@@ -162,9 +162,9 @@ public final class Windowed extends View {
             for (int i = 0; i < count; i++) {
                 firsts[i] = spans.id(first + i) * cut.stride() + shift;
             }
-            steps.touch(firsts, count);
+            steps.toRecords(firsts, 0, count);
             for (int entry = first; entry < first + count; entry++) {
-                addPieces(splicer, spans, entry, spans.id(entry) * cut.stride() + shift);
+                addPieces(splicer, spans, entry, spans.id(entry) * cut.stride() + shift, firsts[entry - first]);
             }
         }
         splicer.flush(spans);
@@ -200,9 +200,9 @@ public final class Windowed extends View {
     }
 
     /** Names the pieces of records, or of runs of them, that make up the window from a step on. */
-    private void addPieces(Splicer splicer, Spans spans, int entry, long first) throws IOException {
+    private void addPieces(Splicer splicer, Spans spans, int entry, long first, long firstRecord) throws IOException {
         long end = first + cut.length();
-        long record = steps.recordOf(first);
+        long record = firstRecord;
         long skipped = first - steps.start(record);
         for (long step = first, next; step < end; record = next) {
             next = parent.runEnd(stream, record);
