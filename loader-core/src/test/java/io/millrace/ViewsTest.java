@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +52,34 @@ class ViewsTest {
             }
             assertThat(all.statistics("tokens")).isEqualTo(data.statistics("tokens"));
             assertThat(all.verify()).isEmpty();
+        }
+    }
+
+    /** The first batches sort their ids by part. Later ones go through one table, unless they touch the tiny slice. */
+    @Test
+    void concatenatedSlicesGiveTheirOwnRecordsBatchAfterBatch() throws IOException {
+        Path path = Tables.write(
+                folder,
+                1000,
+                (writer, id) -> writer.column("x").put(new int[] {(int) id}),
+                Column.of("x", ElementType.INT32, Column.VARIABLE));
+        int[][] slices = {{600, 900}, {7, 9}, {0, 1000}, {100, 300}};
+        int[] expected = Arrays.stream(slices)
+                .flatMapToInt(slice -> IntStream.range(slice[0], slice[1]))
+                .toArray();
+        try (Dataset data = Dataset.open(path);
+                Loader loader = Loader.builder(Dataset.concat(Arrays.stream(slices)
+                                .map(slice -> data.slice(slice[0], slice[1]))
+                                .toList()))
+                        .batchSize(16)
+                        .field("x", Field.int32("x"))
+                        .build()) {
+            for (Batch batch : loader.epoch(0)) {
+                assertThat(batch.tensor("x").toIntArray())
+                        .isEqualTo(Arrays.stream(batch.ids())
+                                .mapToInt(id -> expected[(int) id])
+                                .toArray());
+            }
         }
     }
 

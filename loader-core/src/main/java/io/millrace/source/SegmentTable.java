@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The way from ids to bytes for records that are rows of one length. A <em>segment</em> is a run of rows in a file,
@@ -35,19 +34,18 @@ public final class SegmentTable {
     private final int rowBytes;
     private final Piece[] pieces;
 
-    // For each segment. One without a part is a gap, and a piece that is written late is only seen late.
-    private final @Nullable Part[] parts;
+    // For each segment. A piece that is written late is only seen late.
+    private final Part[] parts;
     private final long[] positions;
     private final int[] lengths;
     private final long[] addresses;
     private final int[] readyPieces;
-    private final boolean hasGaps;
 
-    private SegmentTable(RangeIndex records, int rowBytes, Piece[] pieces, boolean hasGaps) {
+    private SegmentTable(RangeIndex records, int rowBytes, Piece[] pieces) {
         this.records = records;
         this.rowBytes = rowBytes;
         this.pieces = pieces;
-        this.hasGaps = hasGaps;
+
         parts = new Part[records.count()];
         positions = new long[parts.length];
         lengths = new int[parts.length];
@@ -64,7 +62,7 @@ public final class SegmentTable {
             IntToLongFunction position,
             IntUnaryOperator length,
             Checksums checksums) {
-        SegmentTable table = new SegmentTable(records, rowBytes, file.pieces(), false);
+        SegmentTable table = new SegmentTable(records, rowBytes, file.pieces());
         Part part = new Part(file, checksums, 0, 0, table.pieces.length);
         for (int segment = 0; segment < table.parts.length; segment++) {
             table.parts[segment] = part;
@@ -79,33 +77,26 @@ public final class SegmentTable {
         return table;
     }
 
-    /** Lays tables with rows of one length end to end. A null leaves a gap of that part's records. */
-    public static SegmentTable concat(List<@Nullable SegmentTable> tables, RangeIndex recordsOfTables) {
+    /** Lays one or more tables with rows of one length end to end. */
+    public static SegmentTable concat(List<SegmentTable> tables) {
         LongStream.Builder starts = LongStream.builder();
         List<Piece> pieces = new ArrayList<>();
-        int rowBytes = 0;
-        boolean hasGaps = false;
-        for (int index = 0; index < tables.size(); index++) {
-            SegmentTable table = tables.get(index);
-            for (int segment = 0; segment < (table == null ? 1 : table.parts.length); segment++) {
-                starts.add(recordsOfTables.start(index) + (table == null ? 0 : table.records.start(segment)));
+        long total = 0;
+        for (SegmentTable table : tables) {
+            for (int segment = 0; segment < table.parts.length; segment++) {
+                starts.add(total + table.records.start(segment));
             }
-            hasGaps |= table == null && recordsOfTables.size(index) > 0;
-            if (table != null) {
-                pieces.addAll(List.of(table.pieces));
-                rowBytes = table.rowBytes;
-            }
+            total += table.records.start(table.parts.length);
+            pieces.addAll(List.of(table.pieces));
         }
-        RangeIndex records = RangeIndex.of(
-                starts.add(recordsOfTables.start(tables.size())).build().toArray());
-        SegmentTable all = new SegmentTable(records, rowBytes, pieces.toArray(Piece[]::new), hasGaps);
-        for (int index = 0, segment = 0, piece = 0; index < tables.size(); index++) {
-            SegmentTable table = tables.get(index);
-            if (table != null) {
-                all.copy(table, segment, piece);
-            }
-            segment += table == null ? 1 : table.parts.length;
-            piece += table == null ? 0 : table.pieces.length;
+        RangeIndex records = RangeIndex.of(starts.add(total).build().toArray());
+        SegmentTable all = new SegmentTable(records, tables.get(0).rowBytes, pieces.toArray(Piece[]::new));
+        int segment = 0;
+        int piece = 0;
+        for (SegmentTable table : tables) {
+            all.copy(table, segment, piece);
+            segment += table.parts.length;
+            piece += table.pieces.length;
         }
         return all;
     }
@@ -117,20 +108,10 @@ public final class SegmentTable {
     /** Implements {@link Source#runEnd} for a column that has all of a row, or is the only variable one. */
     public long runEnd(long id) throws IOException {
         int segment = records.find(id);
-        Part part = Objects.requireNonNull(parts[segment]);
+        Part part = parts[segment];
         boolean ready = readyPieces[segment] != SLOW
                 || (pieceOf(segment, part) != SLOW && part.checksums().verify(segment - part.firstSegment(), 0, 0));
         return ready ? records.start(segment + 1) : id + 1;
-    }
-
-    /** Tells whether the records of some entries all lie outside the gaps. */
-    public boolean covers(Spans spans, int from, int to) {
-        for (int entry = from; hasGaps && entry < to; entry++) {
-            if (parts[records.find(spans.id(entry))] == null) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /**
@@ -199,7 +180,7 @@ public final class SegmentTable {
     }
 
     private void locateSlowly(int segment, long offset, Spans spans, int entry, int group) throws IOException {
-        Part part = Objects.requireNonNull(parts[segment]);
+        Part part = parts[segment];
         int length = spans.byteLength(entry);
 
         if (length > 0 && offset + length > lengths[segment]) {
@@ -240,7 +221,7 @@ public final class SegmentTable {
         Part theirs = null;
         Part ours = null;
         for (int segment = 0; segment < table.parts.length; segment++) {
-            Part part = Objects.requireNonNull(table.parts[segment]);
+            Part part = table.parts[segment];
             if (ours == null || part != theirs) {
                 theirs = part;
                 ours = new Part(

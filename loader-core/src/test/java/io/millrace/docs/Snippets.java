@@ -39,7 +39,8 @@ public final class Snippets {
      */
     public static void run(String page, Path folder, String imports, String members, List<String> jvmOptions)
             throws IOException, InterruptedException {
-        List<String> blocks = blocks(page).stream().map(block -> "{\n" + block + "}\n").toList();
+        List<String> blocks =
+                blocks(page).stream().map(block -> "{\n" + block + "}\n").toList();
         Path source = Files.writeString(
                 folder.resolve("Page.java"),
                 IMPORTS + imports + "class Page {\n" + members
@@ -62,7 +63,8 @@ public final class Snippets {
                 "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Files.writeString(folder.resolve("Program.java"), blocks(page).get(0)).toString()));
+                Files.writeString(folder.resolve("Program.java"), blocks(page).get(0))
+                        .toString()));
         all.addAll(List.of(arguments));
         return java(page, folder, all);
     }

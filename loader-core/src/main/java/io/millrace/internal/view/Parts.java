@@ -8,6 +8,7 @@ import io.millrace.source.Source;
 import io.millrace.source.Spans;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,13 +20,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sources laid end to end, whether they are open datasets or shards that open on first use.
  *
- * <p>The tables of {@code .mill} files are joined into one. Entries of other sources, and of shards that the table does
+ * <p>The tables of {@code .mill} files, whole or sliced, are joined into one. Entries of other sources, and of shards that the table does
  * not know yet, are sorted by part, so that each part is asked once however the batch is shuffled.
  */
 public final class Parts {
+    /** A smaller slice is not worth the table of its whole file. */
+    private static final int LEAST_SHARE_OF_FILE = 16;
+
     private final RangeIndex records;
     private final Opener opener;
-    private final AtomicReferenceArray<@Nullable Tabled> tabled;
+    private final AtomicReferenceArray<@Nullable Stretch> tabled;
     private final AtomicLong entriesMissed = new AtomicLong();
     private volatile boolean moreTabled;
     private volatile @Nullable Joined joined;
@@ -36,7 +40,12 @@ public final class Parts {
         Source part(int index) throws IOException;
     }
 
-    private record Joined(SegmentTable table, Tabled any) {}
+    /** A part that is some records of a file, from one on. */
+    private record Stretch(Tabled file, long fileRecords, long from) {}
+
+    /** The table of whole files, with what to add to each part's ids and which parts it lacks. Either is empty if needless. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Joined(SegmentTable table, Tabled any, long[] shifts, boolean[] gaps) {}
 
     private record Chunks(RangeIndex ranges, RangeIndex ofParts) {}
 
@@ -125,7 +134,11 @@ public final class Parts {
     /** Implements {@link Source#locate} for the source whose parts these are. */
     public void locate(Source whole, int column, Spans spans, int from, int to) throws IOException {
         Joined known = joined;
-        if (known != null && known.table().covers(spans, from, to)) {
+        if (known != null && covers(known, spans.ids(), from, to)) {
+            long[] ids = spans.ids();
+            for (int entry = from; known.shifts().length > 0 && entry < to; entry++) {
+                ids[entry] += known.shifts()[records.find(ids[entry])];
+            }
             known.table().locate(known.any().offsetInRow(column), spans, from, to);
             return;
         }
@@ -177,11 +190,23 @@ public final class Parts {
 
     private Source part(int index) throws IOException {
         Source part = opener.part(index);
-        if (part instanceof Tabled file && tabled.get(index) == null) {
-            tabled.set(index, file);
+        Source whole = part instanceof Slice slice ? slice.parent : part;
+        if (whole instanceof Tabled file
+                && part.size() >= whole.size() / LEAST_SHARE_OF_FILE
+                && tabled.get(index) == null) {
+            tabled.set(index, new Stretch(file, whole.size(), part instanceof Slice slice ? slice.from() : 0));
             moreTabled = true;
         }
         return part;
+    }
+
+    private boolean covers(Joined known, long[] ids, int from, int to) {
+        for (int entry = from; known.gaps().length > 0 && entry < to; entry++) {
+            if (known.gaps()[records.find(ids[entry])]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private synchronized void join() {
@@ -190,14 +215,28 @@ public final class Parts {
         }
         moreTabled = false;
         entriesMissed.set(0);
-        List<@Nullable SegmentTable> tables = new ArrayList<>();
+        List<SegmentTable> tables = new ArrayList<>();
+        long[] shifts = new long[tabled.length()];
+        boolean[] gaps = new boolean[tabled.length()];
+        boolean anyGap = false;
         Tabled any = null;
+        long start = 0;
         for (int index = 0; index < tabled.length(); index++) {
-            Tabled file = tabled.get(index);
-            tables.add(file == null ? null : file.table());
-            any = file == null ? any : file;
+            Stretch part = tabled.get(index);
+            gaps[index] = part == null && records.size(index) > 0;
+            anyGap |= gaps[index];
+            if (part != null) {
+                any = part.file();
+                tables.add(any.table());
+                shifts[index] = start + part.from() - records.start(index);
+                start += part.fileRecords();
+            }
         }
-        joined = new Joined(SegmentTable.concat(tables, records), Objects.requireNonNull(any));
+        joined = new Joined(
+                SegmentTable.concat(tables),
+                Objects.requireNonNull(any),
+                Arrays.stream(shifts).anyMatch(shift -> shift != 0) ? shifts : new long[0],
+                anyGap ? gaps : new boolean[0]);
     }
 
     private Chunks allChunks() throws IOException {

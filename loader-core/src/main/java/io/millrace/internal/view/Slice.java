@@ -25,6 +25,10 @@ public final class Slice extends Subset {
         return new Slice(parent, from, to);
     }
 
+    long from() {
+        return from;
+    }
+
     /** A slice up to the end ended sooner when there were fewer records. */
     @Override
     Source over(Source earlier) {
