@@ -4,6 +4,7 @@ import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
 import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
 import io.millrace.source.DataFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** The pair {@code NAME.idx} and {@code NAME.bin}, opened by either or by {@code NAME}. A record is a sequence of {@code tokens}. */
 public final class MegatronFormat implements Format {
@@ -33,7 +36,17 @@ public final class MegatronFormat implements Format {
     }
 
     @Override
+    public Set<String> settings() {
+        return Set.of(TokenIndex.TYPE);
+    }
+
+    @Override
     public Dataset open(Path path, ReadOptions options) throws IOException {
+        Optional<ElementType> type = options.setting(TokenIndex.TYPE).map(ElementType::parse);
+        if (type.isPresent() && !type.get().isNumeric()) {
+            throw new IllegalArgumentException(
+                    "the setting " + TokenIndex.TYPE + " takes a type of numbers, not " + type.get());
+        }
         Path indexPath = isTokens(path) || Files.notExists(path) ? sibling(path, INDEX) : path;
         Path tokensPath = sibling(path, TOKENS);
         if (tokensPath.equals(indexPath) || !Files.exists(tokensPath)) {
@@ -44,7 +57,7 @@ public final class MegatronFormat implements Format {
         DataFile tokens = null;
         try {
             tokens = DataFile.open(tokensPath, options.access());
-            return Dataset.of(new TokenSource(path.toString(), TokenIndex.read(index), tokens));
+            return Dataset.of(new TokenSource(path.toString(), TokenIndex.read(index, type), tokens));
         } catch (IOException | RuntimeException e) {
             index.close();
             if (tokens != null) {

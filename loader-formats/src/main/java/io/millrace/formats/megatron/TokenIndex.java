@@ -2,11 +2,13 @@ package io.millrace.formats.megatron;
 
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
+import io.millrace.schema.Remedy;
 import io.millrace.source.DataFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The layout of an {@code .idx} file, which is little-endian and has no padding.
@@ -31,31 +33,51 @@ record TokenIndex(DataFile file, ElementType type, long sequences) {
             ElementType.FLOAT32,
             ElementType.UINT16);
 
+    /** The setting that names the tokens' type in place of the index's code. */
+    static final String TYPE = "dtype";
+
     static final int MAGIC_BYTES = MAGIC.limit();
 
     static boolean recognizes(ByteBuffer head) {
         return head.limit() >= MAGIC_BYTES && head.slice(0, MAGIC_BYTES).equals(MAGIC);
     }
 
-    static TokenIndex read(DataFile file) throws IOException {
+    static TokenIndex read(DataFile file, Optional<ElementType> given) throws IOException {
         ByteBuffer header = file.read(0, HEADER_BYTES).position(MAGIC_BYTES);
         long version = header.getLong();
         int code = header.get();
         long sequences = header.getLong();
         long boundaries = header.getLong();
-        if (version != VERSION || code < 1 || code > TYPES.size()) {
-            throw new DataException(file.path() + " has version " + version + " and token type " + code
-                    + ", but only version 1 and types 1 to 8 are known; if it is damaged, copy it again");
+        if (version != VERSION) {
+            throw new DataException(
+                    file.path() + " has version " + version + ", but only 1 is known; if it is damaged, copy it again");
         }
         long rest = file.size() - HEADER_BYTES - sequences * (Integer.BYTES + Long.BYTES) - boundaries * Long.BYTES;
         if (Math.min(sequences, boundaries) < 0
                 || Math.max(sequences, boundaries) > file.size()
                 || (rest != 0 && rest != sequences)) {
-            throw new DataException(file.path() + " claims " + sequences + " sequences and " + boundaries
-                    + " document boundaries, which do not match its " + file.size()
-                    + " bytes; it looks cut short or damaged, so copy it again");
+            throw new DataException(
+                    file.path() + " claims " + sequences + " sequences and " + boundaries
+                            + " document boundaries, which do not match its " + file.size()
+                            + " bytes; unless it is fairseq's, which is not read, it is cut short or damaged, so copy it again");
         }
-        return new TokenIndex(file, TYPES.get(code - 1), sequences);
+        return new TokenIndex(file, given.isPresent() ? given.get() : typeOf(code, file), sequences);
+    }
+
+    private static ElementType typeOf(int code, DataFile file) throws DataException {
+        if (code < 1 || code > TYPES.size()) {
+            throw new DataException(file.path() + " has token type " + code + ", but Megatron's are 1 to 8; if it is"
+                            + " damaged, copy it again, or else name the type with the setting " + TYPE)
+                    .proposing(Remedy.GIVE_SETTING);
+        }
+        if (TYPES.get(code - 1)
+                == ElementType.FLOAT32) { // Other codes that writers differ on show in the files' sizes.
+            throw new DataException(file.path() + " has token type " + code
+                            + ", which is float32 to Megatron and uint32" + " to DeepSpeed; say which with the setting "
+                            + TYPE + "=float32 or " + TYPE + "=uint32")
+                    .proposing(Remedy.GIVE_SETTING);
+        }
+        return TYPES.get(code - 1);
     }
 
     long lengthPosition(long sequence) {

@@ -2,6 +2,7 @@ package io.millrace.formats.megatron;
 
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
+import io.millrace.schema.Remedy;
 import io.millrace.schema.Schema;
 import io.millrace.source.DataFile;
 import io.millrace.source.Fingerprint;
@@ -97,20 +98,23 @@ final class TokenSource implements Source {
         return slots;
     }
 
-    /** Some sequence must end where the tokens do. Megatron writes them in order, so the first try settles it. */
+    /** Some sequence must end where the tokens do. An empty one does not count, since it fits any size of token. */
     private void checkPair() throws IOException {
         checkNoOverflow();
         long furthest = 0;
         for (long sequence = size() - 1; sequence >= 0; sequence--) {
-            furthest = Math.max(furthest, index.end(sequence));
+            long end = index.end(sequence);
+            furthest = end == index.start(sequence) ? furthest : Math.max(furthest, end);
             if (furthest >= tokens.size()) {
                 break;
             }
         }
         if (furthest != tokens.size()) {
             throw new DataException(tokens.path() + " has " + tokens.size() + " bytes but the sequences of "
-                    + index.file().path() + " end at byte " + furthest
-                    + "; one is cut short or they are no pair, so copy both again");
+                            + index.file().path() + " end at byte " + furthest
+                            + "; if one is cut short or they are no pair, copy both again; if the writer numbers types its own way,"
+                            + " as DeepSpeed does, name the type with the setting " + TokenIndex.TYPE)
+                    .proposing(Remedy.GIVE_SETTING);
         }
     }
 

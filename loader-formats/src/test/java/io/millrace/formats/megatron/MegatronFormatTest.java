@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,12 +53,44 @@ class MegatronFormatTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,uint8,8", "2,int8,8", "3,int16,4", "4,int32,2", "5,int64,1", "6,float64,1", "7,float32,2"})
+    @CsvSource({"1,uint8,8", "2,int8,8", "3,int16,4", "4,int32,2", "5,int64,1", "6,float64,1"})
     void knowsEveryTokenType(int code, String type, int length) throws IOException {
         writeIndex(code, new int[] {length}, new long[] {0}, false);
         try (Dataset data = Dataset.open(index)) {
             assertThat(data.schema()).hasToString("tokens " + type + "[*]");
             assertThat(data.record(0).value("tokens").count()).isEqualTo(length);
+        }
+    }
+
+    /**
+     * The builders of Megatron-LM 8f7b5e9 and DeepSpeed 40eb2b3 wrote these pairs. Token i of sequence s is
+     * 40503 (10 s + i + 1) mod 65521.
+     */
+    @ParameterizedTest
+    @CsvSource({
+        "uint16,1,",
+        "multimodal,1,",
+        "merged,2,",
+        "deepspeed_uint16,1,uint16",
+        "deepspeed_uint32,1,uint32",
+        "deepspeed_uint64,1,uint64"
+    })
+    void readsWhatTheRealBuildersWrite(String name, int copies, String type) throws Exception {
+        Path path = Path.of(getClass().getResource(name + ".idx").toURI());
+        ReadOptions options = ReadOptions.defaults();
+        if (type != null) {
+            assertThatThrownBy(() -> Dataset.open(path)).hasMessageContainingAll("DeepSpeed", "setting dtype");
+            options = options.withSetting("dtype", type);
+        }
+        int[] lengths = {3, 0, 5, 1, 4, 0};
+        List<List<Integer>> expected = IntStream.range(0, copies * lengths.length)
+                .map(sequence -> sequence % lengths.length)
+                .mapToObj(s -> IntStream.range(0, lengths[s])
+                        .mapToObj(i -> 40503 * (10 * s + i + 1) % 65521)
+                        .toList())
+                .toList();
+        try (Dataset data = Dataset.open(path, options)) {
+            assertThat(Contents.column(data, "tokens")).hasToString(expected.toString());
         }
     }
 
