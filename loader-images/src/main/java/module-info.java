@@ -3,6 +3,8 @@
 module io.millrace.images {
     requires com.drew.metadata;
     requires com.sun.jna;
+    requires com.twelvemonkeys.imageio.core;
+    requires com.twelvemonkeys.imageio.tiff;
     requires com.twelvemonkeys.imageio.webp;
     requires io.millrace;
     requires java.desktop;

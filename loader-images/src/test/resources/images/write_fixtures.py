@@ -1,8 +1,9 @@
 """Writes images of many kinds with Pillow, and what Pillow and torchvision make of all in kinds/. Run it here."""
 import os
+import subprocess
 import numpy as np
 import torch
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 from torchvision import transforms
 
 y, x = np.mgrid[:14, :19]
@@ -41,7 +42,24 @@ rgb.quantize(13).save("kinds/palette.gif", transparency=3)
 rgb.save("kinds/lzw.tiff", compression="tiff_lzw")
 rgb.convert("L").save("kinds/turned.tiff", exif=turned(3))
 Image.frombytes("CMYK", rgba.size, rgba.tobytes()).save("kinds/cmyk.tiff")
+Image.frombytes("CMYK", rgba.size, rgba.tobytes()).save("kinds/cmyk-jpeg.tiff", compression="jpeg")
+Image.fromarray((x * 3000 + y * 700).astype("u2")).save("kinds/predicted16.tiff", compression="tiff_lzw", tiffinfo={317: 2})
+rgb.quantize(13).save("kinds/big-palette.tiff", big_tiff=True)
+profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+swapped = profile.replace(b"rXYZ", b"....").replace(b"gXYZ", b"rXYZ").replace(b"....", b"gXYZ")
+rgb.save("kinds/profile.webp", lossless=True, icc_profile=swapped)
+rgb.save("kinds/mixed-sampling.jpg", "PPM")
+mixed = subprocess.check_output(["cjpeg", "-sample", "2x2,2x1,1x1", "kinds/mixed-sampling.jpg"])
+with open("kinds/mixed-sampling.jpg", "wb") as file:
+    file.write(mixed)
 rgba.save("kinds/lossless.webp", lossless=True, exif=turned(8))
+
+# Files that are refused.
+os.makedirs("refused", exist_ok=True)
+rgb.convert("I").save("refused/int32.tiff")
+corner = Image.new("RGBA", rgb.size)
+corner.paste(rgb.crop((0, 0, 4, 4)))
+corner.save("refused/small-frame.webp", save_all=True, append_images=[rgba], lossless=True)
 
 # Photos with sharp edges and noise, where filters differ the most.
 os.makedirs("photos/a", exist_ok=True)

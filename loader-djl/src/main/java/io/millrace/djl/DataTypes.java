@@ -30,19 +30,9 @@ final class DataTypes {
 
     static DataType of(ElementType type) {
         return switch (type) {
-            case INT8 -> DataType.INT8;
-            case UINT8, TEXT, BYTES -> DataType.UINT8;
-            case INT16 -> DataType.INT16;
-            case UINT16 -> DataType.UINT16;
-            case INT32 -> DataType.INT32;
-            case UINT32 -> DataType.UINT32;
-            case INT64 -> DataType.INT64;
-            case UINT64 -> DataType.UINT64;
+            case TEXT, BYTES -> DataType.UINT8;
             case BOOL -> DataType.BOOLEAN;
-            case FLOAT16 -> DataType.FLOAT16;
-            case BFLOAT16 -> DataType.BFLOAT16;
-            case FLOAT32 -> DataType.FLOAT32;
-            case FLOAT64 -> DataType.FLOAT64;
+            default -> DataType.valueOf(type.name());
         };
     }
 }

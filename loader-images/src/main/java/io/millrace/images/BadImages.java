@@ -3,24 +3,38 @@ package io.millrace.images;
 import io.millrace.Dataset;
 import io.millrace.schema.DataException;
 import io.millrace.source.BadRecords;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.BitSet;
-import java.util.List;
+import java.util.stream.LongStream;
 
-/** Which records of a dataset have a bad image. It is reported once for each record. */
+/** Which records of a dataset have a bad image. Each is reported once. */
 final class BadImages {
     private final BadRecords report;
+    private final Describer describer;
     private final BitSet ids = new BitSet();
 
-    BadImages(BadRecords report) {
-        this.report = report;
+    /** Words a fault as its source would: where the file is, and what to do about it. */
+    interface Describer {
+        String describe(String column, int id, String fault);
     }
 
-    void add(int id, DataException fault) throws DataException {
-        if (!ids.get(id)) {
-            ids.set(id);
-            report.add(fault);
-        }
+    BadImages(BadRecords report, Describer describer) {
+        this.report = report;
+        this.describer = describer;
+    }
+
+    boolean has(int id) {
+        return ids.get(id);
+    }
+
+    /** Takes a {@link DataException}, which names its place, or else the codec's failure. */
+    void add(String column, int id, IOException failure) throws DataException {
+        ids.set(id);
+        report.add(
+                failure instanceof DataException named
+                        ? named
+                        : new DataException(
+                                describer.describe(column, id, "cannot be decoded: " + failure.getMessage()), failure));
     }
 
     /** Returns a view of the other records, unless bad ones are not to be skipped. */
@@ -29,15 +43,10 @@ final class BadImages {
         if (ids.isEmpty()) {
             return data;
         }
-        List<Dataset> runs = new ArrayList<>();
-        for (int start = ids.nextClearBit(0); start < data.size(); ) {
-            int end = ids.nextSetBit(start) < 0 ? (int) data.size() : ids.nextSetBit(start);
-            runs.add(data.slice(start, end));
-            start = ids.nextClearBit(end);
-        }
-        if (runs.isEmpty()) {
+        if (ids.cardinality() == data.size()) {
             throw new DataException(data.name() + " has no image that can be decoded");
         }
-        return Dataset.concat(runs);
+        return data.take(
+                LongStream.range(0, data.size()).filter(id -> !has((int) id)).toArray());
     }
 }

@@ -13,52 +13,25 @@ import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A source's column of image files, and passes over it on all cores. */
-final class FileColumn {
+record FileColumn(Source source, int index, BadImages bad, Progress progress) {
     private static final int MAX_PENDING = 256;
     private static final long BUDGET_BYTES = Runtime.getRuntime().maxMemory() / 2;
 
-    private final Source source;
-    private final int index;
-    private final Places places;
-    private final Progress progress;
-
-    /** Says where the files are, for messages. */
-    interface Places {
-        String of(String column, long id);
-    }
-
-    /** What a pass does with one file, on any thread. Its failure's message says what is wrong with the file. */
+    /** What a pass does with one file, on any thread. Its failure makes the record a bad one. */
     interface Work<T> {
         T on(int id, DirectBuffer file) throws IOException;
     }
 
-    /** Takes the outcomes of a pass, in order, on the thread that started it. */
-    interface Outcomes<T> {
-        void accept(int id, T result) throws IOException;
-
-        void refuse(int id, DataException fault) throws IOException;
+    /** Takes the results of a pass, in order, on the thread that started it. A bad record has none. */
+    interface Results<T> {
+        void accept(int id, @Nullable T result) throws IOException;
     }
 
-    private interface Delivery {
-        void run() throws IOException;
-    }
-
-    FileColumn(Source source, int index, Places places, Progress progress) {
-        this.source = source;
-        this.index = index;
-        this.places = places;
-        this.progress = progress;
-    }
-
-    Source source() {
-        return source;
-    }
-
-    int index() {
-        return index;
-    }
+    private record Outcome<T>(
+            int id, @Nullable T result, @Nullable IOException failure) {}
 
     Column column() {
         return source.schema().column(index);
@@ -74,44 +47,46 @@ final class FileColumn {
     }
 
     /**
-     * Works on every file.
+     * Works on the file of every record that is not yet known to be bad.
      *
      * @param verb what progress reports call the pass
      * @param workingBytes about the most memory that a record's work takes
      */
-    <T> void pass(String verb, IntToLongFunction workingBytes, Work<T> work, Outcomes<T> outcomes) throws IOException {
+    <T> void pass(String verb, IntToLongFunction workingBytes, Work<T> work, Results<T> results) throws IOException {
         String task = verb + " " + source.name().substring(source.name().lastIndexOf(File.separatorChar) + 1);
-        try (OrderedTasks<Delivery> tasks =
-                new OrderedTasks<>(source.name(), MAX_PENDING, BUDGET_BYTES, Delivery::run)) {
+        OrderedTasks.Sink<Outcome<T>> sink = outcome -> {
+            if (outcome.failure != null) {
+                bad.add(column().name(), outcome.id, outcome.failure);
+            }
+            results.accept(outcome.id, outcome.result);
+            progress.update(task, outcome.id + 1L, size());
+        };
+        try (OrderedTasks<Outcome<T>> tasks = new OrderedTasks<>(source.name(), MAX_PENDING, BUDGET_BYTES, sink)) {
             Spans[] spans = new Spans[tasks.threads()];
             Arrays.setAll(spans, worker -> Spans.ofFiles(column()));
             for (int next = 0; next < size(); next++) {
                 int id = next;
-                tasks.submit(workingBytes.applyAsLong(id), worker -> {
-                    Delivery outcome = attempt(id, spans[worker], work, outcomes);
-                    return () -> {
-                        outcome.run();
-                        progress.update(task, id + 1L, size());
-                    };
-                });
+                tasks.submit(
+                        workingBytes.applyAsLong(id),
+                        bad.has(id)
+                                ? worker -> new Outcome<>(id, null, null)
+                                : worker -> attempt(id, spans[worker], work));
             }
             tasks.finish();
         }
     }
 
-    private <T> Delivery attempt(int id, Spans spans, Work<T> work, Outcomes<T> outcomes) throws IOException {
+    private <T> Outcome<T> attempt(int id, Spans spans, Work<T> work) throws IOException {
         try {
             spans.loadRange(source, index, id, 1);
         } catch (DataException unreadable) {
-            return () -> outcomes.refuse(id, unreadable);
+            return new Outcome<>(id, null, unreadable);
         }
         try {
-            T result = work.on(id, new UnsafeBuffer(spans.buffer(0), spans.offset(0), spans.byteLength(0)));
-            return () -> outcomes.accept(id, result);
-        } catch (IOException e) {
-            String fault =
-                    places.of(column().name(), id) + " cannot be decoded: " + e.getMessage() + "; replace or remove it";
-            return () -> outcomes.refuse(id, new DataException(fault, e));
+            return new Outcome<>(
+                    id, work.on(id, new UnsafeBuffer(spans.buffer(0), spans.offset(0), spans.byteLength(0))), null);
+        } catch (IOException undecodable) {
+            return new Outcome<>(id, null, undecodable);
         } finally {
             spans.confirm();
         }

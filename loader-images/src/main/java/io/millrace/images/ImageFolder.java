@@ -31,7 +31,7 @@ final class ImageFolder {
     private static final int GLANCE_FILES = 10_000;
 
     private final SortedMap<String, Path> folders = new TreeMap<>();
-    private final List<String> inhabited = new ArrayList<>();
+
     private final List<Image> images = new ArrayList<>();
 
     /** A file as it was when the folder was listed. */
@@ -48,17 +48,12 @@ final class ImageFolder {
                 }
             }
         }
-        boolean nested = false;
         for (Map.Entry<String, Path> folder : folders.entrySet()) {
-            List<Image> found = imagesIn(folder.getValue(), folder.getKey());
-            if (!found.isEmpty()) {
-                images.addAll(found);
-                inhabited.add(folder.getKey());
-                nested |= found.stream()
-                        .anyMatch(
-                                image -> !folder.getValue().equals(image.path().getParent()));
-            }
+            images.addAll(imagesIn(folder.getValue(), folder.getKey()));
         }
+        List<String> inhabited = inhabitedClasses();
+        boolean nested =
+                images.stream().anyMatch(image -> root.relativize(image.path).getNameCount() > 2);
         if (nested && inhabited.stream().allMatch(SPLIT.asMatchPredicate())) {
             throw new DataException(root + " holds the splits " + inhabited + " rather than classes; open one, such as "
                     + root.resolve(inhabited.get(0)));
@@ -79,7 +74,7 @@ final class ImageFolder {
 
     /** Returns the classes that have images. */
     List<String> inhabitedClasses() {
-        return inhabited;
+        return images.stream().map(Image::className).distinct().toList();
     }
 
     List<Image> images() {

@@ -60,9 +60,9 @@ public final class ImageFolderFormat implements Format {
             throw new DataException(path + " has no images; put them in a subfolder for each class");
         }
         Dataset files = Dataset.of(new LabelledFiles(path, folder.images(), labelColumn(path, folder, options)));
-        FileColumn.Places places =
-                (column, id) -> folder.images().get((int) id).path().toString();
-        Dataset images = ImageImport.run(files, places, options.badRecords(path.toString()), options);
+        BadImages.Describer describer =
+                (column, id, fault) -> folder.images().get(id).path() + " " + fault + "; replace or remove it";
+        Dataset images = ImageImport.run(files, new BadImages(options.badRecords(path.toString()), describer), options);
         if (options.access() != Access.IN_MEMORY) {
             return images;
         }

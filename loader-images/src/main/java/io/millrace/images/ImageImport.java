@@ -7,7 +7,6 @@ import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
-import io.millrace.source.BadRecords;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +19,9 @@ public final class ImageImport implements ImageImporter {
 
     @Override
     public Dataset apply(Dataset data, ReadOptions options) throws IOException {
-        FileColumn.Places places = (column, id) -> data.name() + ": column \"" + column + "\" of record " + id;
-        return run(data, places, options.badRecords(data.name()), options);
+        BadImages.Describer describer = (column, id, fault) -> data.name() + ": column \"" + column + "\" of record "
+                + id + " " + fault + "; store a whole image file there, not a part or a path";
+        return run(data, new BadImages(options.badRecords(data.name()), describer), options);
     }
 
     /** Returns a column that marks its values as image files. */
@@ -29,9 +29,8 @@ public final class ImageImport implements ImageImporter {
         return Column.of(name, ElementType.BYTES).withAttribute(MEDIA, Attribute.of("image"));
     }
 
-    /** Takes the dataset over. Bad images join the faults that have been reported so far. */
-    static Dataset run(Dataset data, FileColumn.Places places, BadRecords report, ReadOptions options)
-            throws IOException {
+    /** Takes the dataset over. */
+    static Dataset run(Dataset data, BadImages bad, ReadOptions options) throws IOException {
         List<Dataset> owned = new ArrayList<>(List.of(data));
         try {
             if (data.size() > Integer.MAX_VALUE - Long.BYTES) {
@@ -42,23 +41,22 @@ public final class ImageImport implements ImageImporter {
                     .filter(name ->
                             options.columns().isEmpty() || options.columns().contains(name))
                     .toList();
-            BadImages bad = new BadImages(report);
+
             List<String> others = new ArrayList<>();
             List<Dataset> sides = new ArrayList<>();
             for (String name : names) {
                 Column column = data.schema().column(name);
                 if (ImageImporter.isFiles(column) || column.isEncoded()) {
-                    FileColumn files =
-                            new FileColumn(data.source(), data.schema().indexOf(name), places, options.progress());
-                    sides.add(images(files, bad, options));
+                    sides.add(images(
+                            new FileColumn(data.source(), data.schema().indexOf(name), bad, options.progress()),
+                            options));
                     owned.add(sides.get(sides.size() - 1));
                 } else {
                     others.add(name);
                 }
             }
             if (sides.isEmpty()) {
-                report.check();
-                return data;
+                return bad.leftOutOf(data);
             }
             if (!others.isEmpty()) {
                 sides.add(0, data.select(others.toArray(String[]::new)));
@@ -71,11 +69,11 @@ public final class ImageImport implements ImageImporter {
         }
     }
 
-    private static Dataset images(FileColumn files, BadImages bad, ReadOptions options) throws IOException {
+    private static Dataset images(FileColumn files, ReadOptions options) throws IOException {
         ImageSettings settings = ImageSettings.of(options, files.column().name());
-        Survey survey = Survey.of(files, settings, bad);
-        return settings.recodes() || survey.resizes()
-                ? Recoding.of(files, survey, settings, bad, options)
-                : Dataset.of(new KeptImages(files, survey, survey.column(files.column())));
+        Survey survey = new Survey(files, settings);
+        return settings.recodes()
+                ? new Recoding(files, survey, settings, survey.column()).run(options)
+                : Dataset.of(new KeptImages(files, survey, files.schemaOf(survey.column())));
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.images;
 import io.millrace.ReadOptions;
 import io.millrace.schema.Column;
 import io.millrace.schema.Limits;
+import io.millrace.source.ImageCodec;
 import io.millrace.source.Pixels;
 import java.util.List;
 import java.util.Locale;
@@ -16,11 +17,20 @@ import java.util.regex.Pattern;
  * @param height that of every image, or {@link Column#VARIABLE} for each its own, or {@link #FOUND}
  * @param width likewise
  * @param channels from 1 to 4, or {@link #FOUND}
+ * @param stretches whether images are stretched to that height and width, rather than refused for having others
  * @param shorter what a longer shorter side is shrunk to
  * @param quality that of the JPEG files which are made
  * @param checksPixels whether opening reads through the images that it keeps, rather than only their headers
  */
-record ImageSettings(int height, int width, int channels, int shorter, Store store, int quality, boolean checksPixels) {
+record ImageSettings(
+        int height,
+        int width,
+        int channels,
+        boolean stretches,
+        int shorter,
+        Store store,
+        int quality,
+        boolean checksPixels) {
     /** Stands for what the images themselves have. */
     static final int FOUND = 0;
 
@@ -39,26 +49,19 @@ record ImageSettings(int height, int width, int channels, int shorter, Store sto
     static ImageSettings of(ReadOptions options, String column) {
         Optional<Column> like =
                 options.schemaLike().filter(schema -> schema.has(column)).map(schema -> schema.column(column));
-        int[] shape = {
-            FOUND,
-            FOUND,
-            number(
-                            options,
-                            "channels",
-                            Pixels.MAX_CHANNELS,
-                            "1 for grey or 3 for RGB, or 2 or 4 for the same with alpha")
-                    .orElse(FOUND)
-        };
-        options.setting("size").ifPresent(size -> parseSize(size, shape));
+        Optional<Integer> channels = number(
+                options, "channels", Pixels.MAX_CHANNELS, "1 for grey or 3 for RGB, or 2 or 4 for the same with alpha");
+        Optional<String> size = options.setting("size");
+        int[] shape = {FOUND, FOUND, channels.orElse(FOUND)};
+        size.ifPresent(text -> parseSize(text, shape));
         like.ifPresent(model -> takeShape(model, shape));
         Optional<Integer> shorter = number(options, "shorter", MAX_SIDE, "a length such as 256");
         Optional<Integer> quality = number(options, "quality", 100, "a JPEG quality from 1 to 100");
-        boolean raw = like.map(model -> !model.isEncoded())
-                .orElse(options.setting("size").isPresent());
+        boolean raw = like.map(model -> !model.isEncoded()).orElse(size.isPresent());
         Store store = choice(options, "store", "original", "raw", "jpeg")
                 .map(name -> Store.valueOf(name.toUpperCase(Locale.ROOT)))
                 .orElse(quality.isPresent() ? Store.JPEG : raw ? Store.RAW : Store.ORIGINAL);
-        if (shorter.isPresent() && options.setting("size").isPresent()) {
+        if (shorter.isPresent() && size.isPresent()) {
             throw new IllegalArgumentException(
                     "the setting size stretches images, and shorter keeps their aspect; give one");
         }
@@ -71,23 +74,24 @@ record ImageSettings(int height, int width, int channels, int shorter, Store sto
                 shape[0],
                 shape[1],
                 shape[2],
+                size.isPresent() || raw,
                 shorter.orElse(Integer.MAX_VALUE),
                 store,
                 quality.orElse(DEFAULT_QUALITY),
                 checksPixels);
     }
 
-    /** Tells whether images are made anew even if they have the size that is asked for. */
+    /** Tells whether images are made anew, rather than all kept as they are. */
     boolean recodes() {
-        return store != Store.ORIGINAL || shorter != Integer.MAX_VALUE;
+        return store != Store.ORIGINAL || stretches || shorter != Integer.MAX_VALUE;
     }
 
-    int heightFor(int ownHeight, int ownWidth) {
-        return height > 0 ? height : shrunk(ownHeight, ownWidth);
+    int heightFor(ImageCodec.Header own) {
+        return stretches && height > 0 ? height : shrunk(own.height(), own.width());
     }
 
-    int widthFor(int ownHeight, int ownWidth) {
-        return width > 0 ? width : shrunk(ownWidth, ownHeight);
+    int widthFor(ImageCodec.Header own) {
+        return stretches && width > 0 ? width : shrunk(own.width(), own.height());
     }
 
     private int shrunk(int along, int across) {

@@ -1,8 +1,8 @@
 package io.millrace.images;
 
-import io.millrace.schema.Column;
 import io.millrace.schema.Schema;
 import io.millrace.source.Fingerprint;
+import io.millrace.source.ImageCodec;
 import io.millrace.source.RangeIndex;
 import io.millrace.source.Source;
 import io.millrace.source.Spans;
@@ -12,25 +12,10 @@ import java.util.function.Consumer;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** A column of files as an encoded column. The files stay where they are, and their source stays its owner's to close. */
-final class KeptImages implements Source {
-    private final FileColumn files;
-    private final Survey survey;
-    private final Schema schema;
-
-    KeptImages(FileColumn files, Survey survey, Column column) {
-        this.files = files;
-        this.survey = survey;
-        schema = files.schemaOf(column);
-    }
-
+record KeptImages(FileColumn files, Survey survey, Schema schema) implements Source {
     @Override
     public String name() {
         return files.source().name();
-    }
-
-    @Override
-    public Schema schema() {
-        return schema;
     }
 
     @Override
@@ -51,10 +36,10 @@ final class KeptImages implements Source {
         Spans found = spans.state(this) instanceof Spans kept ? kept : spans.keep(this, Spans.ofFiles(files.column()));
         found.loadSlice(files.source(), files.index(), spans.ids(), from, to, spans.wantsBytes());
         for (int entry = from; entry < to; entry++) {
-            int id = (int) spans.id(entry);
-            spans.setSize(entry, 0, survey.height(id));
-            spans.setSize(entry, 1, survey.width(id));
-            spans.setSize(entry, ValueLayout.IMAGE_ORIENTATION, survey.orientation(id));
+            ImageCodec.Header header = survey.header((int) spans.id(entry));
+            spans.setSize(entry, 0, header.height());
+            spans.setSize(entry, 1, header.width());
+            spans.setSize(entry, ValueLayout.IMAGE_ORIENTATION, header.orientation());
             spans.setSize(entry, ValueLayout.IMAGE_SIZES - 1, found.byteLength(entry));
             if (!spans.wantsBytes()) {
                 spans.place(entry, 0);

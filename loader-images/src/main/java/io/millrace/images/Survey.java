@@ -6,102 +6,79 @@ import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
-import io.millrace.source.ImageCodec;
+import io.millrace.schema.Remedy;
+import io.millrace.source.ImageCodec.Header;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** What the headers of a column's files tell. A file that is bad counts as one pixel, and has no say in the shape. */
-final class Survey implements FileColumn.Outcomes<ImageCodec.Header> {
+/** What the headers of a column's files tell. A bad file counts as one pixel, and has no say in the column's shape. */
+final class Survey {
+    private static final Header BAD = new Header(1, 1, 1, 1);
+
+    private final FileColumn files;
     private final ImageSettings settings;
-    private final BadImages bad;
-    private final int[] heights;
-    private final int[] widths;
-    private final byte[] orientations;
-    private int height = ImageSettings.FOUND;
-    private int width = ImageSettings.FOUND;
-    private boolean anyColour;
-    private boolean anyOpaque;
-    private boolean resizes;
-
-    private Survey(int size, ImageSettings settings, BadImages bad) {
-        this.settings = settings;
-        this.bad = bad;
-        heights = new int[size];
-        widths = new int[size];
-        orientations = new byte[size];
-    }
+    private final Header[] headers;
+    // Records with equal headers share one.
+    private final Map<Header, Header> distinct = new LinkedHashMap<>();
 
     /** It leaves the pixels to be checked later if they will all be decoded anyway. */
-    static Survey of(FileColumn files, ImageSettings settings, BadImages bad) throws IOException {
+    Survey(FileColumn files, ImageSettings settings) throws IOException {
+        this.files = files;
+        this.settings = settings;
+        headers = new Header[files.size()];
         Codec codec = new Codec();
-        Survey survey = new Survey(files.size(), settings, bad);
         boolean checks = settings.checksPixels() && !settings.recodes();
         files.pass(
                 checks ? "Checking" : "Measuring",
                 id -> 0,
                 (id, file) -> checks ? codec.check(file) : codec.header(file),
-                survey);
-        return survey;
+                (id, header) -> headers[id] = header == null ? BAD : distinct.computeIfAbsent(header, first -> first));
     }
 
-    @Override
-    public void accept(int id, ImageCodec.Header header) {
-        heights[id] = header.height();
-        widths[id] = header.width();
-        orientations[id] = (byte) header.orientation();
-        int newHeight = settings.heightFor(header.height(), header.width());
-        int newWidth = settings.widthFor(header.height(), header.width());
-        boolean agrees = height == ImageSettings.FOUND || (height == newHeight && width == newWidth);
-        height = agrees ? newHeight : Column.VARIABLE;
-        width = agrees ? newWidth : Column.VARIABLE;
-        resizes |= newHeight != header.height() || newWidth != header.width();
-        anyColour |= header.channels() >= 3;
-        anyOpaque |= header.channels() % 2 != 0;
+    Header header(int id) {
+        return headers[id];
     }
 
-    @Override
-    public void refuse(int id, DataException fault) throws DataException {
-        heights[id] = 1;
-        widths[id] = 1;
-        bad.add(id, fault);
-    }
-
-    boolean isBad(int id) {
-        return orientations[id] == 0;
-    }
-
-    int height(int id) {
-        return heights[id];
-    }
-
-    int width(int id) {
-        return widths[id];
-    }
-
-    int orientation(int id) {
-        return orientations[id];
-    }
-
-    /** Tells whether the settings change the size of any image. */
-    boolean resizes() {
-        return resizes;
-    }
-
-    /** Returns the column for the images. Unless the settings say, it has colour if any has it, and alpha if all do. */
-    Column column(Column files) {
-        boolean none = height == ImageSettings.FOUND;
-        int channels = none ? 3 : (anyColour ? 3 : 1) + (anyOpaque ? 0 : 1);
-        Map<String, Attribute> attributes = new LinkedHashMap<>(files.attributes());
+    /** Returns the column for the images: the shape that the settings ask for, or else the one that they all have. */
+    Column column() throws DataException {
+        Set<List<Integer>> sizes = new LinkedHashSet<>();
+        for (Header header : distinct.keySet()) {
+            int height = settings.heightFor(header);
+            int width = settings.widthFor(header);
+            if ((settings.height() > 0 && settings.height() != height)
+                    || (settings.width() > 0 && settings.width() != width)) {
+                throw new DataException(files.source().name() + " has an image of " + width + "x" + height
+                                + ", but the dataset that it must be like has only " + settings.width() + "x"
+                                + settings.height()
+                                + "; stretch the images to that with the setting size, or convert both sets in one run")
+                        .proposing(Remedy.GIVE_SETTING);
+            }
+            sizes.add(List.of(height, width));
+        }
+        List<Integer> shared = sizes.size() == 1 ? sizes.iterator().next() : List.of(Column.VARIABLE, Column.VARIABLE);
+        Map<String, Attribute> attributes = new LinkedHashMap<>(files.column().attributes());
         attributes.remove(ImageImporter.MEDIA);
         Column pixels = Column.of(
-                        files.name(),
+                        files.column().name(),
                         ElementType.UINT8,
-                        or(settings.height(), none ? Column.VARIABLE : height),
-                        or(settings.width(), none ? Column.VARIABLE : width),
-                        or(settings.channels(), files.isEncoded() ? files.size(2) : channels))
+                        or(settings.height(), shared.get(0)),
+                        or(settings.width(), shared.get(1)),
+                        or(
+                                settings.channels(),
+                                files.column().isEncoded() ? files.column().size(2) : channels()))
                 .withAttributes(attributes);
         return settings.store() == ImageSettings.Store.RAW ? pixels : pixels.encoded();
+    }
+
+    /** There is colour if any image has it, and alpha if all have it. */
+    private int channels() {
+        boolean colour = distinct.keySet().stream().anyMatch(header -> header.channels() >= 3);
+        boolean alpha = distinct.keySet().stream().allMatch(header -> header.channels() % 2 == 0);
+        return distinct.isEmpty() ? 3 : (colour ? 3 : 1) + (alpha ? 1 : 0);
     }
 
     private static int or(int asked, int found) {

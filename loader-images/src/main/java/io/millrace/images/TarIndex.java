@@ -11,10 +11,8 @@ import io.millrace.source.OrderedTasks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +34,7 @@ final class TarIndex {
 
     private final List<TarSample> samples = new ArrayList<>();
     private final Map<String, Column> columns = new LinkedHashMap<>();
-    private final Map<String, List<String>> extensions = new HashMap<>();
+    private final Map<String, String> columnsByExtension = new LinkedHashMap<>();
 
     private TarIndex() {}
 
@@ -78,37 +76,34 @@ final class TarIndex {
 
     /** Returns a record's file for a column, if it has one. */
     TarSample.@Nullable Member member(TarSample sample, String column) {
-        return sample.members().get(extension(sample, column));
-    }
-
-    /** Names a record's file for a message. */
-    String place(String column, int id) {
-        TarSample sample = samples.get(id);
-        return sample.shard() + ": " + sample.key() + "." + extension(sample, column);
-    }
-
-    private String extension(TarSample sample, String column) {
-        List<String> possible = Objects.requireNonNull(extensions.get(column));
-        for (int i = 1; i < possible.size(); i++) {
-            if (sample.members().containsKey(possible.get(i))) {
-                return possible.get(i);
+        for (TarSample.Member member : sample.members()) {
+            if (column.equals(columnsByExtension.get(member.extension()))) {
+                return member;
             }
         }
-        return possible.get(0);
+        return null;
+    }
+
+    /** See {@link BadImages.Describer}. */
+    String describe(String column, int id, String fault) {
+        TarSample sample = samples.get(id);
+        String extension = Objects.requireNonNull(member(sample, column)).extension();
+        return sample.shard() + ": " + sample.key() + "." + extension + " " + fault + "; replace or remove it";
     }
 
     private void findColumns(String name, List<TarSample> all) throws DataException {
-        Set<String> found = new LinkedHashSet<>();
+        Map<String, String> usualNames = new LinkedHashMap<>();
         Set<String> shared = new HashSet<>();
         for (TarSample sample : all) {
-            found.addAll(sample.members().keySet());
             Set<String> taken = new HashSet<>(Set.of(KEY));
-            sample.members().keySet().stream()
-                    .map(TarIndex::usualName)
-                    .filter(usual -> !taken.add(usual))
-                    .forEach(shared::add);
+            for (TarSample.Member member : sample.members()) {
+                String usual = usualNames.computeIfAbsent(member.extension(), TarIndex::usualName);
+                if (!taken.add(usual)) {
+                    shared.add(usual);
+                }
+            }
         }
-        for (String extension : found) {
+        for (String extension : usualNames.keySet()) {
             // Two files of one record, such as a photo and its mask, cannot share a column.
             String column = shared.contains(usualName(extension)) ? extension : usualName(extension);
             Column own = column(column, extension);
@@ -116,7 +111,7 @@ final class TarIndex {
                 throw new DataException(name + " has the extension \"" + extension
                         + "\", whose column's name is taken; rename those files");
             }
-            extensions.computeIfAbsent(column, first -> new ArrayList<>()).add(extension);
+            columnsByExtension.put(extension, column);
         }
         if (columns.size() >= Limits.COLUMNS) {
             throw new DataException(name + " has " + columns.size()
@@ -129,8 +124,8 @@ final class TarIndex {
             TarSample.Member member = member(sample, column.name());
             boolean isLabel = column.type().isNumeric();
             if (member == null && (isLabel || ImageImporter.isFiles(column))) {
-                return Optional.of("has no ." + extension(sample, column.name())
-                        + " file next to its others; pack a record's" + " files together, as tar --sort=name does");
+                return Optional.of("has no file for the column \"" + column.name()
+                        + "\" next to its others; pack a record's files together, as tar --sort=name does");
             }
             if (member != null && isLabel && !NUMBER.matcher(member.text()).matches()) {
                 return Optional.of("has the class \"" + member.text() + "\"; a ." + TarSample.LABEL

@@ -9,10 +9,8 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarFile;
 
@@ -20,17 +18,17 @@ import org.apache.commons.compress.archivers.tar.TarFile;
  * The files of one record of a WebDataset shard.
  *
  * @param key the path that they share, up to the first dot of their names
- * @param members the files by their extensions, in lower case
+ * @param members the files, in their order in the shard
  */
-record TarSample(Path shard, String key, Map<String, Member> members) {
+record TarSample(Path shard, String key, List<Member> members) {
     /** The extension of a file that holds a class number. */
     static final String LABEL = "cls";
 
     private static final int BLOCK_BYTES = 512;
     private static final int MAX_LABEL_BYTES = 64;
 
-    /** Where a file lies in its shard. Only a label comes with its {@code text}. */
-    record Member(long position, long bytes, String text) {}
+    /** A file's extension in lower case, and where it lies in its shard. Only a label comes with its {@code text}. */
+    record Member(String extension, long position, long bytes, String text) {}
 
     /** Lists a shard's records. As in WebDataset, hidden files and those without an extension are passed over. */
     static List<TarSample> in(Path shard) throws IOException {
@@ -50,14 +48,15 @@ record TarSample(Path shard, String key, Map<String, Member> members) {
                 String key = name.substring(0, dot);
                 String extension = name.substring(dot + 1).toLowerCase(Locale.ROOT);
                 if (samples.isEmpty() || !samples.get(samples.size() - 1).key.equals(key)) {
-                    samples.add(new TarSample(shard, key, new LinkedHashMap<>()));
+                    samples.add(new TarSample(shard, key, new ArrayList<>(2)));
                 }
-                Member member = new Member(
-                        entry.getDataOffset(), entry.getSize(), extension.equals(LABEL) ? text(tar, entry) : "");
-                if (samples.get(samples.size() - 1).members.put(extension.intern(), member) != null) {
+                List<Member> members = samples.get(samples.size() - 1).members;
+                if (members.stream().anyMatch(member -> member.extension.equals(extension))) {
                     throw new DataException(
                             shard + " has " + name + " twice in a row; give each record a name of its own");
                 }
+                String text = extension.equals(LABEL) ? text(tar, entry) : "";
+                members.add(new Member(extension.intern(), entry.getDataOffset(), entry.getSize(), text));
             }
             checkEnd(shard, tar.getEntries());
         } catch (DataException | FileSystemException e) {

@@ -99,12 +99,10 @@ final class TarSource implements Source {
             while (last + 1 < to && index.samples().get(last + 1).shard().equals(start.shard())) {
                 last++;
             }
-            long position = start.members().values().iterator().next().position();
-            long end = index.samples().get(last).members().values().stream()
-                    .mapToLong(member -> member.position() + member.bytes())
-                    .max()
-                    .orElse(position);
-            file(start).readAhead(position, end - position);
+            long position = start.members().get(0).position();
+            List<TarSample.Member> ending = index.samples().get(last).members();
+            TarSample.Member end = ending.get(ending.size() - 1);
+            file(start).readAhead(position, end.position() + end.bytes() - position);
         }
     }
 

@@ -91,7 +91,7 @@ public final class WebDatasetFormat implements Format {
         BadRecords bad = options.badRecords(name);
         TarIndex index = TarIndex.of(name, shards, options.columns(), bad);
         Dataset files = Dataset.of(TarSource.open(name, shards, index, options.access()));
-        return ImageImport.run(files, (column, id) -> index.place(column, (int) id), bad, options);
+        return ImageImport.run(files, new BadImages(bad, index::describe), options);
     }
 
     private static boolean isShard(Path file) {

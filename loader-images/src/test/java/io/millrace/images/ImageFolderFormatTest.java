@@ -114,6 +114,19 @@ class ImageFolderFormatTest {
         assertRefused(root, DEFAULTS, "the splits [test, train]");
     }
 
+    /** Kept images may have one size only by chance. */
+    @Test
+    void stretchesPhotosToBeLikeKeptOnesOnlyIfAsked() throws IOException {
+        add("rgb.jpg", "train/cat/1.jpg");
+        add("turned.jpg", "test/cat/1.jpg");
+        Schema train = schema(root.resolve("train"), DEFAULTS);
+        ReadOptions like = DEFAULTS.withSchemaLike(train);
+        assertRefused(
+                root.resolve("test"), like, "an image of 14x19, but the dataset that it must be like has only 19x14");
+        assertThat(schema(root.resolve("test"), like.withSetting("size", "19x14")))
+                .isEqualTo(train);
+    }
+
     @Test
     void leavesOutNoImageInSilence() throws IOException {
         add("rgb.jpg", "cat/1.jpg");

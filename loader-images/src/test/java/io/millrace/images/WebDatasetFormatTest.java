@@ -96,7 +96,9 @@ class WebDatasetFormatTest {
         assertThatThrownBy(() -> Dataset.open(tar))
                 .isInstanceOf(DataException.class)
                 .hasMessageContainingAll(
-                        "a.tar: a.jpg cannot be decoded", "b has no .cls file", "d has the class \"cat\"");
+                        "a.tar: a.jpg cannot be decoded",
+                        "b has no file for the column \"label\"",
+                        "d has the class \"cat\"");
         List<String> skipped = new ArrayList<>();
         try (Dataset data = Dataset.open(tar, ReadOptions.defaults().withSkipBad(skipped::add))) {
             assertThat(Fixtures.labels(data)).containsExactly(2);

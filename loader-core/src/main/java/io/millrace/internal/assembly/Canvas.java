@@ -12,7 +12,7 @@ import java.util.Arrays;
  * needed. They are then made in one go, from no more of the stored image than is left. Reusable, for one thread.
  */
 public final class Canvas {
-    private final Original original;
+    private final StoredImages original;
     private final Cut cut = new Cut();
     private Pixels current = new Pixels();
     private Pixels spare = new Pixels();
@@ -34,17 +34,7 @@ public final class Canvas {
     private double shownHeight;
     private boolean flipped;
 
-    /** The stored image. */
-    interface Original {
-        int channels();
-
-        /** Makes {@code target} a cut of it. */
-        void read(Cut cut, Pixels target) throws DataException;
-
-        DataException fault(String fault);
-    }
-
-    Canvas(Original original) {
+    Canvas(StoredImages original) {
         this.original = original;
     }
 
@@ -144,8 +134,8 @@ public final class Canvas {
     }
 
     private void makeCut() throws DataException {
-        if (!made) {
-            original.read(cut, spare);
+        if (!made && original.isEncoded()) {
+            original.decode(cut, spare);
         } else if (cut.resizes()) {
             copy(
                     cut.x().boxStart(),
@@ -160,9 +150,14 @@ public final class Canvas {
     }
 
     private void copy(int x, int y, int columns, int rows, Pixels target) {
-        int[] out = target.reshape(columns, rows, current.channels()).packed();
+        target.reshape(columns, rows, original.channels());
+        if (!made) {
+            original.copy(x, y, target);
+            return;
+        }
         for (int row = 0; row < rows; row++) {
-            System.arraycopy(current.packed(), (y + row) * current.width() + x, out, row * columns, columns);
+            System.arraycopy(
+                    current.packed(), (y + row) * current.width() + x, target.packed(), row * columns, columns);
         }
     }
 

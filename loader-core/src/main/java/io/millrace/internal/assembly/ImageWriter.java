@@ -76,7 +76,10 @@ final class ImageWriter extends PartWriter {
                             runs.target(run),
                             runs.planeStride(run));
                 } else {
-                    unpacked = unpacked || unpack(image);
+                    if (!unpacked) {
+                        unpack(image);
+                        unpacked = true;
+                    }
                     convert(runs, run, out, step);
                 }
             }
@@ -95,13 +98,12 @@ final class ImageWriter extends PartWriter {
         return canvas.pixels();
     }
 
-    private boolean unpack(Pixels image) {
+    private void unpack(Pixels image) {
         int bytes = image.width() * image.height() * image.channels();
         if (levels.capacity() < bytes) {
             levels.wrap(new byte[bytes + bytes / 4]);
         }
         image.writeTo(levels, 0);
-        return true;
     }
 
     private void convert(CellRuns runs, int run, Destination out, Step step) throws DataException {

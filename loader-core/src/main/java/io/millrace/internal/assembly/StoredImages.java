@@ -5,20 +5,19 @@ import io.millrace.internal.kernel.PixelKernels;
 import io.millrace.internal.plan.Step;
 import io.millrace.schema.DataException;
 import io.millrace.source.Cut;
-import io.millrace.source.ImageCodec;
 import io.millrace.source.ImageDecoding;
 import io.millrace.source.Pixels;
 import org.agrona.concurrent.UnsafeBuffer;
 
-/** Reads cuts of a column's images, whether they are stored as files or as pixels. For one thread. */
-final class StoredImages implements Canvas.Original {
+/** Reads a column's images, whether they are stored as files or as pixels. For one thread. */
+final class StoredImages {
     private static final int TILE_BYTES = 16 << 10;
 
     private final PartWriter writer;
     private final Input input;
     private final int channels;
     private final UnsafeBuffer file = new UnsafeBuffer();
-    private final Pixels box = new Pixels();
+
     private final UnsafeBuffer tile = new UnsafeBuffer(new byte[0]);
     private Step step = new Step();
     private int entry;
@@ -35,34 +34,26 @@ final class StoredImages implements Canvas.Original {
         entry = chosen;
     }
 
-    @Override
-    public int channels() {
+    int channels() {
         return channels;
     }
 
-    @Override
-    public void read(Cut cut, Pixels target) throws DataException {
-        Cut.Axis x = cut.x();
-        Cut.Axis y = cut.y();
-        if (input.column().isEncoded()) {
-            String source = writer.context.sourceName();
-            ImageDecoding.decode(input.spans(), entry, source, step.ids()[entry], cut, file, target);
-        } else if (cut.resizes()) {
-            pack(x.boxStart(), y.boxStart(), x.imageSize(), box.reshape(x.boxSize(), y.boxSize(), channels));
-            ImageCodec.installed().resize(box, cut, target);
-        } else {
-            pack(x.start(), y.start(), x.imageSize(), target.reshape(x.windowSize(), y.windowSize(), channels));
-        }
+    boolean isEncoded() {
+        return input.column().isEncoded();
     }
 
-    @Override
-    public DataException fault(String fault) {
+    DataException fault(String fault) {
         return writer.fault(step, entry, fault);
     }
 
-    /** Fills a region from stored pixels, a tile of rows at a time. */
-    private void pack(int left, int top, int imageWidth, Pixels region) {
-        int stride = imageWidth * channels;
+    /** Makes {@code target} a cut of an encoded image. */
+    void decode(Cut cut, Pixels target) throws DataException {
+        ImageDecoding.decode(input.spans(), entry, writer.context.sourceName(), step.ids()[entry], cut, file, target);
+    }
+
+    /** Fills a region from an image that is stored as pixels, a tile of rows at a time. */
+    void copy(int left, int top, Pixels region) {
+        int stride = input.axis(entry, 1) * channels;
         int width = region.width();
         int tileRows = Math.max(1, TILE_BYTES / stride);
         if (tile.capacity() < Math.max(stride, TILE_BYTES) + Kernels.SLACK) {

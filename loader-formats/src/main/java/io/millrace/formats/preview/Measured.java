@@ -2,7 +2,6 @@ package io.millrace.formats.preview;
 
 import io.millrace.Dataset;
 import io.millrace.schema.Column;
-import io.millrace.schema.DataException;
 import java.util.stream.LongStream;
 
 /** Chooses the records that statistics are of. Encoded images store none, and decoding them all would take long. */
@@ -12,13 +11,11 @@ final class Measured {
     private Measured() {}
 
     /** Returns all records, or for an encoded column some that are evenly spread. */
-    static Dataset records(Dataset data, Column column) throws DataException {
-        if (!column.isEncoded() || data.size() <= IMAGES) {
-            return data;
-        }
-        return Dataset.concat(LongStream.range(0, IMAGES)
-                .map(sample -> data.size() * sample / IMAGES)
-                .mapToObj(id -> data.slice(id, id + 1))
-                .toList());
+    static Dataset records(Dataset data, Column column) {
+        return !column.isEncoded() || data.size() <= IMAGES
+                ? data
+                : data.take(LongStream.range(0, IMAGES)
+                        .map(sample -> data.size() * sample / IMAGES)
+                        .toArray());
     }
 }

@@ -49,13 +49,14 @@ public final class Codec implements ImageCodec {
 
     /** Tells whether a file starts as a JPEG does. */
     public static boolean isJpeg(DirectBuffer file) {
-        return JpegStream.recognizes(file);
+        return JpegFile.recognizes(file);
     }
 
     private static Decoder decoder() {
         Decoder decoder = DECODERS.get().get();
         if (decoder == null) {
-            decoder = new Decoder(() -> TurboJpeg.decoder().orElseGet(JdkJpeg::new));
+            decoder = new Decoder(
+                    () -> TurboLibrary.VERSION == 0 ? new JdkJpeg() : new TurboJpeg(TurboLibrary.VERSION >= 3));
             DECODERS.set(new WeakReference<>(decoder));
         }
         return decoder;

@@ -7,38 +7,41 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a cut of an image file: it works out which stored pixels the cut draws on, decodes only those, turns them
  * upright and resizes them. For one thread, whose buffers it keeps.
  */
 final class Decoder {
-    private static final long MAX_PIXELS = 250_000_000;
 
     /** After a reduction, the resampler must have this much shrinking left, which hides the decoder's cruder filter. */
     private static final int LEAST_SHRINKING = 2;
 
-    private final JpegStream jpeg;
+    private final Supplier<JpegFile> jpegs;
     private final Taps columns = new Taps();
     private final Taps rows = new Taps();
     private final Resampler resampler = new Resampler();
     private final Pixels stored = new Pixels();
     private final Pixels upright = new Pixels();
 
-    Decoder(Supplier<JpegDecoder> jpegs) {
-        jpeg = new JpegStream(jpegs);
+    private @Nullable JpegFile jpeg;
+
+    /** Asks for a JPEG decoder only once it meets a JPEG, since finding one may load a library. */
+    Decoder(Supplier<JpegFile> jpegs) {
+        this.jpegs = jpegs;
     }
 
     /** Reads a file's header. If {@code checked}, it reads through the pixels too. */
     ImageCodec.Header header(DirectBuffer file, boolean checked) throws IOException {
         try {
-            StoredImage image = open(file);
+            ImageFile image = open(file);
             if (checked) {
                 int reduction = image.maxReduction();
-                int lastRow = StoredImage.reduced(image.height(), reduction) - 1;
+                int lastRow = ImageFile.reduced(image.height(), reduction) - 1;
                 image.decode(reduction, 0, lastRow, stored.reshape(1, 1, Pixels.MAX_CHANNELS));
             }
-            Orientation turn = image.hasMetadata() ? OrientationTag.of(file) : Orientation.UPRIGHT;
+            Orientation turn = OrientationTag.of(file);
             return new ImageCodec.Header(turn.height(image), turn.width(image), image.channels(), turn.tag());
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             throw explained(e);
@@ -47,7 +50,7 @@ final class Decoder {
 
     void decode(DirectBuffer file, Orientation turn, Cut cut, int channels, Pixels target) throws IOException {
         try {
-            StoredImage image = open(file);
+            ImageFile image = open(file);
             if (turn.width(image) != cut.x().imageSize()
                     || turn.height(image) != cut.y().imageSize()) {
                 throw new IOException("it has " + turn.width(image) + "x" + turn.height(image) + " pixels, but "
@@ -65,18 +68,19 @@ final class Decoder {
         resampler.resize(box, columns.from(), rows.from(), columns, rows, target);
     }
 
-    private void decode(StoredImage image, Orientation turn, Cut cut, int channels, Pixels target) throws IOException {
+    private void decode(ImageFile image, Orientation turn, Cut cut, int channels, Pixels target) throws IOException {
         int reduction = cut.isExact() ? 1 : reduction(cut, image.maxReduction());
         columns.plan(cut.x(), reduction, turn.reversesColumns());
         rows.plan(cut.y(), reduction, turn.reversesRows());
         Pixels drawnOn = cut.resizes() ? upright : target;
-        Pixels region = turn == Orientation.UPRIGHT ? drawnOn : stored;
+        boolean turns = turn.tag() != Orientation.UPRIGHT.tag();
+        Pixels region = turns ? stored : drawnOn;
         Taps across = turn.transposes() ? rows : columns;
         Taps down = turn.transposes() ? columns : rows;
         region.reshape(across.extent(), down.extent(), channels);
         image.decode(reduction, across.storedFrom(), down.storedFrom(), region);
         Colours.fromRgba(region);
-        if (turn != Orientation.UPRIGHT) {
+        if (turns) {
             turn.apply(region, drawnOn);
         }
         if (cut.resizes()) {
@@ -91,20 +95,14 @@ final class Decoder {
         return Math.min(max, Integer.highestOneBit(Math.max(1, shrinking / LEAST_SHRINKING)));
     }
 
-    private StoredImage open(DirectBuffer file) throws IOException {
-        StoredImage image = JpegStream.recognizes(file) ? jpeg.read(file) : ImageIoFile.read(file);
-        long pixels = (long) image.width() * image.height();
-        if (Math.min(image.width(), image.height()) < 1 || pixels > MAX_PIXELS) {
-            throw overstated(image, "but an image may have from 1 to " + MAX_PIXELS);
+    private ImageFile open(DirectBuffer file) throws IOException {
+        if (!JpegFile.recognizes(file)) {
+            return ImageIoFile.read(file);
         }
-        if (pixels / image.maxPixelsPerByte() > file.capacity()) {
-            throw overstated(image, "more than its " + file.capacity() + " bytes can hold");
+        if (jpeg == null) {
+            jpeg = jpegs.get();
         }
-        return image;
-    }
-
-    private static IOException overstated(StoredImage image, String fault) {
-        return new IOException("it claims " + image.width() + "x" + image.height() + " pixels, " + fault);
+        return jpeg.read(file);
     }
 
     /** ImageIO's readers throw all kinds on bad input. */

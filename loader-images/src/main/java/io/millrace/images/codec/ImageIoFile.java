@@ -1,5 +1,6 @@
 package io.millrace.images.codec;
 
+import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
 import io.millrace.source.Pixels;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
@@ -7,38 +8,31 @@ import java.awt.image.ColorModel;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
+import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.stream.ImageInputStream;
-import javax.imageio.stream.MemoryCacheImageInputStream;
 import org.agrona.DirectBuffer;
 
 /** Any image but a JPEG, read by whichever ImageIO plug-in knows it. A sample of 16 bits keeps its high byte. */
-final class ImageIoFile implements StoredImage {
-    private final ImageReader reader;
-    private final boolean png;
-    private final int transparentLevel;
-    private final int width;
-    private final int height;
-
-    private ImageIoFile(ImageReader reader, boolean png, int transparentLevel) throws IOException {
-        this.reader = reader;
-        this.png = png;
-        this.transparentLevel = transparentLevel;
-        width = reader.getWidth(0);
-        height = reader.getHeight(0);
-    }
+record ImageIoFile(ImageReader reader, ImageTypeSpecifier type, int width, int height, int transparentLevel)
+        implements ImageFile {
+    /** Readers only warn of these, and make up what is missing. */
+    private static final Pattern LOST_PIXELS = Pattern.compile("(?i)not implemented|corrupt|truncated");
 
     static ImageIoFile read(DirectBuffer file) throws IOException {
         byte[] bytes = new byte[file.capacity()];
         file.getBytes(0, bytes);
         boolean png = Png.recognizes(bytes);
         int transparentLevel = png ? Png.check(bytes) : Png.NO_LEVEL;
-        ImageInputStream in = new MemoryCacheImageInputStream(new ByteArrayInputStream(bytes));
+        ImageInputStream in = new ByteArrayImageInputStream(bytes);
         Iterator<ImageReader> readers = png ? ImageIO.getImageReadersByFormatName("png") : ImageIO.getImageReaders(in);
         if (!readers.hasNext()) {
             throw new IOException(
@@ -46,22 +40,21 @@ final class ImageIoFile implements StoredImage {
         }
         ImageReader reader = readers.next();
         reader.setInput(in, false, true);
-        return new ImageIoFile(reader, png, transparentLevel);
+        int width = reader.getWidth(0);
+        int height = reader.getHeight(0);
+        ImageFile.checkSize(width, height, png ? Png.MAX_PIXELS_PER_BYTE : Integer.MAX_VALUE, bytes.length);
+        FirstFrame.check(bytes, reader.getFormatName(), width, height);
+        // Any type but the raw one may have a colour profile applied. A PNG's raw type would lack its transparency.
+        ImageTypeSpecifier type = png ? reader.getImageTypes(0).next() : reader.getRawImageType(0);
+        if (type.getBitsPerBand(0) > Short.SIZE || type.getSampleModel().getDataType() == DataBuffer.TYPE_SHORT) {
+            throw new IOException("its samples are no unsigned integers of up to 16 bits");
+        }
+        return new ImageIoFile(reader, type, width, height, transparentLevel);
     }
 
     @Override
-    public int width() {
-        return width;
-    }
-
-    @Override
-    public int height() {
-        return height;
-    }
-
-    @Override
-    public int channels() throws IOException {
-        ColorModel model = reader.getImageTypes(0).next().getColorModel();
+    public int channels() {
+        ColorModel model = type.getColorModel();
         boolean colour = model instanceof IndexColorModel palette
                 ? !IntStream.range(0, palette.getMapSize()).map(palette::getRGB).allMatch(ImageIoFile::isGrey)
                 : model.getNumColorComponents() > 1;
@@ -69,28 +62,10 @@ final class ImageIoFile implements StoredImage {
     }
 
     @Override
-    public int maxPixelsPerByte() {
-        return png ? Png.MAX_PIXELS_PER_BYTE : Integer.MAX_VALUE;
-    }
-
-    @Override
-    public boolean hasMetadata() {
-        return true;
-    }
-
-    @Override
-    public int maxReduction() {
-        return 1;
-    }
-
-    @Override
     public void decode(int reduction, int left, int top, Pixels region) throws IOException {
-        BufferedImage image = reader.read(0);
+        BufferedImage image = readAll();
         Raster raster = image.getRaster();
         ColorModel model = image.getColorModel();
-        if (raster.getTransferType() > DataBuffer.TYPE_INT || raster.getTransferType() == DataBuffer.TYPE_SHORT) {
-            throw new IOException("its samples are signed or floating-point numbers");
-        }
         int bands = raster.getNumBands();
         int[] bits = raster.getSampleModel().getSampleSize();
         int[] samples = new int[region.width() * bands];
@@ -104,6 +79,21 @@ final class ImageIoFile implements StoredImage {
                 pixels[to++] = (pixel & 0xFF) == transparentLevel ? pixel & 0xFF_FFFF : pixel;
             }
         }
+    }
+
+    private BufferedImage readAll() throws IOException {
+        List<String> warnings = new ArrayList<>();
+        reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
+        ImageReadParam wanted = reader.getDefaultReadParam();
+        wanted.setDestinationType(type);
+        BufferedImage image = reader.read(0, wanted);
+        for (String warning : warnings) {
+            if (LOST_PIXELS.matcher(warning).find()) {
+                throw new IOException(warning);
+            }
+        }
+        image.coerceData(false); // A TIFF's colours may have been multiplied by their alpha.
+        return image;
     }
 
     private static int listed(IndexColorModel palette, int index) {

@@ -5,59 +5,55 @@ import java.awt.Rectangle;
 import java.awt.image.DataBufferByte;
 import java.awt.image.Raster;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
 import org.agrona.io.DirectBufferInputStream;
-import org.jspecify.annotations.Nullable;
 
 /** The JPEG decoder that needs nothing installed. It takes ImageIO's raw components and gives them libjpeg's meaning. */
-final class JdkJpeg implements JpegDecoder {
+final class JdkJpeg extends JpegFile {
     private final ImageReader reader =
             ImageIO.getImageReadersByFormatName("jpeg").next();
-    private @Nullable String loss;
+    private final List<String> warnings = new ArrayList<>();
 
     JdkJpeg() {
-        reader.addIIOReadWarningListener(
-                (source, warning) -> loss = LOST_PIXELS.matcher(warning).find() ? warning : loss);
+        reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
     }
 
     @Override
-    public int maxReduction() {
-        return 1;
-    }
-
-    @Override
-    public void decode(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
+    void decodeSamples(int reduction, int left, int top, Pixels region) throws IOException {
         int width = region.width();
-        int components = image.components();
+        int components = components();
         // Smoothing needs the whole pairs of rows above and below.
-        int first = image.halvesOnlyRows() ? Math.max(0, (top & ~1) - 2) : top;
-        int end = Math.min(image.height(), top + region.height() + (image.halvesOnlyRows() ? 3 : 0));
-        byte[] samples = read(image, new Rectangle(left, first, width, end - first));
-        if (image.halvesOnlyRows()) {
-            smoothRepeatedChroma(samples, width * components, end - first);
+        int first = Math.max(0, (top & ~1) - 2);
+        int rows = Math.min(height(), top + region.height() + 3) - first;
+        byte[] samples = readRaster(new Rectangle(left, first, width, rows));
+        for (int component = 0; component < components; component++) {
+            if (halvesOnlyRows(component)) {
+                smoothRepeatedRows(samples, component, width * components, rows);
+            }
         }
         int[] pixels = region.packed();
-        boolean lumaAndChroma = image.hasLumaAndChroma();
+        boolean lumaAndChroma = hasLumaAndChroma();
         int at = (top - first) * width * components;
         for (int i = 0, count = width * region.height(); i < count; i++, at += components) {
             pixels[i] = pixel(samples, at, components, lumaAndChroma);
         }
     }
 
-    private byte[] read(JpegStream image, Rectangle region) throws IOException {
-        loss = null;
-        try (ImageInputStream in =
-                new MemoryCacheImageInputStream(new DirectBufferInputStream(image.bytes(), 0, image.length()))) {
+    private byte[] readRaster(Rectangle region) throws IOException {
+        warnings.clear();
+        try (ImageInputStream in = new MemoryCacheImageInputStream(new DirectBufferInputStream(bytes(), 0, length()))) {
             reader.setInput(in, true, true);
             ImageReadParam wanted = reader.getDefaultReadParam();
             wanted.setSourceRegion(region);
             Raster raster = reader.readRaster(0, wanted);
-            if (loss != null) {
-                throw new IOException(loss);
+            for (String warning : warnings) {
+                checkHarmless(warning);
             }
             return ((DataBufferByte) raster.getDataBuffer()).getData();
         } finally {
@@ -76,19 +72,17 @@ final class JdkJpeg implements JpegDecoder {
                 ? Colours.fromLumaAndChroma(first, second, third)
                 : Colours.rgba(first, second, third, Colours.OPAQUE);
         // YCCK inverts the first three inks once more.
-        return components < JpegStream.CMYK
-                ? colour
-                : ((lumaAndChroma ? ~colour : colour) & 0xFF_FFFF) | samples[at + 3] << 24;
+        return components < CMYK ? colour : ((lumaAndChroma ? ~colour : colour) & 0xFF_FFFF) | samples[at + 3] << 24;
     }
 
     /**
-     * The libjpeg of some JDKs fills in the chroma of 4:4:0 by repeating each row. This gives it the triangle filter
-     * that libjpeg-turbo uses, and leaves chroma alone that has been filtered already.
+     * The libjpeg of some JDKs fills in a component with half of the rows by repeating each. This gives it the triangle
+     * filter that libjpeg-turbo uses, and leaves a component alone that has been filtered already.
      */
-    private static void smoothRepeatedChroma(byte[] samples, int stride, int rows) {
+    private void smoothRepeatedRows(byte[] samples, int component, int stride, int rows) {
         for (int row = 1; row < rows; row += 2) {
-            for (int at = row * stride; at < (row + 1) * stride; at++) {
-                if (at % 3 != 0 && samples[at] != samples[at - stride]) {
+            for (int at = row * stride + component; at < (row + 1) * stride; at += components()) {
+                if (samples[at] != samples[at - stride]) {
                     return;
                 }
             }
@@ -97,11 +91,8 @@ final class JdkJpeg implements JpegDecoder {
         for (int row = 0; row < rows; row++) {
             int odd = row % 2;
             int toNeighbour = (Math.max(0, Math.min(rows - 1, row + 2 * odd - 1)) - row) * stride;
-            for (int at = row * stride; at < (row + 1) * stride; at++) {
-                if (at % 3 != 0) {
-                    samples[at] =
-                            (byte) ((3 * (repeated[at] & 0xFF) + (repeated[at + toNeighbour] & 0xFF) + 1 + odd) >> 2);
-                }
+            for (int at = row * stride + component; at < (row + 1) * stride; at += components()) {
+                samples[at] = (byte) ((3 * (repeated[at] & 0xFF) + (repeated[at + toNeighbour] & 0xFF) + 1 + odd) >> 2);
             }
         }
     }

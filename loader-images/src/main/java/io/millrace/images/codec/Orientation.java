@@ -1,62 +1,40 @@
 package io.millrace.images.codec;
 
 import io.millrace.source.Pixels;
+import java.util.List;
 
-/** How stored pixels are turned to stand upright: the values of the EXIF tag. */
-enum Orientation {
-    UPRIGHT(1, false, false, false),
-    MIRRORED(2, false, true, false),
-    UPSIDE_DOWN(3, false, true, true),
-    MIRRORED_UPSIDE_DOWN(4, false, false, true),
-    TRANSPOSED(5, true, false, false),
-    TURNED_LEFT(6, true, true, false),
-    TRANSVERSE(7, true, true, true),
-    TURNED_RIGHT(8, true, false, true);
+/**
+ * How stored pixels are turned to stand upright.
+ *
+ * @param tag the value of the EXIF tag, from 1 to 8
+ * @param transposes whether stored rows become columns
+ * @param reversesColumns whether the upright image's columns are stored from the last to the first
+ * @param reversesRows likewise for its rows
+ */
+record Orientation(int tag, boolean transposes, boolean reversesColumns, boolean reversesRows) {
+    static final Orientation UPRIGHT = new Orientation(1, false, false, false);
+    static final List<Orientation> ALL = List.of(
+            UPRIGHT,
+            new Orientation(2, false, true, false),
+            new Orientation(3, false, true, true),
+            new Orientation(4, false, false, true),
+            new Orientation(5, true, false, false),
+            new Orientation(6, true, true, false),
+            new Orientation(7, true, true, true),
+            new Orientation(8, true, false, true));
 
-    private static final Orientation[] BY_TAG = values();
     private static final int BAND_ROWS = 16;
-
-    private final int tag;
-    private final boolean transposes;
-    private final boolean reversesColumns;
-    private final boolean reversesRows;
-
-    Orientation(int tag, boolean transposes, boolean reversesColumns, boolean reversesRows) {
-        this.tag = tag;
-        this.transposes = transposes;
-        this.reversesColumns = reversesColumns;
-        this.reversesRows = reversesRows;
-    }
 
     /** As in image viewers, an unknown value means upright. */
     static Orientation of(int tag) {
-        return tag >= 1 && tag <= BY_TAG.length ? BY_TAG[tag - 1] : UPRIGHT;
+        return tag >= 1 && tag <= ALL.size() ? ALL.get(tag - 1) : UPRIGHT;
     }
 
-    int tag() {
-        return tag;
-    }
-
-    /** Tells whether stored rows become columns. */
-    boolean transposes() {
-        return transposes;
-    }
-
-    /** Tells whether the upright image's columns are stored from the last to the first. */
-    boolean reversesColumns() {
-        return reversesColumns;
-    }
-
-    /** Tells whether the upright image's rows are stored from the last to the first. */
-    boolean reversesRows() {
-        return reversesRows;
-    }
-
-    int width(StoredImage image) {
+    int width(ImageFile image) {
         return transposes ? image.height() : image.width();
     }
 
-    int height(StoredImage image) {
+    int height(ImageFile image) {
         return transposes ? image.width() : image.height();
     }
 

@@ -34,7 +34,7 @@ final class OrientationTag {
     static Orientation of(DirectBuffer file) {
         try {
             InputStream in = new DirectBufferInputStream(file);
-            Metadata metadata = JpegStream.recognizes(file)
+            Metadata metadata = JpegFile.recognizes(file)
                     ? JpegMetadataReader.readMetadata(in, List.of(new ExifReader(), new XmpReader()))
                     : ImageMetadataReader.readMetadata(in, file.capacity());
             rawProfile(metadata).ifPresent(exif -> addExif(exif, metadata));

@@ -25,7 +25,7 @@ final class Taps {
      * @param reversed whether the axis is stored from its end, where a reduced image may have a part of a pixel
      */
     void plan(Cut.Axis axis, int reduction, boolean reversed) {
-        int size = StoredImage.reduced(axis.imageSize(), reduction);
+        int size = ImageFile.reduced(axis.imageSize(), reduction);
         int lead = reversed ? size * reduction - axis.imageSize() : 0;
         plan(axis, (double) (axis.boxStart() + lead) / reduction, (double) axis.boxSize() / reduction);
         storedFrom = reversed ? size - to : from;

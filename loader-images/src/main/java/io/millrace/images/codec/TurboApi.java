@@ -12,7 +12,7 @@ final class TurboApi {
 
     /** The functions of libjpeg-turbo 2, which later versions have too. */
     static final class Version2 {
-        static final int ERROR_WARNING = 0;
+
         static final int FLAG_LIMIT_SCANS = 32768;
 
         private Version2() {}
@@ -29,8 +29,6 @@ final class TurboApi {
                 int height,
                 int format,
                 int flags);
-
-        static native int tjGetErrorCode(long handle);
 
         static native String tjGetErrorStr2(long handle);
 

@@ -10,12 +10,11 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.util.Optional;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The fast JPEG decoder. With libjpeg-turbo 3 it decodes only the region; with version 2, the whole image. */
-final class TurboJpeg implements JpegDecoder {
+final class TurboJpeg extends JpegFile {
     private static final Cleaner CLEANER = Cleaner.create();
 
     /** The edges of a cropped decode lack their neighbours' chroma, so it starts and ends this much further out. */
@@ -38,21 +37,17 @@ final class TurboJpeg implements JpegDecoder {
         this.crops = crops;
     }
 
-    static Optional<JpegDecoder> decoder() {
-        return TurboLibrary.VERSION == 0 ? Optional.empty() : Optional.of(new TurboJpeg(TurboLibrary.VERSION >= 3));
-    }
-
     @Override
     public int maxReduction() {
         return 8;
     }
 
     @Override
-    public void decode(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
+    void decodeSamples(int reduction, int left, int top, Pixels region) throws IOException {
         Cleaner.Cleanable current = destruction == null ? newHandle() : destruction;
         try {
-            if (!crops || !decodePart(image, reduction, left, top, region)) {
-                decodeWhole(image, reduction, left, top, region);
+            if (!crops || !decodePart(reduction, left, top, region)) {
+                decodeWhole(reduction, left, top, region);
             }
         } catch (IOException | OutOfMemoryError e) {
             // A handle that failed within a header would go on from there with the next image.
@@ -60,7 +55,7 @@ final class TurboJpeg implements JpegDecoder {
             destruction = null;
             throw e;
         } finally {
-            Reference.reachabilityFence(image);
+
             Reference.reachabilityFence(this);
         }
     }
@@ -79,44 +74,44 @@ final class TurboJpeg implements JpegDecoder {
     }
 
     /** Returns false for an image that cannot be cropped, since its subsampling is unusual. */
-    private boolean decodePart(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
-        long jpeg = image.bytes().addressOffset();
-        int unit = image.unitWidth() / reduction;
+    private boolean decodePart(int reduction, int left, int top, Pixels region) throws IOException {
+        long jpeg = bytes().addressOffset();
+        int unit = unitWidth() / reduction;
         int first = Math.max(0, left - MARGIN) / unit * unit;
-        int width = Math.min(StoredImage.reduced(image.width(), reduction), left + region.width() + MARGIN) - first;
-        check(Version3.tj3DecompressHeader(handle, jpeg, image.length()));
+        int width = Math.min(ImageFile.reduced(width(), reduction), left + region.width() + MARGIN) - first;
+        check(Version3.tj3DecompressHeader(handle, jpeg, length()));
         check(Version3.tj3SetScalingFactor(handle, factor.oneOver(reduction)));
         if (Version3.tj3SetCroppingRegion(handle, crop.at(first, top, width, region.height())) != 0) {
             return false;
         }
         long pixels = reserve(width, region.height());
-        check(Version3.tj3Decompress8(handle, jpeg, image.length(), pixels, width * Integer.BYTES, format(image)));
+        check(Version3.tj3Decompress8(handle, jpeg, length(), pixels, width * Integer.BYTES, format()));
         copy(left - first, width, region);
         return true;
     }
 
-    private void decodeWhole(JpegStream image, int reduction, int left, int top, Pixels region) throws IOException {
-        int width = StoredImage.reduced(image.width(), reduction);
-        int height = StoredImage.reduced(image.height(), reduction);
+    private void decodeWhole(int reduction, int left, int top, Pixels region) throws IOException {
+        int width = ImageFile.reduced(width(), reduction);
+        int height = ImageFile.reduced(height(), reduction);
         long pixels = reserve(width, height);
         if (crops) {
             check(Version3.tj3SetCroppingRegion(handle, crop.at(0, 0, 0, 0)));
         }
         check(Version2.tjDecompress2(
                 handle,
-                image.bytes().addressOffset(),
-                new NativeLong(image.length()),
+                bytes().addressOffset(),
+                new NativeLong(length()),
                 pixels,
                 width,
                 width * Integer.BYTES,
                 height,
-                format(image),
+                format(),
                 Version2.FLAG_LIMIT_SCANS));
         copy(top * width + left, width, region);
     }
 
-    private static int format(JpegStream image) {
-        return image.components() == JpegStream.CMYK ? TurboApi.PIXELS_CMYK : TurboApi.PIXELS_RGBA;
+    private int format() {
+        return components() == JpegFile.CMYK ? TurboApi.PIXELS_CMYK : TurboApi.PIXELS_RGBA;
     }
 
     /** Returns the address of room for the decoder's output. */
@@ -138,11 +133,8 @@ final class TurboJpeg implements JpegDecoder {
 
     private void check(int status) throws IOException {
         if (status != 0) {
-            boolean warns = Version2.tjGetErrorCode(handle) == Version2.ERROR_WARNING;
-            String message = Version2.tjGetErrorStr2(handle);
-            if (!warns || LOST_PIXELS.matcher(message).find()) {
-                throw new IOException(message);
-            }
+            // The error's code would not do: it stays that of a warning even if a fatal error follows.
+            checkHarmless(Version2.tjGetErrorStr2(handle));
         }
     }
 }

@@ -10,6 +10,7 @@ import io.millrace.source.ImageCodec;
 import io.millrace.source.Pixels;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
@@ -96,7 +97,7 @@ class DecoderTest {
                     Colours.rgba((int) (128 + 90 * Math.sin(x / 20.0)), (int) (128 + 90 * Math.sin(y / 20.0)), 128, 0);
         }
         UnsafeBuffer file = new UnsafeBuffer(Encoder.jpeg(waves, 95));
-        for (Orientation turn : Orientation.values()) {
+        for (Orientation turn : Orientation.ALL) {
             for (int side : new int[] {10, 30, 60}) {
                 byte[][] levels = new byte[2][];
                 for (int exact = 0; exact < 2; exact++) {
@@ -118,7 +119,7 @@ class DecoderTest {
     @EnumSource
     void refusesAFileThatIsCutAnywhere(Kind kind) throws IOException {
         Decoder decoder = kind.decoder();
-        for (String name : List.of("progressive.jpg", "rgb.jpg", "palette.png")) {
+        for (String name : List.of("progressive.jpg", "rgb.jpg", "palette.png", "lossless.webp")) {
             byte[] file = Fixtures.kind(name);
             for (int length = 0; length < file.length; length++) {
                 UnsafeBuffer part = new UnsafeBuffer(file, 0, length);
@@ -128,6 +129,32 @@ class DecoderTest {
         }
         assertThatThrownBy(() -> decoder.header(new UnsafeBuffer(Fixtures.hollowJpeg()), true))
                 .hasMessageContaining("premature end");
+    }
+
+    /** The decoder's buffer would still hold the image before. */
+    @ParameterizedTest
+    @EnumSource
+    void refusesAFatalErrorAfterAHarmlessWarning(Kind kind) throws IOException {
+        Decoder decoder = kind.decoder();
+        String file = new String(Fixtures.kind("progressive.jpg"), StandardCharsets.ISO_8859_1);
+        int lastScan = file.lastIndexOf("\u00ff\u00da");
+        byte[] padded = (file.substring(0, lastScan) + "x".repeat(20) + file.substring(lastScan))
+                .getBytes(StandardCharsets.ISO_8859_1);
+        assertThat(bytes(whole(decoder, padded))).isEqualTo(Fixtures.expected("progressive.jpg-3"));
+        padded[lastScan + 20 + 5] = 99;
+        assertThatThrownBy(() -> whole(decoder, padded)).hasMessageContaining("Invalid component ID 99");
+    }
+
+    @Test
+    void refusesWhatAReaderWouldGetWrong() throws IOException {
+        Decoder decoder = Kind.JDK.decoder();
+        byte[] gif = Fixtures.kind("palette.gif");
+        gif[6] = 30;
+        assertThatThrownBy(() -> whole(decoder, gif)).hasMessageContaining("covers only 19x14 of its 30x14");
+        assertThatThrownBy(() -> whole(decoder, Files.readAllBytes(Fixtures.path("refused/small-frame.webp"))))
+                .hasMessageContaining("covers only 4x4 of its 19x14");
+        assertThatThrownBy(() -> whole(decoder, Files.readAllBytes(Fixtures.path("refused/int32.tiff"))))
+                .hasMessageContaining("up to 16 bits");
     }
 
     @ParameterizedTest

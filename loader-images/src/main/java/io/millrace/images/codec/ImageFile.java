@@ -4,22 +4,21 @@ import io.millrace.source.Pixels;
 import java.io.IOException;
 
 /** An image file whose header has been read. Its sizes are those before it is turned upright. */
-interface StoredImage {
+interface ImageFile {
+    /** The most that an image may have. */
+    long MAX_PIXELS = 250_000_000;
+
     int width();
 
     int height();
 
     /** Returns how many channels it takes to hold the image whole. */
-    int channels() throws IOException;
-
-    /** Returns a bound on how many pixels a byte of an intact file can stand for. */
-    int maxPixelsPerByte();
-
-    /** Tells whether the file might say how it is to be turned. */
-    boolean hasMetadata();
+    int channels();
 
     /** Returns the greatest power of two by which {@link #decode} can shrink the image at no cost. */
-    int maxReduction();
+    default int maxReduction() {
+        return 1;
+    }
 
     /**
      * Fills a region with RGBA pixels. To do so, it reads through at least all the rows down to the region's last.
@@ -29,6 +28,18 @@ interface StoredImage {
      * @param top the region's first row in the shrunk image
      */
     void decode(int reduction, int left, int top, Pixels region) throws IOException;
+
+    /** Refuses a size before memory is found for it, given how many pixels a byte of an intact file can stand for. */
+    static void checkSize(int width, int height, int maxPixelsPerByte, int fileBytes) throws IOException {
+        long pixels = (long) width * height;
+        boolean allowed = Math.min(width, height) >= 1 && pixels <= MAX_PIXELS;
+        if (!allowed || pixels / maxPixelsPerByte > fileBytes) {
+            throw new IOException("it claims " + width + "x" + height + " pixels, "
+                    + (allowed
+                            ? "more than its " + fileBytes + " bytes can hold"
+                            : "but an image may have from 1 to " + MAX_PIXELS));
+        }
+    }
 
     /** Returns a size after a reduction. */
     static int reduced(int size, int reduction) {

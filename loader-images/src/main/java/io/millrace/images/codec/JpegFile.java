@@ -8,20 +8,19 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A JPEG file, copied into the plain form that every decoder reads alike. Reusable, for one thread.
+ * A JPEG file, copied into the plain form that every decoder reads alike. A subclass decodes it. Reusable, for one thread.
  *
  * <p>The copy keeps native code away from a mapping, where a file that is cut short would kill the JVM. It leaves out
  * metadata and padding, states the colour space in one way, and starts with the standard Huffman tables, which frames
  * of Motion JPEG lack. A decoder would otherwise use those of the image before.
  */
-final class JpegStream implements StoredImage {
+abstract class JpegFile implements ImageFile {
     static final int CMYK = 4;
 
     private static final int MARKER = 0xFF;
@@ -34,7 +33,7 @@ final class JpegStream implements StoredImage {
     private static final int START_OF_SCAN = 0xDA;
     private static final int QUANTIZATION_TABLES = 0xDB;
     private static final int JFIF = 0xE0;
-    private static final int EXIF_OR_XMP = 0xE1;
+
     private static final int ADOBE = 0xEE;
 
     // From the start of a segment's length.
@@ -51,29 +50,29 @@ final class JpegStream implements StoredImage {
     private static final int ADOBE_NAME = 0x41646F62;
     private static final int UNSTATED = -1;
     private static final int BLOCK = 8;
+    /** Each block of 8 x 8 samples takes at least a bit; twice that many allows for subsampling. */
+    private static final int MAX_PIXELS_PER_BYTE = 2 * BLOCK * BLOCK * Byte.SIZE;
+    /** After any other of its warnings, libjpeg paints what is missing grey, or leaves the pixels of the image before. */
+    private static final Pattern HARMLESS =
+            Pattern.compile("extraneous bytes|Invalid SOS parameters|Inconsistent progression");
 
     /** It ends with the transform of an Adobe segment, which is set for each image. */
     private static final byte[] PREAMBLE = preamble();
 
-    private final Supplier<JpegDecoder> decoders;
     private final UnsafeBuffer stream = new UnsafeBuffer(ByteBuffer.allocateDirect(0));
-    private @Nullable JpegDecoder decoder;
+    // For each component: four bits for its samples across a unit, and four for those down it.
+    private final int[] sampling = new int[CMYK];
     private int length;
     private int width;
     private int height;
     private int components;
     private int widestSampling;
-    private boolean halvesOnlyRows;
+    private int tallestSampling;
     private boolean namesRed;
     private boolean hasTables;
     private boolean hasJfif;
-    private boolean hasMetadata;
-    private int adobeTransform;
 
-    /** Asks for a decoder only once it has pixels to decode, since finding one may load a library. */
-    JpegStream(Supplier<JpegDecoder> decoders) {
-        this.decoders = decoders;
-    }
+    private int adobeTransform;
 
     static boolean recognizes(DirectBuffer file) {
         return file.capacity() >= Short.BYTES
@@ -81,7 +80,7 @@ final class JpegStream implements StoredImage {
     }
 
     /** Becomes a file. */
-    JpegStream read(DirectBuffer file) throws IOException {
+    JpegFile read(DirectBuffer file) throws IOException {
         start(file.capacity());
         int at = Short.BYTES;
         while (true) {
@@ -99,6 +98,16 @@ final class JpegStream implements StoredImage {
                 copy(file, at - Short.BYTES, Short.BYTES + size);
             }
             at += size;
+        }
+    }
+
+    /** Like {@link #decode}, but gives the inks of a CMYK image. */
+    abstract void decodeSamples(int reduction, int left, int top, Pixels region) throws IOException;
+
+    /** Throws one of libjpeg's warnings or errors, unless all the pixels are right in spite of it. */
+    static void checkHarmless(String message) throws IOException {
+        if (!HARMLESS.matcher(message).find()) {
+            throw new IOException(message);
         }
     }
 
@@ -123,9 +132,9 @@ final class JpegStream implements StoredImage {
         return components > 1 && (hasJfif || (adobeTransform == UNSTATED ? !namesRed : adobeTransform > 0));
     }
 
-    /** Tells whether chroma has half of the rows and all of the columns: 4:4:0. */
-    boolean halvesOnlyRows() {
-        return halvesOnlyRows;
+    /** Tells whether a component has half of the rows and all of the columns, as the chroma of 4:4:0 has. */
+    boolean halvesOnlyRows(int component) {
+        return sampling[component] >> 4 == widestSampling && 2 * (sampling[component] & 0xF) == tallestSampling;
     }
 
     /** Returns the width of the units in which the image is coded. */
@@ -148,38 +157,15 @@ final class JpegStream implements StoredImage {
         return Math.min(components, 3);
     }
 
-    /** Each block of 8 x 8 samples takes at least a bit; twice that many allows for subsampling. */
-    @Override
-    public int maxPixelsPerByte() {
-        return 2 * BLOCK * BLOCK * Byte.SIZE;
-    }
-
-    @Override
-    public boolean hasMetadata() {
-        return hasMetadata;
-    }
-
-    @Override
-    public int maxReduction() {
-        return decoder().maxReduction();
-    }
-
     @Override
     public void decode(int reduction, int left, int top, Pixels region) throws IOException {
-        decoder().decode(this, reduction, left, top, region);
+        decodeSamples(reduction, left, top, region);
         if (components == CMYK) {
             int[] pixels = region.packed();
             for (int i = 0, count = region.width() * region.height(); i < count; i++) {
                 pixels[i] = Colours.fromInvertedInks(pixels[i]);
             }
         }
-    }
-
-    private JpegDecoder decoder() {
-        if (decoder == null) {
-            decoder = decoders.get();
-        }
-        return decoder;
     }
 
     private void start(int fileBytes) {
@@ -192,7 +178,7 @@ final class JpegStream implements StoredImage {
         components = 0;
         hasTables = false;
         hasJfif = false;
-        hasMetadata = false;
+
         adobeTransform = UNSTATED;
     }
 
@@ -212,7 +198,7 @@ final class JpegStream implements StoredImage {
         int name = size > TRANSFORM_OFFSET ? file.getInt(at + NAME_OFFSET, ByteOrder.BIG_ENDIAN) : 0;
         hasTables |= marker == QUANTIZATION_TABLES;
         hasJfif |= marker == JFIF && name == JFIF_NAME;
-        hasMetadata |= marker == EXIF_OR_XMP;
+
         if (marker == ADOBE && name == ADOBE_NAME) {
             adobeTransform = unsigned(file, at + TRANSFORM_OFFSET);
         } else if (marker <= PROGRESSIVE_FRAME && size > FIRST_COMPONENT_OFFSET) {
@@ -236,19 +222,20 @@ final class JpegStream implements StoredImage {
         int first = at + FIRST_COMPONENT_OFFSET;
         namesRed = unsigned(file, first) == 'R';
         widestSampling = 1;
+        tallestSampling = 1;
         for (int component = 0; component < components; component++) {
-            widestSampling = Math.max(widestSampling, unsigned(file, first + component * COMPONENT_BYTES + 1) >> 4);
+            sampling[component] = unsigned(file, first + component * COMPONENT_BYTES + 1);
+            widestSampling = Math.max(widestSampling, sampling[component] >> 4);
+            tallestSampling = Math.max(tallestSampling, sampling[component] & 0xF);
         }
-        // A component's second byte has its sampling: four bits across, and four down.
-        halvesOnlyRows = components == 3
-                && unsigned(file, first + 1) == unsigned(file, first + COMPONENT_BYTES + 1) + 1
-                && (unsigned(file, first + 1) & 0xF) == 2;
     }
 
-    private JpegStream finish(DirectBuffer file, int scan) throws IOException {
+    private JpegFile finish(DirectBuffer file, int scan) throws IOException {
         if (components == 0) {
-            throw new IOException("it has no baseline or progressive frame");
+            throw new IOException(
+                    "it is a JPEG of a rare kind, such as arithmetic-coded or lossless, or it is damaged");
         }
+        ImageFile.checkSize(width, height, MAX_PIXELS_PER_BYTE, file.capacity());
         if (!hasTables) {
             throw new IOException("it has no quantization table");
         }
