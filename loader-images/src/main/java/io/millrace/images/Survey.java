@@ -54,7 +54,7 @@ final class Survey {
                 throw new DataException(files.source().name() + " has an image of " + width + "x" + height
                                 + ", but the dataset that it must be like has only " + settings.width() + "x"
                                 + settings.height()
-                                + "; stretch the images to that with the setting size, or convert both sets in one run")
+                                + "; to stretch the images to that, give it as the setting size")
                         .proposing(Remedy.GIVE_SETTING);
             }
             sizes.add(List.of(height, width));
