@@ -103,6 +103,10 @@ public final class Canvas {
         Cut.Axis x = cut.x();
         Cut.Axis y = cut.y();
         boolean blank = x.windowSize() == 0 || y.windowSize() == 0;
+        if (mirrored && cut.resizes() && !isPadded()) {
+            cut.mirror();
+            mirrored = false;
+        }
         if (!blank && (!made || cut.resizes() || x.windowSize() < x.imageSize() || y.windowSize() < y.imageSize())) {
             makeCut();
             swap();

@@ -18,15 +18,17 @@ final class Colours {
         return (colour ? 3 : 1) + (alpha ? 1 : 0);
     }
 
-    /** Follows JFIF's equations, in 16-bit fixed point. */
-    static int fromLumaAndChroma(int luma, int blueChroma, int redChroma) {
-        int cb = blueChroma - 128;
-        int cr = redChroma - 128;
-        return rgba(
-                clamp(luma + ((91_881 * cr + HALF) >> 16)),
-                clamp(luma + ((-22_554 * cb - 46_802 * cr + HALF) >> 16)),
-                clamp(luma + ((116_130 * cb + HALF) >> 16)),
-                OPAQUE);
+    /** Turns YCbCr into RGB by JFIF's equations, in 16-bit fixed point, and then inverts some bits. */
+    static void fromLumaAndChroma(int[] pixels, int count, int inverted) {
+        for (int i = 0; i < count; i++) {
+            int luma = pixels[i] & 0xFF;
+            int cb = ((pixels[i] >> 8) & 0xFF) - 128;
+            int cr = ((pixels[i] >> 16) & 0xFF) - 128;
+            int red = clamp(luma + ((91_881 * cr + HALF) >> 16));
+            int green = clamp(luma + ((-22_554 * cb - 46_802 * cr + HALF) >> 16));
+            int blue = clamp(luma + ((116_130 * cb + HALF) >> 16));
+            pixels[i] = rgba(red, green, blue, pixels[i] >> 24) ^ inverted;
+        }
     }
 
     /** Takes CMYK as Adobe stores it, with 255 for no ink. */
@@ -76,6 +78,7 @@ final class Colours {
     }
 
     private static int clamp(int level) {
-        return Math.max(0, Math.min(OPAQUE, level));
+        // Java 17 vectorizes shifts, but not min and max.
+        return ((level & ~(level >> 31)) | (OPAQUE - level) >> 31) & OPAQUE;
     }
 }

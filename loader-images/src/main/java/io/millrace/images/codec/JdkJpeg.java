@@ -38,10 +38,16 @@ final class JdkJpeg extends JpegFile {
             }
         }
         int[] pixels = region.packed();
-        boolean lumaAndChroma = hasLumaAndChroma();
-        int at = (top - first) * width * components;
-        for (int i = 0, count = width * region.height(); i < count; i++, at += components) {
-            pixels[i] = pixel(samples, at, components, lumaAndChroma);
+        int count = width * region.height();
+        int step = Math.min(1, components - 1); // Grey goes into all three colours.
+        for (int i = 0, at = (top - first) * width * components; i < count; i++, at += components) {
+            int last = components == CMYK ? samples[at + 3] : Colours.OPAQUE;
+            pixels[i] =
+                    Colours.rgba(samples[at] & 0xFF, samples[at + step] & 0xFF, samples[at + 2 * step] & 0xFF, last);
+        }
+        if (hasLumaAndChroma()) {
+            // YCCK inverts the first three inks once more.
+            Colours.fromLumaAndChroma(pixels, count, components == CMYK ? 0xFF_FFFF : 0);
         }
     }
 
@@ -59,20 +65,6 @@ final class JdkJpeg extends JpegFile {
         } finally {
             reader.setInput(null);
         }
-    }
-
-    private static int pixel(byte[] samples, int at, int components, boolean lumaAndChroma) {
-        int first = samples[at] & 0xFF;
-        if (components == 1) {
-            return Colours.rgba(first, first, first, Colours.OPAQUE);
-        }
-        int second = samples[at + 1] & 0xFF;
-        int third = samples[at + 2] & 0xFF;
-        int colour = lumaAndChroma
-                ? Colours.fromLumaAndChroma(first, second, third)
-                : Colours.rgba(first, second, third, Colours.OPAQUE);
-        // YCCK inverts the first three inks once more.
-        return components < CMYK ? colour : ((lumaAndChroma ? ~colour : colour) & 0xFF_FFFF) | samples[at + 3] << 24;
     }
 
     /**

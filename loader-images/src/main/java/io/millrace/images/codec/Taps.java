@@ -88,7 +88,7 @@ final class Taps {
             weights = new int[Math.max(weights.length, Math.multiplyExact(results, perResult))];
         }
         for (int result = 0; result < results; result++) {
-            weigh(result, start + (firstCentre + result) * step, radius);
+            weigh(axis.isMirrored() ? results - 1 - result : result, start + (firstCentre + result) * step, radius);
         }
     }
 

@@ -2,6 +2,7 @@ package io.millrace.images.codec;
 
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
+import io.millrace.source.Pixels;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -17,14 +18,29 @@ final class VectorBlender extends Blender {
     private static final Class<? extends IntVector> EXACT = IntVector.zero(INTS).getClass();
 
     @Override
-    void blend(int[] in, Taps taps, int[] out, int length, boolean fourChannels) {
-        if (fourChannels) {
-            super.blend(in, taps, out, length, true);
+    int bestWidth(int channels) {
+        return channels == Pixels.MAX_CHANNELS ? super.bestWidth(channels) : 64;
+    }
+
+    @Override
+    void blend(Pixels source, Taps taps, Pixels target) {
+        if (source.channels() == Pixels.MAX_CHANNELS) {
+            super.blend(source, taps, target);
         } else {
-            blend(in, taps.firsts(), taps.weights(), taps.perResult(), taps.results(), out, length);
+            int[] out = target.reshape(source.width(), taps.results(), source.channels())
+                    .packed();
+            blend(
+                    source.packed(),
+                    taps.firsts(),
+                    taps.weights(),
+                    taps.perResult(),
+                    taps.results(),
+                    out,
+                    source.width());
         }
     }
 
+    /** A row's last vector runs into the next row, which is made after it, or into the pixels' slack. */
     private static void blend(
             int[] in, int[] firsts, int[] weights, int perResult, int results, int[] out, int length) {
         IntVector level = IntVector.broadcast(INTS, 0xFF);
