@@ -15,7 +15,7 @@ final class TurboLibrary {
     private static final String NONE = "none";
     private static final String ADVICE =
             "install libjpeg-turbo 3 (conda-forge: libjpeg-turbo; Homebrew: jpeg-turbo) and set " + VARIABLE
-                    + " to the path of its " + "libturbojpeg";
+                    + " to the path of its libturbojpeg";
 
     private TurboLibrary() {}
 
@@ -38,7 +38,7 @@ final class TurboLibrary {
                     : VARIABLE + " is " + named + ", which cannot be loaded as TurboJPEG";
             log.log(
                     named.isEmpty() ? Level.INFO : Level.WARNING,
-                    cause + ", so JPEGs are decoded at about half the speed; " + ADVICE);
+                    cause + ", so JPEGs are decoded more slowly; " + ADVICE);
             return 0;
         }
         try {
