@@ -25,7 +25,7 @@ final class Taps {
      * @param reversed whether the axis is stored from its end, where a reduced image may have a part of a pixel
      */
     void plan(Cut.Axis axis, int reduction, boolean reversed) {
-        int size = StoredImage.reduced(axis.imageSize(), reduction);
+        int size = ImageFile.reduced(axis.imageSize(), reduction);
         int lead = reversed ? size * reduction - axis.imageSize() : 0;
         plan(axis, (double) (axis.boxStart() + lead) / reduction, (double) axis.boxSize() / reduction);
         storedFrom = reversed ? size - to : from;
@@ -88,7 +88,7 @@ final class Taps {
             weights = new int[Math.max(weights.length, Math.multiplyExact(results, perResult))];
         }
         for (int result = 0; result < results; result++) {
-            weigh(result, start + (firstCentre + result) * step, radius);
+            weigh(axis.isMirrored() ? results - 1 - result : result, start + (firstCentre + result) * step, radius);
         }
     }
 
