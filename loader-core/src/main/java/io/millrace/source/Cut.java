@@ -19,6 +19,7 @@ public final class Cut {
         private int resizedSize;
         private int windowStart;
         private int windowSize;
+        private boolean mirrored;
 
         private Axis() {}
 
@@ -48,6 +49,11 @@ public final class Cut {
             return windowSize;
         }
 
+        /** Tells whether the window is wanted from its last pixel to its first. */
+        public boolean isMirrored() {
+            return mirrored;
+        }
+
         /** Returns where the window starts in the image, for a cut that does not resize. */
         public int start() {
             return boxStart + windowStart;
@@ -55,6 +61,7 @@ public final class Cut {
 
         private void reset(int size) {
             imageSize = size;
+            mirrored = false;
             boxStart = 0;
             windowStart = 0;
             windowSize = size;
@@ -106,6 +113,11 @@ public final class Cut {
         y.resize(height);
         exact = exactly;
         return this;
+    }
+
+    /** Ends a cut that {@link #resizes} by mirroring it from left to right, which then costs nothing. */
+    public void mirror() {
+        x.mirrored = true;
     }
 
     public Axis x() {
