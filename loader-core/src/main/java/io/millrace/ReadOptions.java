@@ -9,6 +9,7 @@ import io.millrace.schema.Schema;
 import io.millrace.source.Access;
 import io.millrace.source.BadRecords;
 import io.millrace.source.Source;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -117,12 +118,15 @@ public final class ReadOptions {
     }
 
     /**
-     * Says that the data will be {@linkplain Dataset#writeTo(Path, WriteOptions) written to} a file. An import is then
-     * made as that {@code .mill} file at once, and stays hidden until it is written, which spares a copy.
+     * Says that the data will be {@linkplain Dataset#writeTo(Path, WriteOptions) written to} a file, or
+     * {@linkplain DatasetFolder#append(Path, Dataset, WriteOptions) appended to} a folder that exists. An import is then made
+     * as that {@code .mill} file or shard at once, and stays hidden until it is written, which spares a copy.
      */
-    public ReadOptions withOutput(Path file, WriteOptions writing) {
+    public ReadOptions withOutput(Path path, WriteOptions writing) {
         ReadOptions copy = copy();
-        copy.output = Formats.isMill(file) ? new StagedImport.Output(file, writing) : null;
+        copy.output = Files.isDirectory(path)
+                ? new StagedImport.Output(path.resolve(Manifest.newShardName()), writing.withReplace(false))
+                : Formats.isMill(path) ? new StagedImport.Output(path, writing) : null;
         return copy;
     }
 

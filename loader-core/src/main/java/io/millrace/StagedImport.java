@@ -6,7 +6,9 @@ import io.millrace.source.DataFile;
 import io.millrace.source.Source;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.agrona.CloseHelper;
 
 /**
@@ -38,6 +40,12 @@ final class StagedImport implements Closeable {
             CloseHelper.quietClose(writer::abort);
             throw e;
         }
+    }
+
+    /** Returns the shard of a folder that this is, unless it is some other file or has been put in place. */
+    synchronized Optional<Path> shardOf(Path folder) {
+        return Optional.of(output.path())
+                .filter(path -> !published && folder.equals(path.getParent()) && Files.notExists(path));
     }
 
     /** Puts the file in place, and tells whether it is the one that was asked for. */

@@ -4,12 +4,14 @@ import static io.millrace.cli.TextTable.count;
 
 import io.millrace.Dataset;
 import io.millrace.DatasetFolder;
-import io.millrace.DatasetWriter;
 import io.millrace.Manifest;
+import io.millrace.Progress;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
 import io.millrace.schema.Agreement;
 import io.millrace.schema.Column;
+import io.millrace.schema.DataException;
+import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -90,19 +92,36 @@ final class ConvertCommand implements Subcommand {
 
     /** Returns the lines to print. */
     private List<String> convert(Path output, WriteOptions options, Terminal terminal) throws IOException {
+        boolean creates = append && Files.notExists(output);
+        if (creates) {
+            Files.createDirectories(output);
+        }
         try (ConvertInputs inputs = new ConvertInputs(arguments, output)) {
-            ReadOptions importing = importing(output, terminal);
-            Dataset data =
-                    filled(inputs.combine(append ? importing : importing.withOutput(output, options), reading, chosen));
-            reading.model(terminal.progress())
-                    .flatMap(like -> Agreement.difference(data.schema(), like))
+            Optional<Schema> like = reading.model(terminal.progress());
+            Optional<Schema> joined = append && Files.exists(output.resolve(Manifest.FILE_NAME))
+                    ? Optional.of(DatasetFolder.manifest(output).schema())
+                    : Optional.empty();
+            // Imports are made beside the output, where there must be room, and in the types of a folder that they
+            // join.
+            ReadOptions importing = reading.options(terminal)
+                    .withTemporaryFolder(append ? output : Writing.folderOf(output))
+                    .withOutput(output, options);
+            Dataset read = inputs.combine(joined.map(importing::withSchemaLike).orElse(importing), reading, chosen);
+            Dataset data = filled(read, joined.or(() -> like).orElse(Schema.of()));
+            like.flatMap(model -> Agreement.difference(data.schema(), model))
                     .ifPresent(difference -> terminal.complain(
                             "warning: " + output + " and " + reading.like + " are not alike: " + difference));
             if (append) {
-                appendShard(data, output, options);
+                Progress progress =
+                        (task, done, total) -> options.progress().update("Appending to " + output, done, total);
+                DatasetFolder.append(output, data, options.withProgress(progress));
                 return summary(data.size(), data.schema(), output);
             }
             data.writeTo(output, options);
+        } finally {
+            if (creates) {
+                output.toFile().delete(); // It goes only if it has stayed empty.
+            }
         }
         // CBF and libcw have few types, so only the file can say what it holds.
         try (Dataset written = Dataset.open(output)) {
@@ -110,7 +129,8 @@ final class ConvertCommand implements Subcommand {
         }
     }
 
-    private Dataset filled(Dataset data) {
+    /** Bools with missing values are read as floats. Once those are filled, they are bools again if the model's are. */
+    private Dataset filled(Dataset data, Schema model) throws DataException {
         Dataset filled = data;
         for (Map.Entry<String, Double> fill : fills.entrySet()) {
             filled = filled.fillMissing(fill.getKey(), fill.getValue());
@@ -118,28 +138,22 @@ final class ConvertCommand implements Subcommand {
         for (String column : allowed) {
             filled = filled.allowMissing(column);
         }
+        for (Column column : model.columns()) {
+            String name = column.name();
+            if (column.type() != ElementType.BOOL
+                    || !data.schema().has(name)
+                    || !data.source().marksMissing(data.schema().indexOf(name))) {
+                continue;
+            }
+            if (fills.containsKey(name)) {
+                filled = filled.withType(name, ElementType.BOOL);
+            } else if (append) {
+                throw new DataException(
+                        data.name() + ": column \"" + name + "\" has missing values, which the bools of "
+                                + writing.output + " cannot hold; replace them with --fill " + name + "=0 or 1");
+            }
+        }
         return filled;
-    }
-
-    private static void appendShard(Dataset data, Path folder, WriteOptions options) throws IOException {
-        WriteOptions named = options.withProgress(
-                (task, done, total) -> options.progress().update("Appending to " + folder, done, total));
-        try (DatasetWriter shard = DatasetFolder.append(folder, data.schema(), named)) {
-            shard.append(data);
-            shard.commit();
-        }
-    }
-
-    /** Imports are made beside the output, where there must be room, and in the types of a folder that they join. */
-    private ReadOptions importing(Path output, Terminal terminal) throws IOException {
-        Path folder = output.toAbsolutePath();
-        while (!Files.isDirectory(folder)) {
-            folder = Objects.requireNonNull(folder.getParent());
-        }
-        ReadOptions options = reading.options(terminal).withTemporaryFolder(folder);
-        return append && Files.exists(output.resolve(Manifest.FILE_NAME))
-                ? options.withSchemaLike(DatasetFolder.manifest(output).schema())
-                : options;
     }
 
     private List<String> summary(long records, Schema schema, Path output) {

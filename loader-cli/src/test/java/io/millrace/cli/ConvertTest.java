@@ -107,6 +107,27 @@ class ConvertTest extends CommandTest {
     }
 
     @Test
+    void appendsMissingBoolsOnceTheyAreFilled() throws IOException {
+        Path shards = folder.resolve("shards");
+        Path gaps = write("b.csv", "n,flag\n2,\n3,true\n");
+        run("convert", "-o", shards, "--append", write("a.csv", "n,flag\n1,true\n"))
+                .lines();
+
+        run("convert", "-o", shards, "--append", gaps).fails(1, "--fill flag=0");
+        run("convert", "-o", shards, "--append", gaps, "--fill", "flag=0").lines();
+
+        assertThat(run("dump", shards).each("flag")).containsExactly("true", "false", "true");
+    }
+
+    @Test
+    void aRefusedFirstAppendLeavesNoFolder() throws IOException {
+        run("convert", "-o", folder.resolve("shards"), "--append", write("a.csv", "n,m\n1,2\n3\n4,5\n"))
+                .fails(1, "line 3");
+
+        assertThat(folder.resolve("shards")).doesNotExist();
+    }
+
+    @Test
     void writesTheFormatThatTheExtensionNames() throws IOException {
         Path data = numbered("data.mill", 4);
         run("convert", "-o", folder.resolve("a.cwds"), data).lines();

@@ -2,20 +2,15 @@ package io.millrace.schema;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -25,18 +20,7 @@ import java.util.regex.Pattern;
 /** The {@linkplain Column#unit units} of times. Columns can be combined only if theirs are worded alike. */
 public final class TimeUnits {
     private static final Pattern SINCE_EPOCH = Pattern.compile("(\\w+) since 1970-01-01( UTC)?");
-    private static final int DATE_LENGTH = 10;
-    private static final DateTimeFormatter ISO_8601 = new DateTimeFormatterBuilder()
-            .parseCaseInsensitive()
-            .append(DateTimeFormatter.ISO_LOCAL_DATE)
-            .optionalStart()
-            .appendLiteral('T')
-            .append(DateTimeFormatter.ISO_LOCAL_TIME)
-            .parseLenient()
-            .optionalStart()
-            .appendOffset("+HH", "Z")
-            .toFormatter(Locale.ROOT)
-            .withResolverStyle(ResolverStyle.STRICT);
+    private static final int NANO_DIGITS = 9;
 
     /** What a date or a timestamp counts since the start of 1970: on a local clock, or in UTC if it is {@code zoned}. */
     public record Clock(TimeUnit unit, boolean zoned) {
@@ -60,15 +44,17 @@ public final class TimeUnits {
     public record Time(Instant instant, boolean zoned) {
         /** Reads an ISO 8601 date, or a date and a time with or without an offset. A space may stand for the T. */
         public static Optional<Time> parse(String text) {
-            boolean spaced = text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
+            // A DateTimeFormatter would take several times as long as all the rest of an import.
+            ParsePosition at = new ParsePosition(0);
             try {
-                TemporalAccessor parts = ISO_8601.parse(
-                        spaced ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text);
-                LocalTime time = Objects.requireNonNullElse(parts.query(TemporalQueries.localTime()), LocalTime.MIN);
-                ZoneOffset offset = parts.query(TemporalQueries.offset());
-                Instant instant =
-                        LocalDate.from(parts).atTime(time).toInstant(offset == null ? ZoneOffset.UTC : offset);
-                return Optional.of(new Time(instant, offset != null));
+                LocalDate date =
+                        LocalDate.of(digits(text, at, "", 4), digits(text, at, "-", 2), digits(text, at, "-", 2));
+                LocalTime time = at.getIndex() == text.length() ? LocalTime.MIN : timeOfDay(text, at);
+                boolean zoned = at.getIndex() < text.length();
+                ZoneOffset offset =
+                        zoned ? ZoneOffset.of(text.substring(at.getIndex()).replace('z', 'Z')) : ZoneOffset.UTC;
+                return Optional.of(
+                        new Time(Instant.ofEpochSecond(date.toEpochSecond(time, offset), time.getNano()), zoned));
             } catch (DateTimeException e) {
                 return Optional.empty();
             }
@@ -88,9 +74,47 @@ public final class TimeUnits {
         /** Counts it in a unit. The count has a fraction if the time lies between two of them. */
         public BigDecimal in(TimeUnit unit) {
             return BigDecimal.valueOf(instant.getEpochSecond())
-                    .movePointRight(9)
+                    .movePointRight(NANO_DIGITS)
                     .add(BigDecimal.valueOf(instant.getNano()))
                     .divide(BigDecimal.valueOf(unit.toNanos(1)), MathContext.DECIMAL128);
+        }
+
+        private static LocalTime timeOfDay(String text, ParsePosition at) {
+            int hour = digits(text, at, "Tt ", 2);
+            int minute = digits(text, at, ":", 2);
+            if (!text.startsWith(":", at.getIndex())) {
+                return LocalTime.of(hour, minute);
+            }
+            int second = digits(text, at, ":", 2);
+            int nanos = 0;
+            if (text.startsWith(".", at.getIndex())) {
+                int next = at.getIndex() + 1;
+                for (int place = 0; place < NANO_DIGITS; place++) {
+                    nanos = 10 * nanos + (isDigit(text, next) ? text.charAt(next++) - '0' : 0);
+                }
+                at.setIndex(next);
+            }
+            return LocalTime.of(hour, minute, second, nanos);
+        }
+
+        /** Reads one of some {@code separators}, if there are any, and then so many digits. */
+        private static int digits(String text, ParsePosition at, String separators, int count) {
+            int next = at.getIndex();
+            boolean valid =
+                    separators.isEmpty() || (next < text.length() && separators.indexOf(text.charAt(next++)) >= 0);
+            int number = 0;
+            for (int end = next + count; next < end; next++) {
+                if (!valid || !isDigit(text, next)) {
+                    throw new DateTimeException(text);
+                }
+                number = 10 * number + text.charAt(next) - '0';
+            }
+            at.setIndex(next);
+            return number;
+        }
+
+        private static boolean isDigit(String text, int index) {
+            return index < text.length() && text.charAt(index) >= '0' && text.charAt(index) <= '9';
         }
     }
 

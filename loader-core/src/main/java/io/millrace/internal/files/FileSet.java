@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +43,9 @@ public final class FileSet {
         return MARKER.matcher(String.valueOf(path.getFileName())).matches();
     }
 
-    /** Returns the files and folders that match a glob, by name. {@code **} stands for any folders, or none. */
+    /** Returns the files and folders that match a glob, by name. {@code **} stands for any folders, or none. As in a shell,
+     * a hidden name matches only a part of the glob that starts as it does.
+     */
     public static List<Path> matching(Path glob) throws IOException {
         Path base = glob;
         while (base != null && isGlob(base)) {
@@ -53,8 +56,15 @@ public final class FileSet {
         String text = pattern.toString().replace(glob.getFileSystem().getSeparator(), "/");
         PathMatcher matcher = glob.getFileSystem().getPathMatcher("glob:" + text.replace("**/", "{**/,}"));
         int depth = text.contains("**") ? Integer.MAX_VALUE : pattern.getNameCount();
+        Predicate<Path> named = name -> Arrays.stream(text.split("/"))
+                .anyMatch(part -> part.startsWith(name.toString().substring(0, 1))
+                        && glob.getFileSystem().getPathMatcher("glob:" + part).matches(name));
         List<Path> found = Files.isDirectory(folder)
-                ? walk(folder, depth, path -> matcher.matches(folder.relativize(path)))
+                ? walk(
+                        folder,
+                        depth,
+                        name -> isVisible(name) || named.test(name),
+                        path -> matcher.matches(folder.relativize(path)))
                 : List.of();
         if (found.isEmpty()) {
             throw new NoSuchFileException(glob.toString(), null, "there is no such file, and none matches it");
@@ -65,7 +75,7 @@ public final class FileSet {
     /** Returns the files within a folder, by name, without the hidden ones and those that describe the data. */
     public static List<Path> within(Path folder) throws IOException {
 
-        return walk(folder, Integer.MAX_VALUE, path -> !Files.isDirectory(path)).stream()
+        return walk(folder, Integer.MAX_VALUE, FileSet::isVisible, path -> !Files.isDirectory(path)).stream()
                 .filter(path ->
                         !DESCRIPTION.matcher(String.valueOf(path.getFileName())).matches())
                 .filter(path ->
@@ -94,8 +104,13 @@ public final class FileSet {
                 .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
     }
 
-    /** Returns the visible paths that are wanted, and does not look into the folders among them. */
-    private static List<Path> walk(Path folder, int depth, Predicate<Path> wanted) throws IOException {
+    private static boolean isVisible(Path name) {
+        return !HIDDEN.matcher(name.toString()).matches();
+    }
+
+    /** Returns the wanted paths among those whose names are {@code seen}, and does not look into the folders among them. */
+    private static List<Path> walk(Path folder, int depth, Predicate<Path> seen, Predicate<Path> wanted)
+            throws IOException {
         for (String log : TRANSACTION_LOGS) {
             if (Files.exists(folder.resolve(log))) {
                 throw new DataException(
@@ -105,8 +120,7 @@ public final class FileSet {
         }
         List<Path> entries;
         try (Stream<Path> listed = Files.list(folder)) {
-            entries = listed.filter(path ->
-                            !HIDDEN.matcher(String.valueOf(path.getFileName())).matches())
+            entries = listed.filter(path -> seen.test(path.getFileName()))
                     .sorted()
                     .toList();
         }
@@ -118,7 +132,7 @@ public final class FileSet {
                 if (Files.isSymbolicLink(entry) && folder.toRealPath().startsWith(entry.toRealPath())) {
                     throw new DataException(entry + " is a link to a folder that it lies in; remove the link");
                 }
-                found.addAll(walk(entry, depth - 1, wanted));
+                found.addAll(walk(entry, depth - 1, seen, wanted));
             }
         }
         return found;

@@ -3,7 +3,7 @@ package io.millrace.formats.arrow;
 import io.millrace.Dataset;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
-import io.millrace.formats.internal.ipc.IpcFile;
+import io.millrace.formats.internal.ipc.Framing;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.Table;
 import io.millrace.formats.internal.table.TableFormat;
@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("exports") // It is public only for the service loader.
 public final class ArrowFormat implements TableFormat {
     static final String NAME = "Arrow";
-    static final String ROW_WORD = "record";
 
     /** For the service loader. */
     public ArrowFormat() {}
@@ -32,17 +31,12 @@ public final class ArrowFormat implements TableFormat {
     }
 
     @Override
-    public String rowWord() {
-        return ROW_WORD;
-    }
-
-    @Override
     public Match match(Path path, ByteBuffer head) throws IOException {
-        if (IpcFile.startsFile(head)) {
+        if (Framing.startsFile(head)) {
             return Match.CERTAIN;
         }
         boolean named = head.hasRemaining() && path.toString().matches("(?is).*\\.(arrows?|feather|ipc)");
-        return named || IpcFile.startsStream(head) || SavedFolder.recognizes(path) ? Match.LIKELY : Match.NO;
+        return named || Framing.startsStream(head) || SavedFolder.recognizes(path) ? Match.LIKELY : Match.NO;
     }
 
     @Override
@@ -65,17 +59,17 @@ public final class ArrowFormat implements TableFormat {
             }
         }
         return files.stream().allMatch(file -> file.format() instanceof ArrowFormat)
-                ? Parts.open(files, name, options)
+                ? ArrowFiles.open(files, name, options)
                 : TableFormat.super.open(files, name, options);
     }
 
     @Override
     public Table table(Request request, @Nullable Table first) throws IOException {
-        Part part = Part.open(request.path(), request);
+        ArrowFile file = ArrowFile.open(request);
         try {
-            return part.table(request, part);
+            return file.table(request, file);
         } catch (IOException | RuntimeException e) {
-            part.close();
+            file.close();
             throw e;
         }
     }

@@ -2,8 +2,8 @@ package io.millrace.formats.arrow;
 
 import io.millrace.formats.internal.ipc.IpcFile;
 import io.millrace.schema.Attribute;
+import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
-import io.millrace.source.DataFile;
 import io.millrace.source.Fingerprint;
 import io.millrace.source.RangeIndex;
 import io.millrace.source.Source;
@@ -16,24 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of a file that are read in place. The heap holds a few numbers for each record batch. */
 final class ArrowSource implements Source {
-    private final String name;
-    private final DataFile file;
+    private final IpcFile file;
     private final Schema schema;
-    private final List<Placement> columns;
-    private final @Nullable Placement nominalLengths;
+    private final List<InPlaceColumn> columns;
+    private final @Nullable InPlaceColumn nominalLengths;
     private final RangeIndex rows;
 
     ArrowSource(
             IpcFile file,
-            List<Placement> columns,
-            @Nullable Placement nominalLengths,
+            List<InPlaceColumn> columns,
+            @Nullable InPlaceColumn nominalLengths,
             Map<String, Attribute> attributes) {
-        name = file.path().toString();
-        this.file = file.data();
+        this.file = file;
         this.columns = columns;
         this.nominalLengths = nominalLengths;
         Schema plain =
-                Schema.of(columns.stream().map(Placement::column).toList()).withAttributes(attributes);
+                Schema.of(columns.stream().map(InPlaceColumn::column).toList()).withAttributes(attributes);
         schema = nominalLengths == null ? plain : plain.withNominalLengths();
         long[] starts = new long[file.batches().size() + 1];
         for (int batch = 0; batch < file.batches().size(); batch++) {
@@ -44,7 +42,7 @@ final class ArrowSource implements Source {
 
     @Override
     public String name() {
-        return name;
+        return file.path().toString();
     }
 
     @Override
@@ -59,15 +57,21 @@ final class ArrowSource implements Source {
 
     @Override
     public long fingerprint() throws IOException {
-        return new Fingerprint().add(file.sampledHash()).add(schema.toString()).value();
+        return new Fingerprint()
+                .add(file.data().sampledHash())
+                .add(schema.toString())
+                .value();
     }
 
     @Override
     public void locate(int column, Spans spans, int from, int to) throws IOException {
-        Slices slices = spans.state(this) instanceof Slices kept ? kept : spans.keep(this, new Slices());
-        slices.find(rows, spans, from, to);
-        Placement placement = column == NOMINAL_LENGTH ? Objects.requireNonNull(nominalLengths) : columns.get(column);
-        placement.locate(slices, spans, from, to);
+        Slices slices = spans.state(this) instanceof Slices kept ? kept : spans.keep(this, new Slices(spans));
+        slices.start(rows, from, to);
+        List<Steps.Step> steps =
+                (column == NOMINAL_LENGTH ? Objects.requireNonNull(nominalLengths) : columns.get(column)).steps();
+        for (int step = 0; step < steps.size(); step++) {
+            steps.get(step).take(slices);
+        }
     }
 
     @Override
@@ -85,8 +89,16 @@ final class ArrowSource implements Source {
         for (long first = from; first < to; ) {
             int batch = rows.find(first);
             long end = Math.min(to, rows.start(batch + 1));
-            for (Placement column : columns) {
-                column.readAhead(batch, first - rows.start(batch), end - rows.start(batch));
+            for (InPlaceColumn column : columns) {
+                try {
+                    file.reader(batch, column.path().topIndex())
+                            .readAhead(
+                                    first - rows.start(batch),
+                                    end - rows.start(batch),
+                                    column.path().below());
+                } catch (IndexOutOfBoundsException e) {
+                    throw (DataException) file.damaged(column.column().name()).initCause(e);
+                }
             }
             first = end;
         }

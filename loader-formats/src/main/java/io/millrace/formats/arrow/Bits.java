@@ -4,8 +4,7 @@ import io.millrace.formats.internal.ipc.ArrowArray;
 import io.millrace.source.DataFile;
 import io.millrace.source.Spans;
 import java.io.IOException;
-import java.util.function.ToLongFunction;
-import org.agrona.DirectBuffer;
+import java.nio.ByteBuffer;
 
 /** A buffer with a bit for each item of a field: its bools, or whether its values are there. */
 final class Bits {
@@ -14,53 +13,47 @@ final class Bits {
     private final DataFile file;
     private final long[] positions;
 
-    /** Takes the bits of an entry's slice. */
-    interface Reader {
-        /** Those of the slice start at bit {@code first} of the byte at {@code offset}. */
-        void read(int entry, DirectBuffer bits, int offset, int first) throws IOException;
+    /** Takes an item whose bit is clear: its index in an entry's slice, and whether it is the first such there. */
+    interface Listener {
+        void clear(Slices slices, int entry, int index, boolean first) throws IOException;
     }
 
-    private Bits(Node node, ToLongFunction<ArrowArray> position) {
-        file = node.file().data();
-        positions = node.arrays().stream().mapToLong(position).toArray();
+    /** Takes the buffer's number. Only the record batches with nulls have {@link ArrowArray#VALIDITY}. */
+    Bits(FieldArrays field, int buffer) {
+        file = field.file().data();
+        positions = field.arrays().stream()
+                .mapToLong(
+                        array -> buffer == ArrowArray.VALIDITY && array.nulls() == 0 ? ABSENT : array.position(buffer))
+                .toArray();
     }
 
-    static Bits values(Node node) {
-        return new Bits(node, array -> array.position(ArrowArray.VALUES));
-    }
-
-    /** Returns the bits that are clear for nulls, which only the record batches with nulls have. */
-    static Bits validity(Node node) {
-        return new Bits(node, array -> array.nulls() == 0 ? ABSENT : array.position(ArrowArray.VALIDITY));
-    }
-
-    static boolean isSet(DirectBuffer bits, int offset, int bit) {
-        return (bits.getByte(offset + (bit >>> 3)) >>> (bit & 7) & 1) != 0;
-    }
-
-    /** Shows a reader each slice that has bits. Those that lie within a byte are fetched together. */
-    void read(Slices slices, Spans spans, int from, int to, Reader reader) throws IOException {
-        Spans bytes = spans.index(1);
-        for (int entry = from; entry < to; entry++) {
-            bytes.place(entry, hasBits(slices, entry) ? position(slices, entry) : 0);
+    /** The first byte of every slice is fetched before any is read, so that their cache misses overlap. */
+    void forEachClear(Slices slices, Listener listener) throws IOException {
+        Spans firstBytes = slices.spans.index(1);
+        for (int entry = slices.from; entry < slices.to; entry++) {
+            firstBytes.place(entry, count(slices, entry) > 0 ? position(slices, entry) : 0);
         }
-        file.resolve(bytes, from, to);
-        bytes.touch(from, to, 1);
-        for (int entry = from; entry < to; entry++) {
-            if (hasBits(slices, entry)) {
-                int first = (int) slices.starts[entry] & 7;
-                long length = (first + slices.count(entry) + 7L) >>> 3;
-                if (length == 1) {
-                    reader.read(entry, bytes.buffer(entry), bytes.offset(entry), first);
-                } else {
-                    reader.read(entry, slices.view(slices.read(0, file, position(slices, entry), length)), 0, first);
+        file.resolve(firstBytes, slices.from, slices.to);
+        firstBytes.touch(slices.from, slices.to, 1);
+        for (int entry = slices.from; entry < slices.to; entry++) {
+            int skipped = (int) slices.starts[entry] & 7;
+            long end = (long) skipped + count(slices, entry);
+            ByteBuffer all = end > Byte.SIZE ? slices.read(0, file, position(slices, entry), (end + 7) >>> 3) : null;
+            boolean first = true;
+            for (long bit = skipped; bit < end; bit++) {
+                byte bits = all == null
+                        ? firstBytes.buffer(entry).getByte(firstBytes.offset(entry))
+                        : all.get((int) (bit >>> 3));
+                if ((bits >>> (bit & 7) & 1) == 0) {
+                    listener.clear(slices, entry, (int) (bit - skipped), first);
+                    first = false;
                 }
             }
         }
     }
 
-    private boolean hasBits(Slices slices, int entry) {
-        return positions[slices.batches[entry]] != ABSENT && slices.count(entry) > 0;
+    private int count(Slices slices, int entry) {
+        return positions[slices.batches[entry]] == ABSENT ? 0 : slices.count(entry);
     }
 
     private long position(Slices slices, int entry) {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** Copies fixed columns into a buffer each. Those that lie side by side are located together. For one thread. */
@@ -21,35 +22,24 @@ final class FixedColumns {
     private final Source source;
     private final List<Group> groups = new ArrayList<>();
 
-    /** Columns whose values all lie within the spans of the first. */
-    private record Group(Spans spans, List<Member> members) {}
-
-    private record Member(int column, int shift, int bytes) {}
+    /** Columns whose values follow one another, so that they lie within the spans of the first. */
+    private record Group(List<Integer> columns, int bytes, Spans spans) {}
 
     FixedColumns(Source source) {
         this.source = source;
-        List<Member> members = new ArrayList<>();
-        for (int index = 0; index < source.schema().columns().size(); index++) {
-            Column column = source.schema().column(index);
-            if (column.isFixed()) {
-                int reach = reach(members);
-                if (!members.isEmpty()
-                        && !source.distance(members.get(0).column(), index).equals(OptionalInt.of(reach))) {
-                    add(members);
-                }
-                members.add(new Member(
-                        index,
-                        reach(members),
-                        column.fixedElements() * column.type().bytes()));
-            }
-        }
-        if (!members.isEmpty()) {
-            add(members);
-        }
-        if (source.schema().hasNominalLengths()) {
-            groups.add(new Group(
-                    Spans.of(source.schema(), Source.NOMINAL_LENGTH),
-                    List.of(new Member(Source.NOMINAL_LENGTH, 0, Integer.BYTES))));
+        List<Column> all = source.schema().columns();
+        int[] fixed = IntStream.range(0, all.size())
+                .filter(index -> all.get(index).isFixed())
+                .toArray();
+        for (int next = 0; next < fixed.length; ) {
+            List<Integer> columns = new ArrayList<>();
+            int bytes = 0;
+            do {
+                columns.add(fixed[next]);
+                bytes += bytes(fixed[next++]);
+            } while (next < fixed.length
+                    && source.distance(columns.get(0), fixed[next]).equals(OptionalInt.of(bytes)));
+            groups.add(new Group(columns, bytes, Spans.reaching(all.get(columns.get(0)), bytes)));
         }
     }
 
@@ -58,12 +48,11 @@ final class FixedColumns {
         Map<Integer, ByteBuffer> values = new HashMap<>();
         for (Group group : groups) {
             List<UnsafeBuffer> targets = new ArrayList<>();
-            for (Member member : group.members()) {
-                ByteBuffer bytes = Encoder.allocate(ElementType.UINT8, (long) records * member.bytes());
-                values.put(member.column(), bytes);
-                targets.add(new UnsafeBuffer(bytes));
+            for (int column : group.columns()) {
+                values.put(column, Encoder.allocate(ElementType.UINT8, (long) records * bytes(column)));
+                targets.add(new UnsafeBuffer(values.get(column)));
             }
-            int tile = Math.min(MAX_TILE_RECORDS, 1 + TILE_BYTES / Math.max(reach(group.members()), 1));
+            int tile = Math.min(MAX_TILE_RECORDS, 1 + TILE_BYTES / Math.max(group.bytes(), 1));
             for (int done = 0; done < records; done += tile) {
                 copy(group, first, done, Math.min(tile, records - done), targets);
             }
@@ -72,34 +61,18 @@ final class FixedColumns {
     }
 
     private void copy(Group group, long first, int done, int count, List<UnsafeBuffer> targets) throws IOException {
-        Spans spans = group.spans();
-        spans.loadRange(source, group.members().get(0).column(), first + done, count);
-        spans.read(() -> {
-            for (int index = 0; index < targets.size(); index++) {
-                Member member = group.members().get(index);
-                spans.gather(
-                        0,
-                        count,
-                        member.shift(),
-                        member.bytes(),
-                        targets.get(index),
-                        done * member.bytes(),
-                        member.bytes());
+        group.spans().loadRange(source, group.columns().get(0), first + done, count);
+        group.spans().read(() -> {
+            for (int index = 0, shift = 0; index < targets.size(); index++) {
+                int bytes = bytes(group.columns().get(index));
+                group.spans().gather(0, count, shift, bytes, targets.get(index), done * bytes, bytes);
+                shift += bytes;
             }
         });
     }
 
-    /** Makes a group of some members, and empties their list. */
-    private void add(List<Member> members) {
-        groups.add(new Group(
-                Spans.reaching(source.schema().column(members.get(0).column()), reach(members)), List.copyOf(members)));
-        members.clear();
-    }
-
-    private static int reach(List<Member> members) {
-        return members.isEmpty()
-                ? 0
-                : members.get(members.size() - 1).shift()
-                        + members.get(members.size() - 1).bytes();
+    private int bytes(int column) {
+        return source.schema().column(column).fixedElements()
+                * source.schema().column(column).type().bytes();
     }
 }

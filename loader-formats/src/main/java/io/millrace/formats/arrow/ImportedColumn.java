@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.millrace.formats.internal.ipc.ArrayReader;
 import io.millrace.formats.internal.ipc.ArrowField;
-import io.millrace.formats.internal.ipc.ArrowSchema;
 import io.millrace.formats.internal.ipc.ArrowType;
 import io.millrace.formats.internal.ipc.ArrowType.Kind;
 import io.millrace.formats.internal.table.CellText;
@@ -16,43 +15,28 @@ import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.UnfitException;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
-import io.millrace.schema.Limits;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
-/** Turns the values at the end of a route into a table's cells. For any threads. */
-final class ImportedColumn {
+/** Turns the values at the end of a path into a table's cells. For any threads. */
+record ImportedColumn(FieldPath path, int rank, Heading heading, Adder end) {
     private static final JsonFactory JSON = new JsonFactory();
 
-    private final Route route;
-    private final int rank;
-    private final Heading heading;
-    private final Adder end;
-
     /** Adds a run of values, of which none is null. */
-    private interface Adder {
+    interface Adder {
         void add(ArrayReader values, long from, long to, Cells cells) throws IOException;
     }
 
-    private ImportedColumn(Route route, int rank, Heading heading, Adder end) {
-        this.route = route;
-        this.rank = rank;
-        this.heading = heading;
-        this.end = end;
+    /** Tells whether a path ends at a field that is one column although it has children. */
+    static boolean isOneColumn(FieldPath path, Request request) {
+        return isVector(path) || (FieldPath.isList(path.end()) && path.rank() == 2 && request.fallsBack(path.name()));
     }
 
-    /** Tells whether a route ends at a field that is one column although it has children. */
-    static boolean isWhole(Route route, Request request) {
-        return isVector(route) || (Route.isList(route.end()) && route.rank() == 2 && request.fallsBack(route.name()));
-    }
-
-    static boolean isVector(Route route) {
-        List<Route> members =
-                route.rank() == 0 && route.end().type().kind() == Kind.STRUCT ? route.children() : List.of();
+    static boolean isVector(FieldPath path) {
+        List<FieldPath> members =
+                path.rank() == 0 && path.end().type().kind() == Kind.STRUCT ? path.children() : List.of();
         return MlVectors.hasMembers(
                 members.stream().map(member -> member.end().name()).toList(),
                 members.stream().map(member -> leafOf(member).rank()).toList(),
@@ -60,40 +44,29 @@ final class ImportedColumn {
     }
 
     /** Takes whether the outermost field has nulls. */
-    static ImportedColumn of(Route route, boolean hasNulls, Meanings meanings, Request request) throws IOException {
-        if (isVector(route)) {
-            ElementType type = leafOf(route.children().get(3)).end().type().element();
+    static ImportedColumn of(ArrowFile file, FieldPath path, boolean hasNulls, Request request) throws IOException {
+        if (isVector(path)) {
+            ElementType type = leafOf(path.children().get(3)).end().type().element();
             return new ImportedColumn(
-                    route, 1, Heading.of(Column.of(route.name(), type, Column.VARIABLE)), ImportedColumn::addVectors);
+                    path, 1, Heading.of(Column.of(path.name(), type, Column.VARIABLE)), ImportedColumn::addVectors);
         }
-        if (Route.isList(route.end())) {
-            return new ImportedColumn(route, 1, Heading.json(route.name()), ImportedColumn::addJson);
+        if (FieldPath.isList(path.end())) {
+            return new ImportedColumn(path, 1, Heading.json(path.name()), ImportedColumn::addJson);
         }
-        ArrowType stored = route.end().type();
-        ElementType type = stored.kind() == Kind.DECIMALS
-                ? Decimals.type(route.name(), stored.scale(), request)
-                : stored.element();
-        int[] shape = new int[Math.min(route.rank(), Limits.RANK)];
-        Arrays.fill(shape, Column.VARIABLE);
+        ArrowType stored = path.end().type();
+        ElementType type =
+                stored.kind() == Kind.DECIMALS ? Decimals.type(path.name(), stored.scale(), request) : stored.element();
+
         Heading heading = stored.kind() == Kind.NULL
-                ? Heading.inferred(route.name())
-                : Heading.of(meanings.apply(Column.of(route.name(), type, shape), route, stored));
+                ? Heading.inferred(path.name())
+                : Heading.of(file.withMeaning(Heading.inLists(path.name(), type, path.rank()), path, stored));
         return new ImportedColumn(
-                route,
-                route.rank(),
-                route.rank() > 1
-                        ? heading.withFallback(route.innerList())
-                        : heading.withGaps(hasNulls && route.rank() == 0),
+                path,
+                path.rank(),
+                path.rank() > 1
+                        ? heading.withFallback(path.innerList())
+                        : heading.withGaps(hasNulls && path.rank() == 0),
                 (values, from, to, cells) -> addElements(values, from, to, type, cells));
-    }
-
-    Heading heading() {
-        return heading;
-    }
-
-    /** Returns the index of its outermost field. */
-    int field() {
-        return route.turns().get(0);
     }
 
     /** Adds some rows, given the array of the outermost field. */
@@ -101,7 +74,7 @@ final class ImportedColumn {
         add(rows, from, to, 0, 0, cells);
     }
 
-    /** Adds values of the field at a step of the route, which lie within so many lists. */
+    /** Adds values of the field at a step of the path, which lie within so many lists. */
     private void add(ArrayReader values, long from, long to, int step, int lists, Cells cells) throws IOException {
         for (long next = from; next < to; next++) {
             long first = next;
@@ -120,10 +93,10 @@ final class ImportedColumn {
         if (values.isIndirect()) {
             int same = values.field().dictionary() == null ? step + 1 : step;
             values.lookUp(from, to, (found, index) -> add(found, index, index + 1, same, lists, cells));
-        } else if (step + 1 == route.turns().size()) {
+        } else if (step + 1 == path.indexes().size()) {
             end.add(values, from, to, cells);
-        } else if (!Route.isList(values.field())) {
-            add(values.child(route.turns().get(step + 1)), from, to, step + 1, lists, cells);
+        } else if (!FieldPath.isList(values.field())) {
+            add(values.child(path.indexes().get(step + 1)), from, to, step + 1, lists, cells);
         } else {
             for (long list = from; list < to; list++) {
                 cells.beginList();
@@ -136,7 +109,7 @@ final class ImportedColumn {
     private void addNull(int lists, Cells cells) {
         if (lists > 0 && lists < rank) {
             cells.addMissingList();
-        } else if (lists > 0 && Route.isList(route.end())) {
+        } else if (lists > 0 && FieldPath.isList(path.end())) {
             cells.addString("null");
         } else {
             cells.addMissing();
@@ -180,7 +153,7 @@ final class ImportedColumn {
             json.writeNull();
         } else if (values.isIndirect()) {
             values.lookUp(index, index + 1, (found, at) -> write(found, at, json, model));
-        } else if (Route.isList(field)) {
+        } else if (FieldPath.isList(field)) {
             json.writeStartArray();
             for (long item = values.listStart(index), end = values.listEnd(index); item < end; item++) {
                 write(values.child(0), item, json, model);
@@ -205,7 +178,7 @@ final class ImportedColumn {
 
     private static void addVectors(ArrayReader vectors, long from, long to, Cells cells) throws IOException {
         List<ImportedColumn> members = new ArrayList<>();
-        for (Route member : Route.all(new ArrowSchema(vectors.field().children(), Map.of()), route -> false)) {
+        for (FieldPath member : FieldPath.all(vectors.field().children(), path -> false)) {
             ElementType type = member.end().type().element();
             members.add(new ImportedColumn(
                     member,
@@ -214,19 +187,19 @@ final class ImportedColumn {
                     (values, first, end, part) -> addElements(values, first, end, type, part)));
         }
         List<Cells> parts = members.stream()
-                .map(member -> cells.scratch(member.route.end().type().element()))
+                .map(member -> cells.scratch(member.path.end().type().element()))
                 .toList();
         for (long row = from; row < to; row++) {
             for (int member = 0; member < parts.size(); member++) {
-                parts.get(member).clear();
+                parts.get(member).truncate(0);
                 members.get(member).add(vectors.child(member), row, row + 1, parts.get(member));
             }
             MlVectors.add(parts, cells);
         }
     }
 
-    /** Follows a route for as long as it has one way on. */
-    private static Route leafOf(Route route) {
-        return route.children().size() == 1 ? leafOf(route.children().get(0)) : route;
+    /** Follows a path for as long as it has one way on. */
+    private static FieldPath leafOf(FieldPath path) {
+        return path.children().size() == 1 ? leafOf(path.children().get(0)) : path;
     }
 }

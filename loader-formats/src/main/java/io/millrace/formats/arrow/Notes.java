@@ -36,7 +36,7 @@ record Notes(Map<?, ?> members) {
     private static final String VALUE = "value";
 
     static Notes in(Map<String, String> metadata) {
-        return new Notes(Json.parse(metadata.get(KEY)));
+        return new Notes(metadata.containsKey(KEY) ? Json.parse(metadata.get(KEY)) : Map.of());
     }
 
     /** Returns the notes of a column. A unit that its field's type tells is left to that, so it cannot go stale. */

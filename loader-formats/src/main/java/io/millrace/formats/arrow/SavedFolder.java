@@ -17,16 +17,24 @@ import java.util.stream.Stream;
 final class SavedFolder {
     private static final String INFO = "dataset_info.json";
     private static final String STATE = "state.json";
+    private static final String SPLITS = "dataset_dict.json";
     private static final int MAX_JSON_BYTES = 64 << 20;
 
     private SavedFolder() {}
 
     static boolean recognizes(Path folder) throws IOException {
-        return Files.isRegularFile(folder.resolve(INFO)) && !arrowFiles(folder).isEmpty();
+        return Files.isRegularFile(folder.resolve(SPLITS))
+                || (Files.isRegularFile(folder.resolve(INFO))
+                        && !arrowFiles(folder).isEmpty());
     }
 
     /** Returns the files of the dataset itself, in order. */
     static List<Path> files(Path folder) throws IOException {
+        if (Files.exists(folder.resolve(SPLITS))) {
+            List<?> splits = Json.items(json(folder.resolve(SPLITS)).get("splits"));
+            throw new DataException(folder + " holds the splits " + splits + "; open the folder of one, such as "
+                    + folder + folder.getFileSystem().getSeparator() + (splits.isEmpty() ? "train" : splits.get(0)));
+        }
         if (Files.exists(folder.resolve(STATE))) {
             return listed(folder);
         }

@@ -28,11 +28,6 @@ public final class CsvFormat implements TableFormat {
     }
 
     @Override
-    public String rowWord() {
-        return "line";
-    }
-
-    @Override
     public Match match(Path path, ByteBuffer head) throws IOException {
         boolean named = EXTENSIONS.contains(TextFile.extension(path));
         return head.hasRemaining()
@@ -53,7 +48,7 @@ public final class CsvFormat implements TableFormat {
                 "skip",
                 "blanks",
                 "totals",
-                "encoding",
+                TextFile.ENCODING,
                 "missing",
                 "integers",
                 "floats");
@@ -61,7 +56,7 @@ public final class CsvFormat implements TableFormat {
 
     @Override
     public Table table(Request request, @Nullable Table first) throws IOException {
-        return new CsvTable(Layout.of(request, first instanceof CsvTable csv ? csv.layout() : null));
+        return new CsvTable(TableStart.of(request, first instanceof CsvTable csv ? csv.start() : null));
     }
 
     private static Match match(String text, boolean named) {

@@ -23,14 +23,9 @@ record CsvSettings(Request request) {
     }
 
     char quote() {
-        return request.setting("quote")
-                .map(value -> {
-                    if (!value.matches("none|\\p{Graph}")) {
-                        throw request.badSetting("quote", "one ASCII character or none");
-                    }
-                    return value.equals("none") ? Dialect.NO_QUOTE : value.charAt(0);
-                })
-                .orElse('"');
+        String quote = request.setting("quote", "none|\\p{Graph}", "one ASCII character or none")
+                .orElse("\"");
+        return quote.equals("none") ? Dialect.NO_QUOTE : quote.charAt(0);
     }
 
     /** Tells whether the file's name or the user says that it is a table. */
@@ -61,12 +56,7 @@ record CsvSettings(Request request) {
     }
 
     Optional<Integer> skip() {
-        return request.setting("skip").map(lines -> {
-            if (!lines.matches("\\d{1,9}")) {
-                throw request.badSetting("skip", "a number of lines");
-            }
-            return Integer.valueOf(lines);
-        });
+        return request.setting("skip", "\\d{1,9}", "a number of lines").map(Integer::valueOf);
     }
 
     Notation notation(String separator) {
@@ -93,11 +83,6 @@ record CsvSettings(Request request) {
     }
 
     private Optional<Boolean> flag(String name) {
-        return request.setting(name).map(value -> {
-            if (!value.equals("true") && !value.equals("false")) {
-                throw request.badSetting(name, "true or false");
-            }
-            return Boolean.valueOf(value);
-        });
+        return request.setting(name, "true|false", "true or false").map(Boolean::valueOf);
     }
 }

@@ -12,7 +12,6 @@ import io.millrace.schema.Remedy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,36 +19,38 @@ import org.jspecify.annotations.Nullable;
 final class CsvTable implements Table {
     private static final int MAX_ROW_BYTES = 2 * Dialect.CELL_BYTES;
 
-    private final Layout layout;
+    private final TableStart start;
     private final Request request;
+    private final List<String> names;
     private final CsvSettings settings;
     private final TextPieces pieces;
     private final @Nullable Totals totals;
     private final LongAccumulator firstEmptyLine = new LongAccumulator(Math::min, Long.MAX_VALUE);
     private long lastLine;
 
-    CsvTable(Layout layout) throws IOException {
-        this.layout = layout;
-        request = layout.request();
+    CsvTable(TableStart start) throws IOException {
+        this.start = start;
+        request = start.request();
+        names = start.names();
         settings = new CsvSettings(request);
         totals = settings.mayHaveTotals() ? new Totals() : null;
         TextFile file = TextFile.open(request);
         pieces = new TextPieces(
                 file,
-                layout.firstLine(),
-                (bytes, length, last) -> last ? length : layout.dialect().cut(bytes, length),
+                start.firstLine(),
+                (bytes, length, last) -> last ? length : start.dialect().cut(bytes, length),
                 MAX_ROW_BYTES,
                 line -> RowReader.tooLong(request, line));
         try {
-            file.readNBytes(layout.offset());
+            file.readNBytes(start.offset());
         } catch (IOException e) {
             file.close();
             throw e;
         }
     }
 
-    Layout layout() {
-        return layout;
+    TableStart start() {
+        return start;
     }
 
     @Override
@@ -60,50 +61,42 @@ final class CsvTable implements Table {
         }
         return List.of(() -> {
             try (piece) {
-                new RowReader(layout, block, firstEmptyLine::accumulate).read(piece);
+                new RowReader(start, block, firstEmptyLine::accumulate).read(piece);
             }
         });
     }
 
     @Override
-    public double share() throws IOException {
+    public double share() {
         return pieces.share();
     }
 
     @Override
     public List<String> names() {
-        return layout.names();
+        return names;
     }
 
     @Override
     public Notation notation(Request own) {
-        return settings.notation(layout.dialect().separator());
+        return settings.notation(start.dialect().separator());
     }
 
     @Override
     public void accept(CellBlock block) {
         lastLine = block.rows() > 0 ? block.number(block.rows() - 1) : lastLine;
         if (totals != null) {
-            totals.add(block);
+            totals.add(block, names);
         }
     }
 
     @Override
     public Optional<Fault> lastFault() {
-        return (totals == null
-                        ? OptionalLong.empty()
-                        : totals.row(
-                                request.isAmongOthers() || !names().stream().allMatch(request::takes)))
-                .stream()
-                        .mapToObj(line -> new Fault(
-                                line,
-                                request.fault(
-                                                line,
-                                                "its numbers are the totals of the rows above, so it"
-                                                        + " seems to be no record; remove it, or keep it with the setting totals=false")
-                                        .proposing(Remedy.GIVE_SETTING),
-                                true))
-                        .findFirst();
+        boolean wary = request.isAmongOthers() || !names.stream().allMatch(request::takes);
+        String fault =
+                "its numbers are the totals of the rows above, so it seems to be no record; remove it, or keep it with the setting totals=false";
+        return totals != null && totals.areLast(wary)
+                ? Optional.of(new Fault(lastLine, request.fault(lastLine, fault).proposing(Remedy.GIVE_SETTING)))
+                : Optional.empty();
     }
 
     /** Empty rows at the end shift no other, so they go without a word. */

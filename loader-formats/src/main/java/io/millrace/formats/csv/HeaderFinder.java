@@ -20,11 +20,11 @@ final class HeaderFinder {
 
     private final CsvSettings settings;
     private final Request request;
-    private final Sample sample;
+    private final FirstRows sample;
     private final List<Row> rows;
     private final int first;
 
-    HeaderFinder(Sample sample, CsvSettings settings) throws DataException {
+    HeaderFinder(FirstRows sample, CsvSettings settings) throws DataException {
         this.settings = settings;
         this.sample = sample;
         request = settings.request();

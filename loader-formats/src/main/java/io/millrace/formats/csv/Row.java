@@ -21,7 +21,7 @@ record Row(long line, List<String> cells, List<Byte> kinds, boolean isUtf8) {
                 .map(cell -> TextFile.decode(cell.toCharArray(), 0, cell.length()))
                 .toList();
         boolean valid = cells.stream().map(TextFile::encode).toList().equals(encoded);
-        return new Row(line, cells, cells.stream().map(notation::kindOf).toList(), valid);
+        return new Row(line, cells, notation.kindsOf(cells), valid);
     }
 
     String cell(int index) {

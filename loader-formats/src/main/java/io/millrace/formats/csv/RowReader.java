@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
@@ -26,9 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Parses one piece of a CSV file, and hands each cell from the parser's buffer to its column. */
 final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
     private static final String PLAIN_QUOTES = "if quotes are plain text in this file, give the setting quote=none";
-    private static final char[] NOTHING = {};
 
-    private final Layout layout;
+    private final TableStart start;
     private final Request request;
     private final CellBlock block;
     private final LongConsumer emptyLines;
@@ -53,31 +51,28 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
     private boolean swallowsRows;
     private boolean repeatsHeader;
 
-    /** Its blank cells so far, which are held back until it is known not to be blank as a whole. */
-    private final List<String> heldBack = new ArrayList<>();
-
     /** Tells {@code emptyLines} of the rows without a value that are left out unasked. */
-    RowReader(Layout layout, CellBlock block, LongConsumer emptyLines) {
-        this.layout = layout;
+    RowReader(TableStart start, CellBlock block, LongConsumer emptyLines) {
+        this.start = start;
         this.block = block;
         this.emptyLines = emptyLines;
-        request = layout.request();
-        spaced = layout.dialect().isSpaced();
-        trims = layout.dialect().trim();
+        request = start.request();
+        spaced = start.dialect().isSpaced();
+        trims = start.dialect().trim();
         // Text seldom holds a tab or a bar, and the programs that write such files seldom quote.
         doubtsQuotes = request.setting("quote").isEmpty()
-                && List.of("\t", "|").contains(layout.dialect().separator());
-        requiredCells = layout.headings().stream()
-                .filter(heading -> !(layout.hasHeader() && heading.padding()))
+                && List.of("\t", "|").contains(start.dialect().separator());
+        requiredCells = start.headings().stream()
+                .filter(heading -> !(start.hasHeader() && heading.padding()))
                 .count();
         keepsEmptyRows = new CsvSettings(request).blanks();
-        boolean guessed = layout.hasHeader()
+        boolean guessed = start.hasHeader()
                 && requiredCells > 1
                 && request.setting("header").isEmpty();
-        header = guessed ? layout.names().stream().map(TextFile::encode).toList() : List.of();
-        targets = new Cells[layout.headings().size()];
+        header = guessed ? start.names().stream().map(TextFile::encode).toList() : List.of();
+        targets = new Cells[start.headings().size()];
         for (int index = 0; index < targets.length; index++) {
-            Heading heading = layout.headings().get(index);
+            Heading heading = start.headings().get(index);
             targets[index] = request.takes(heading.name()) ? block.column(heading) : null;
         }
     }
@@ -92,13 +87,13 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
 
     /** After a row that the parser cannot read, it starts afresh on the next line. */
     void read(TextPieces.Piece piece) throws IOException {
-        layout.dialect().prepare(piece.bytes, piece.length);
-        inHeader = layout.hasHeader() && piece.firstLine == layout.firstLine();
+        start.dialect().prepare(piece.bytes, piece.length);
+        inHeader = start.hasHeader() && piece.firstLine == start.firstLine();
         long linesBefore = piece.firstLine - 1;
         for (int from = 0; from < piece.length; ) {
             InputStream bytes = new ByteArrayInputStream(piece.bytes, from, piece.length - from);
             try {
-                for (boolean filled : layout.dialect()
+                for (boolean filled : start.dialect()
                         .parser()
                         .build(this, new InputStreamReader(bytes, StandardCharsets.ISO_8859_1))) {
                     endRow(filled, linesBefore + getStartingLineNumber());
@@ -124,7 +119,6 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
         overflows = false;
         swallowsRows = false;
         repeatsHeader = !header.isEmpty();
-        heldBack.clear();
     }
 
     @Override
@@ -140,9 +134,8 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
                 to--;
             }
         }
-        if (blank && holdBack(chars, from, to, quoted)) {
-            return;
-        }
+        // A lone "" is how a table of one column writes a missing value.
+        blank = blank && skipSpaces(chars, from, to) == to && !(quoted && targets.length == 1);
         if (quoted && doubtsQuotes) {
             swallowsRows |= splitsIntoRows(new String(chars, from, to - from));
         }
@@ -153,19 +146,6 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
     @Override
     protected Boolean buildRecord() {
         return !blank;
-    }
-
-    /** Tells whether a cell of a row that is blank so far is blank too. If it is not, those before it are added. */
-    private boolean holdBack(char[] chars, int from, int to, boolean quoted) {
-        // A lone "" is how a table of one column writes a missing value.
-        blank = skipSpaces(chars, from, to) == to && !(quoted && targets.length == 1);
-        if (blank && heldBack.size() <= targets.length) {
-            heldBack.add(from == to ? "" : new String(chars, from, to - from));
-        }
-        for (int i = 0; !blank && i < heldBack.size(); i++) {
-            add(heldBack.get(i).toCharArray(), 0, heldBack.get(i).length());
-        }
-        return blank;
     }
 
     private void add(char[] chars, int from, int to) {
@@ -184,7 +164,7 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
     /** Tells whether the lines of the current cell would make whole rows, were its quotes plain text. */
     private boolean splitsIntoRows(String cell) {
         List<String> lines = (cell + " ").lines().toList();
-        char separator = layout.dialect().separator().charAt(0);
+        char separator = start.dialect().separator().charAt(0);
         int last = lines.size() - 1;
         return last > 0
                 && targets.length > 1
@@ -207,43 +187,45 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
             endBadRow(
                     line,
                     "a quote here joins several lines that look like rows into one cell; " + PLAIN_QUOTES
-                            + ", and otherwise quote=" + layout.dialect().quote());
+                            + ", and otherwise quote=" + start.dialect().quote());
         } else if (repeatsHeader && cells == requiredCells) {
             endBadRow(line, "it repeats the header; remove it, or keep it as a record with the setting header=true");
         } else if (overflows || cells < requiredCells) {
             endBadRow(
                     line,
-                    "it has " + cells + (cells == 1 ? " cell" : " cells") + " but line " + layout.firstLine() + " has "
+                    "it has " + cells + (cells == 1 ? " cell" : " cells") + " but line " + start.firstLine() + " has "
                             + requiredCells + " when split at "
-                            + layout.dialect().describe()
+                            + start.dialect().describe()
                             + "; mend the line, or give the setting separator, quote or skip");
         } else {
-            pad(line);
+            endRecord(line);
         }
     }
 
     /** A row of empty cells may be a spacer, or a record whose values are all missing. A blank line among others is neither. */
     private void endEmptyRow(long line) {
-        if (targets.length > 1 && heldBack.size() < requiredCells) {
+        block.dropRow();
+        if (targets.length > 1 && cells < requiredCells) {
             return;
         }
         if (keepsEmptyRows.isEmpty()) {
             emptyLines.accept(line);
         } else if (keepsEmptyRows.get()) {
-            pad(line);
+            cells = 0;
+            endRecord(line);
         }
     }
 
-    private void pad(long line) {
+    private void endRecord(long line) {
         while (cells < targets.length) {
-            add(NOTHING, 0, 0);
+            add(new char[0], 0, 0);
         }
         block.endRow(line);
     }
 
     private void endBadRow(long line, String what) {
         inHeader = false;
-        block.endBadRow(line, request.fault(line, what).proposing(Remedy.GIVE_SETTING));
+        block.dropBadRow(line, request.fault(line, what).proposing(Remedy.GIVE_SETTING));
     }
 
     private static boolean isName(String name, char[] chars, int from, int to) {

@@ -1,12 +1,13 @@
 package io.millrace.formats.internal;
 
 import io.millrace.schema.DataException;
+import io.millrace.source.Access;
+import io.millrace.source.DataFile;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -29,21 +30,21 @@ public final class StreamedFile extends ProxyInputStream {
             CompressorStreamFactory.XZ,
             CompressorStreamFactory.ZSTANDARD);
 
-    private final Path path;
-    private final DataChannel channel;
+    private final DataFile file;
+    private final RangeStream stored;
 
-    private StreamedFile(Path path, DataChannel channel, InputStream content) {
-        super(content);
-        this.path = path;
-        this.channel = channel;
+    private StreamedFile(DataFile file, RangeStream stored) throws IOException {
+        super(content(file, stored));
+        this.file = file;
+        this.stored = stored;
     }
 
     public static StreamedFile open(Path path) throws IOException {
-        DataChannel channel = DataChannel.open(path);
+        DataFile file = DataFile.open(path, Access.POSITIONAL);
         try {
-            return new StreamedFile(path, channel, content(channel));
+            return new StreamedFile(file, new RangeStream(file, 0, file.size()));
         } catch (IOException e) {
-            channel.close();
+            file.close();
             throw unreadable(path, e);
         }
     }
@@ -65,23 +66,30 @@ public final class StreamedFile extends ProxyInputStream {
     }
 
     /** Returns how much of the file has been read, from 0 to 1. */
-    public double share() throws IOException {
-        return (double) channel.position() / (double) Math.max(1, channel.size());
+    public double share() {
+        return (double) position() / (double) Math.max(1, file.size());
     }
 
     /** Returns how many of the file's own bytes have been read. */
-    public long position() throws IOException {
-        return channel.position();
+    public long position() {
+        return stored.position();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (file) {
+            super.close();
+        }
     }
 
     @Override
     protected void handleIOException(IOException e) throws IOException {
-        throw unreadable(path, e);
+        throw unreadable(file.path(), e);
     }
 
-    private static InputStream content(DataChannel channel) throws IOException {
-        Optional<String> compression = compression(channel.read(0, Math.min(MAGIC_BYTES, channel.size())));
-        InputStream bytes = new BufferedInputStream(Channels.newInputStream(channel), BUFFER_BYTES);
+    private static InputStream content(DataFile file, RangeStream stored) throws IOException {
+        Optional<String> compression = compression(file.read(0, Math.min(MAGIC_BYTES, file.size())));
+        InputStream bytes = new BufferedInputStream(stored, BUFFER_BYTES);
         return compression.isEmpty()
                 ? bytes
                 : new CompressorStreamFactory(true).createCompressorInputStream(compression.get(), bytes);

@@ -27,11 +27,6 @@ public final class JsonLinesFormat implements TableFormat {
     }
 
     @Override
-    public String rowWord() {
-        return "line";
-    }
-
-    @Override
     public Match match(Path path, ByteBuffer head) throws IOException {
         boolean named = EXTENSIONS.contains(TextFile.extension(path));
         boolean json = head.hasRemaining()
@@ -43,7 +38,7 @@ public final class JsonLinesFormat implements TableFormat {
 
     @Override
     public Set<String> settings() {
-        return Request.settings("field", "orient", "encoding", "missing", "integers", "floats");
+        return Request.settings("field", "orient", TextFile.ENCODING, "missing", "integers", "floats");
     }
 
     @Override

@@ -207,7 +207,7 @@ final class JsonReader {
             root = new Key("", "");
             keys = 0;
         }
-        block.endBadRow(line, error);
+        block.dropBadRow(line, error);
     }
 
     private void readRecord(JsonParser parser) throws IOException {

@@ -47,7 +47,7 @@ final class JsonTable implements Table {
     }
 
     @Override
-    public double share() throws IOException {
+    public double share() {
         return pieces.share();
     }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -41,18 +42,18 @@ public final class LibsvmFormat implements Format {
 
     @Override
     public Set<String> settings() {
-        return Set.of(LibsvmImport.BASE, LibsvmImport.DIMENSION, "encoding");
+        return Set.of(LibsvmImport.BASE, LibsvmImport.DIMENSION, TextFile.ENCODING);
     }
 
     @Override
     public Dataset open(Path path, ReadOptions options) throws IOException {
-        return new LibsvmImport(List.of(path), path.toString(), options).run();
+        return open(List.of(new Input(path, this, Map.of())), path.toString(), options);
     }
 
     @Override
     public Dataset open(List<Input> inputs, String name, ReadOptions options) throws IOException {
         return inputs.stream().allMatch(input -> input.format() instanceof LibsvmFormat)
-                ? new LibsvmImport(inputs.stream().map(Input::path).toList(), name, options).run()
+                ? new LibsvmImport(inputs, name, options).run()
                 : Format.super.open(inputs, name, options);
     }
 }

@@ -28,30 +28,31 @@ final class LibsvmImport {
     static final String QUERY = "qid";
     static final String FEATURES = "features";
 
-    private final List<Path> files;
+    private final List<Format.Input> files;
+    private final Request request;
     private final String name;
     private final ReadOptions options;
     private final int base;
     private final Optional<Integer> dimension;
-    private final Optional<Column> likeLabel;
+
     private int greatestIndex = -1;
     private boolean labelLists;
     private boolean fractions;
     private boolean queries;
 
-    LibsvmImport(List<Path> files, String name, ReadOptions options) {
+    LibsvmImport(List<Format.Input> files, String name, ReadOptions options) {
         this.files = files;
         this.name = name;
         this.options = options;
-        Request request = new Request(files.get(0), options, "line");
-        base = setting(request, BASE, "[01]", "0 or 1").orElse(0);
-        dimension = setting(request, DIMENSION, "\\d{1,9}", "a number of features")
+        request = new Request(name, files, options);
+        base = request.setting(BASE, "[01]", "0 or 1").map(Integer::valueOf).orElse(0);
+        dimension = request.setting(DIMENSION, "\\d{1,9}", "a number of features")
+                .map(Integer::valueOf)
                 .or(() -> request.like(FEATURES).filter(Column::isSparse).map(like -> like.size(1)));
-        likeLabel = request.like(LABEL);
     }
 
     Dataset run() throws IOException {
-        return Import.withinHeap(files.get(0), "split them", () -> {
+        return Import.withinHeap(request.path(), "split them", () -> {
             BadRecords bad = options.badRecords(name);
             read("Inferring the types of", records -> {
                 for (DataException fault : records.faults) {
@@ -79,7 +80,8 @@ final class LibsvmImport {
     }
 
     private Schema schema() {
-        boolean lists = labelLists || likeLabel.filter(like -> like.rank() > 0).isPresent();
+        boolean lists = labelLists
+                || request.like(LABEL).filter(like -> like.rank() > 0).isPresent();
         List<Column> columns = new ArrayList<>();
         columns.add(Column.of(
                 LABEL,
@@ -93,22 +95,19 @@ final class LibsvmImport {
     }
 
     private ElementType type(String column, ElementType otherwise) {
-        return new Request(files.get(0), options, "line")
-                .type(column)
-                .filter(ElementType::isNumeric)
-                .orElse(otherwise);
+        return request.type(column).filter(ElementType::isNumeric).orElse(otherwise);
     }
 
-    private void read(String verb, OrderedTasks.Sink<Records> sink) throws IOException {
-        try (OrderedTasks<Records> tasks = new OrderedTasks<>(name, sink)) {
-            for (Path file : files) {
-                Request request = new Request(file, options, "line");
-                long bytes = Files.size(file);
-                Task task = new Task(options.progress(), verb, file, bytes);
-                try (LineReader reader = new LineReader(request)) {
+    private void read(String verb, OrderedTasks.Sink<ParsedLines> sink) throws IOException {
+        try (OrderedTasks<ParsedLines> tasks = new OrderedTasks<>(name, sink)) {
+            for (Format.Input input : files) {
+                Request file = request.of(input);
+                long bytes = Files.size(file.path());
+                Task task = new Task(options.progress(), verb, file.path(), bytes);
+                try (LineReader reader = new LineReader(file)) {
                     for (LineReader.Lines next; (next = reader.next()) != null; ) {
                         LineReader.Lines lines = next;
-                        tasks.submit(worker -> new Records(lines, request, base, dimension.orElse(Integer.MAX_VALUE)));
+                        tasks.submit(worker -> new ParsedLines(lines, file, base, dimension.orElse(Integer.MAX_VALUE)));
                         task.reach((long) (reader.share() * (double) bytes));
                     }
                 }
@@ -116,12 +115,5 @@ final class LibsvmImport {
             }
             tasks.finish();
         }
-    }
-
-    private static Optional<Integer> setting(Request request, String setting, String pattern, String expected) {
-        if (request.setting(setting).filter(text -> !text.matches(pattern)).isPresent()) {
-            throw request.badSetting(setting, expected);
-        }
-        return request.setting(setting).map(Integer::valueOf);
     }
 }

@@ -1,6 +1,5 @@
 package io.millrace.formats.numpy;
 
-import io.millrace.formats.internal.DataChannel;
 import io.millrace.formats.internal.arrays.ArraySet;
 import io.millrace.formats.internal.arrays.Checksum;
 import io.millrace.formats.internal.arrays.StoredArray;

@@ -10,15 +10,10 @@ import java.util.List;
  *
  * @param lists those lists, outermost first
  */
-record ArrayColumn(Heading heading, Node leaf, LeafType type, List<Node> lists) implements ParquetColumn {
+record ArrayColumn(Heading heading, Leaf leaf, List<SchemaNode> lists) implements ParquetColumn {
     @Override
-    public List<Node> leaves() {
+    public List<Leaf> leaves() {
         return List.of(leaf);
-    }
-
-    @Override
-    public LeafType type(int index) {
-        return type;
     }
 
     @Override

@@ -1,17 +1,19 @@
 package io.millrace.formats.parquet;
 
-import io.millrace.formats.internal.DataChannel;
+import io.millrace.formats.internal.RangeStream;
+import io.millrace.schema.DataException;
 import io.millrace.schema.Limits;
+import io.millrace.source.DataFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.agrona.ExpandableArrayBuffer;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
@@ -22,38 +24,55 @@ import org.apache.parquet.format.Util;
  */
 final class ChunkPages {
     private static final int HEADER_BUFFER_BYTES = 512;
+    /** How much the values of a chunk that states no plain size are taken to have shrunk. */
+    private static final int USUAL_COMPRESSION = 4;
+
     private static final ThreadLocal<ExpandableArrayBuffer> STORED =
             ThreadLocal.withInitial(ExpandableArrayBuffer::new);
+    private static final ThreadLocal<ExpandableArrayBuffer> DICTIONARY =
+            ThreadLocal.withInitial(ExpandableArrayBuffer::new);
 
-    private final DataChannel file;
+    private final DataFile file;
     private final ColumnMetaData chunk;
-    private final Codec codec;
-    private final ExpandableArrayBuffer plain;
+    private final ExpandableArrayBuffer data;
     private long position;
 
-    /** A page's header and plain bytes, which are valid until the next is read. {@link Runs} can read them. */
+    /** A page's header and plain bytes, which are valid until this thread or chunk reads another. {@link RleDecoder} can read them. */
     record Page(PageHeader header, ByteBuffer bytes) {}
 
-    /** Takes the memory that pages are decompressed into. */
-    ChunkPages(DataChannel file, ColumnMetaData chunk, Codec codec, ExpandableArrayBuffer plain) {
+    /** Takes the memory that pages of data are decompressed into. */
+    ChunkPages(DataFile file, ColumnMetaData chunk, ExpandableArrayBuffer data) throws DataException {
         this.file = file;
         this.chunk = chunk;
-        this.codec = codec;
-        this.plain = plain;
+        this.data = data;
+        if (chunk.getCodec() == CompressionCodec.LZO) {
+            throw new DataException(
+                    file + " is compressed with LZO; write it again with one of " + Arrays.toString(Codec.values()));
+        }
         long dictionary = chunk.getDictionary_page_offset();
         position =
                 dictionary > 0 && dictionary < chunk.getData_page_offset() ? dictionary : chunk.getData_page_offset();
     }
 
-    /** Returns the mean bytes of the values in the chunk's dictionary, or 0 if it has none. It comes before any page. */
-    double meanEntryBytes() throws IOException {
-        long start = position;
-        PageHeader header = readHeader();
-        position = start;
-        return header.isSetDictionary_page_header()
-                ? (double) header.getUncompressed_page_size()
-                        / Math.max(1, header.getDictionary_page_header().getNum_values())
-                : 0;
+    long entries() {
+        return chunk.getNum_values();
+    }
+
+    /** Guesses what the values take as cells, before any page is read. Those of no fixed {@code width} may be repeated. */
+    double valueBytes(int width) throws IOException {
+        double each = Math.max(Long.BYTES, width);
+        if (width < 0) {
+            long start = position;
+            PageHeader first = readHeader();
+            position = start;
+            if (first.isSetDictionary_page_header()) {
+                each += (double) first.getUncompressed_page_size()
+                        / Math.max(1, first.getDictionary_page_header().getNum_values());
+            }
+        }
+        long plain = chunk.getTotal_uncompressed_size();
+        return Math.max(each * (double) entries(), (double)
+                (plain > 0 ? plain : USUAL_COMPRESSION * chunk.getTotal_compressed_size()));
     }
 
     Page next() throws IOException {
@@ -77,21 +96,22 @@ final class ChunkPages {
                 : (long) second.getRepetition_levels_byte_length() + second.getDefinition_levels_byte_length();
         require(levels >= 0 && levels <= Math.min(length, size), "levels");
         int kept = (int) levels;
-        plain.checkLimit(size + Runs.SLACK);
+        ExpandableArrayBuffer plain = header.isSetDictionary_page_header() ? DICTIONARY.get() : data;
+        plain.checkLimit(size + RleDecoder.SLACK);
         plain.putBytes(0, body, 0, kept);
-        (second == null || second.isIs_compressed() ? codec : Codec.UNCOMPRESSED)
+        (second == null || second.isIs_compressed()
+                        ? Codec.valueOf(chunk.getCodec().name())
+                        : Codec.UNCOMPRESSED)
                 .decompress(body, kept, length - kept, plain.byteArray(), kept, size - kept);
         position += length;
         return new Page(header, ByteBuffer.wrap(plain.byteArray(), 0, size).order(ByteOrder.LITTLE_ENDIAN));
     }
 
     private PageHeader readHeader() throws IOException {
-        InputStream rest =
-                new BufferedInputStream(Channels.newInputStream(file.viewFrom(position)), HEADER_BUFFER_BYTES);
-        BoundedInputStream bytes =
-                BoundedInputStream.builder().setInputStream(rest).get();
-        PageHeader header = Util.readPageHeader(bytes);
-        position += bytes.getCount();
+        RangeStream rest = new RangeStream(file, position, Math.min(file.size() - position, Limits.RECORD_BYTES));
+        InputStream buffered = new BufferedInputStream(rest, HEADER_BUFFER_BYTES);
+        PageHeader header = Util.readPageHeader(buffered);
+        position = rest.position() - (buffered.available() - rest.available());
         int stored = header.getCompressed_page_size();
         int size = header.getUncompressed_page_size();
         // Early versions of DuckDB leave the chunk's plain size at 0.

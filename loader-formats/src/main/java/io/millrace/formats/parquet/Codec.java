@@ -5,12 +5,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
-import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 
@@ -26,12 +23,6 @@ enum Codec {
 
     private static final int GZIP_BUFFER_BYTES = 1 << 16;
     private static final int FRAME_HEADER_BYTES = 2 * Integer.BYTES;
-
-    static Optional<Codec> of(CompressionCodec name) {
-        return Arrays.stream(values())
-                .filter(codec -> codec.name().equals(name.name()))
-                .findFirst();
-    }
 
     /** Decompresses some bytes, which must give {@code size}, to a place in an array that has room for them. */
     void decompress(byte[] page, int offset, int length, byte[] plain, int at, int size) throws IOException {
@@ -83,7 +74,7 @@ enum Codec {
     }
 
     private static LZ4SafeDecompressor lz4() {
-        return LZ4Factory.safeInstance().safeDecompressor();
+        return LZ4Factory.fastestInstance().safeDecompressor();
     }
 
     private static int readAll(InputStream stream, byte[] plain, int at, int size) throws IOException {

@@ -12,7 +12,6 @@ import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ final class Entries {
 
     private final ChunkPages pages;
     private final ColumnDescriptor column;
-    private final LeafType type;
+    private final Leaf leaf;
     private final int valueLevel;
     private final int[] repetitions;
     private final int[] definitions;
@@ -45,25 +44,25 @@ final class Entries {
 
     /** A data page's levels, and either its values or their indexes in the dictionary. */
     private record Content(
-            Runs repetitions,
-            Runs definitions,
+            RleDecoder repetitions,
+            RleDecoder definitions,
             @Nullable Values values,
-            @Nullable Runs indexes) {}
+            @Nullable RleDecoder indexes) {}
 
-    Entries(ChunkPages pages, ColumnDescriptor column, LeafType type, long entries) {
+    Entries(ChunkPages pages, Leaf leaf) {
         this.pages = pages;
-        this.column = column;
-        this.type = type;
+        this.leaf = leaf;
+        column = leaf.column();
         valueLevel = column.getMaxDefinitionLevel();
-        leftInChunk = entries;
-        int batch = (int) Math.max(0, Math.min(BATCH, entries));
+        leftInChunk = pages.entries();
+        int batch = (int) Math.max(0, Math.min(BATCH, leftInChunk));
         repetitions = new int[batch];
         definitions = new int[batch];
         indexes = new int[batch];
     }
 
-    LeafType type() {
-        return type;
+    Leaf leaf() {
+        return leaf;
     }
 
     /**
@@ -118,7 +117,7 @@ final class Entries {
         at = next;
         Values values = Objects.requireNonNull(page).values();
         if (values != null) {
-            type.copy(values, next - first, cells);
+            leaf.copy(values, next - first, cells);
         } else {
             cells.addFrom(Objects.requireNonNull(dictionary), indexes, nextIndex, nextIndex + next - first);
             nextIndex += next - first;
@@ -159,10 +158,10 @@ final class Entries {
                 throw new IOException("its dictionary gives an impossible size");
             }
             dictionary = cells.emptyCopy();
-            type.copy(values(Encoding.PLAIN, size, bytes), size, dictionary);
+            leaf.copy(values(Encoding.PLAIN, size, bytes), size, dictionary);
         } else if (header.isSetData_page_header()) {
             DataPageHeader first = header.getData_page_header();
-            Runs repeats = levels(column.getMaxRepetitionLevel(), first.getRepetition_level_encoding(), bytes);
+            RleDecoder repeats = levels(column.getMaxRepetitionLevel(), first.getRepetition_level_encoding(), bytes);
             start(
                     first.getNum_values(),
                     repeats,
@@ -171,7 +170,8 @@ final class Entries {
                     bytes);
         } else if (header.isSetData_page_header_v2()) {
             DataPageHeaderV2 second = header.getData_page_header_v2();
-            Runs repeats = levels(column.getMaxRepetitionLevel(), second.getRepetition_levels_byte_length(), bytes);
+            RleDecoder repeats =
+                    levels(column.getMaxRepetitionLevel(), second.getRepetition_levels_byte_length(), bytes);
             start(
                     second.getNum_values(),
                     repeats,
@@ -181,38 +181,38 @@ final class Entries {
         }
     }
 
-    private void start(int entries, Runs repeats, Runs defines, Encoding encoding, ByteBuffer bytes)
+    private void start(int entries, RleDecoder repeats, RleDecoder defines, Encoding encoding, ByteBuffer bytes)
             throws IOException {
         leftInPage = entries;
         if (encoding != Encoding.RLE_DICTIONARY && encoding != Encoding.PLAIN_DICTIONARY) {
             page = new Content(repeats, defines, values(encoding, entries, bytes), null);
         } else {
             int width = bytes.hasRemaining() ? bytes.get() : 1;
-            page = new Content(repeats, defines, null, new Runs(bytes, width));
+            page = new Content(repeats, defines, null, new RleDecoder(bytes, width));
         }
     }
 
     private Values values(Encoding encoding, int entries, ByteBuffer bytes) throws IOException {
-        PrimitiveType primitive = column.getPrimitiveType();
-        if (!bytes.hasRemaining()
-                || (encoding == Encoding.PLAIN && primitive.getPrimitiveTypeName() != PrimitiveTypeName.BOOLEAN)) {
-            return new Values.Plain(bytes, Values.width(primitive));
+        PrimitiveTypeName stored = column.getPrimitiveType().getPrimitiveTypeName();
+        if (!bytes.hasRemaining() || (encoding == Encoding.PLAIN && stored != PrimitiveTypeName.BOOLEAN)) {
+            return new Values.Plain(bytes, leaf.width());
         }
         ValuesReader reader =
                 org.apache.parquet.column.Encoding.valueOf(encoding.name()).getValuesReader(column, ValuesType.VALUES);
         reader.initFromPage(entries, ByteBufferInputStream.wrap(bytes.slice()));
-        return new Values.Decoded(reader, primitive);
+        return new Values.Decoded(reader, stored, leaf.width());
     }
 
-    private static Runs levels(int max, Encoding encoding, ByteBuffer bytes) throws IOException {
+    private static RleDecoder levels(int max, Encoding encoding, ByteBuffer bytes) throws IOException {
         if (max > 0 && encoding != Encoding.RLE) {
             throw new IOException("its levels have the obsolete encoding " + encoding);
         }
         return levels(max, max == 0 ? 0 : bytes.getInt(), bytes);
     }
 
-    private static Runs levels(int max, int length, ByteBuffer bytes) throws IOException {
-        Runs levels = new Runs(bytes.slice(bytes.position(), length), Integer.SIZE - Integer.numberOfLeadingZeros(max));
+    private static RleDecoder levels(int max, int length, ByteBuffer bytes) throws IOException {
+        RleDecoder levels =
+                new RleDecoder(bytes.slice(bytes.position(), length), Integer.SIZE - Integer.numberOfLeadingZeros(max));
         bytes.position(bytes.position() + length);
         return levels;
     }

@@ -1,8 +1,8 @@
 package io.millrace.formats.parquet;
 
-import io.millrace.formats.internal.DataChannel;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.schema.Limits;
+import io.millrace.source.DataFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -54,7 +54,7 @@ final class Footer {
         }
     }
 
-    static Footer read(DataChannel file, Request request) throws IOException {
+    static Footer read(DataFile file, Request request) throws IOException {
         long end = file.size() - TAIL_BYTES;
         ByteBuffer tail = file.read(Math.max(end, 0), TAIL_BYTES);
         int length = tail.getInt();

@@ -12,9 +12,9 @@ import java.util.List;
 /**
  * A list within a list, whose values make no rectangular array. Each element of the outer list gives a JSON text.
  *
- * @param types the types of the inner list's leaves
+ * @param leaves those of the inner list
  */
-record JsonColumn(Node outer, Node inner, List<LeafType> types) implements ParquetColumn {
+record JsonColumn(SchemaNode outer, SchemaNode inner, List<Leaf> leaves) implements ParquetColumn {
     private static final JsonFactory JSON = new JsonFactory();
 
     /** A leaf's entries, and where its next value waits to be written. */
@@ -30,19 +30,9 @@ record JsonColumn(Node outer, Node inner, List<LeafType> types) implements Parqu
     }
 
     @Override
-    public List<Node> leaves() {
-        return inner.leaves().toList();
-    }
-
-    @Override
-    public LeafType type(int leaf) {
-        return types.get(leaf);
-    }
-
-    @Override
     public void read(List<Entries> entries, int rows, Cells cells) throws IOException {
         List<Cursor> cursors = entries.stream()
-                .map(leaf -> new Cursor(leaf, cells.scratch(leaf.type().type())))
+                .map(leaf -> new Cursor(leaf, cells.scratch(leaf.leaf().type())))
                 .toList();
         Cursor first = cursors.get(0);
         for (int row = 0; row < rows; row++) {
@@ -68,13 +58,13 @@ record JsonColumn(Node outer, Node inner, List<LeafType> types) implements Parqu
     }
 
     /** Takes the cursors of the node's own leaves. */
-    private static void write(Node node, List<Cursor> cursors, JsonGenerator json) throws IOException {
+    private static void write(SchemaNode node, List<Cursor> cursors, JsonGenerator json) throws IOException {
         Cursor first = cursors.get(0);
         if (first.level() < node.level()) {
             skip(cursors);
             json.writeNull();
         } else if (node.column() != null) {
-            first.value().clear();
+            first.value().truncate(0);
             first.entries().copy(1, first.value());
             CellText.writeJson(first.value(), 0, json);
         } else if (node.isList()) {
@@ -90,7 +80,7 @@ record JsonColumn(Node outer, Node inner, List<LeafType> types) implements Parqu
         } else {
             json.writeStartObject();
             int from = 0;
-            for (Node member : node.children()) {
+            for (SchemaNode member : node.children()) {
                 int to = from + (int) member.leaves().count();
                 json.writeFieldName(member.member());
                 write(member, cursors.subList(from, to), json);

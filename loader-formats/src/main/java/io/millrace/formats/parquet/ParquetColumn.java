@@ -9,10 +9,7 @@ import java.util.List;
 interface ParquetColumn {
     Heading heading();
 
-    List<Node> leaves();
-
-    /** Returns the type of one of the {@link #leaves}. */
-    LeafType type(int leaf);
+    List<Leaf> leaves();
 
     /** Adds the next rows of a row group, given the entries of each of the {@link #leaves}. */
     void read(List<Entries> entries, int rows, Cells cells) throws IOException;

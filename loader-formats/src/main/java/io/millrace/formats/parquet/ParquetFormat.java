@@ -42,11 +42,6 @@ public final class ParquetFormat implements TableFormat {
     }
 
     @Override
-    public String rowWord() {
-        return "record";
-    }
-
-    @Override
     public Table table(Request request, @Nullable Table first) throws IOException {
         // A named module does not see the class path unless it asks to.
         getClass().getModule().addReads(getClass().getClassLoader().getUnnamedModule());

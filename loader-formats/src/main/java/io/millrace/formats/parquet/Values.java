@@ -5,7 +5,6 @@ import java.nio.ByteOrder;
 import java.util.Objects;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** The values of a page that are not null, as they are stored. */
@@ -20,17 +19,6 @@ interface Values {
 
     /** Hands on the next byte arrays, whether of a fixed length or not. */
     void strings(int count, Strings target);
-
-    static int width(PrimitiveType type) {
-        return switch (type.getPrimitiveTypeName()) {
-            case BOOLEAN -> 1;
-            case INT32, FLOAT -> Integer.BYTES;
-            case INT64, DOUBLE -> Long.BYTES;
-            case INT96 -> Long.BYTES + Integer.BYTES;
-            case FIXED_LEN_BYTE_ARRAY -> type.getTypeLength();
-            case BINARY -> -1;
-        };
-    }
 
     /** Values in the plain encoding, other than bools, which are read where they lie. */
     record Plain(ByteBuffer page, int width) implements Values {
@@ -53,11 +41,11 @@ interface Values {
     }
 
     /** Values in any other encoding, which the library decodes one at a time. */
-    record Decoded(ValuesReader reader, PrimitiveType type) implements Values {
+    record Decoded(ValuesReader reader, PrimitiveTypeName stored, int width) implements Values {
         @Override
         public ByteBuffer numbers(int count) {
-            ByteBuffer plain = ByteBuffer.allocate(count * width(type)).order(ByteOrder.LITTLE_ENDIAN);
-            PrimitiveTypeName stored = type.getPrimitiveTypeName();
+            ByteBuffer plain = ByteBuffer.allocate(count * width).order(ByteOrder.LITTLE_ENDIAN);
+
             for (int i = 0; i < count; i++) {
                 switch (stored) {
                     case BOOLEAN -> plain.put((byte) (reader.readBoolean() ? 1 : 0));

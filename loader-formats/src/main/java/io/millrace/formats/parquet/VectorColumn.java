@@ -16,37 +16,32 @@ import java.util.function.Function;
  */
 record VectorColumn(String name, List<ArrayColumn> members) implements ParquetColumn {
 
-    static boolean isVector(Node node, Function<Node, ElementType> types) {
+    static boolean isVector(SchemaNode node, Function<SchemaNode, ElementType> types) {
         return node.rank() == 0
                 && MlVectors.hasMembers(
-                        node.children().stream().map(Node::member).toList(),
-                        node.leaves().map(Node::rank).toList(),
+                        node.children().stream().map(SchemaNode::member).toList(),
+                        node.leaves().map(SchemaNode::rank).toList(),
                         node.leaves().map(types));
     }
 
     @Override
     public Heading heading() {
-        return Heading.of(Column.of(name, type(members.size() - 1).type(), Column.VARIABLE));
+        return Heading.of(Column.of(name, members.get(members.size() - 1).leaf().type(), Column.VARIABLE));
     }
 
     @Override
-    public List<Node> leaves() {
+    public List<Leaf> leaves() {
         return members.stream().map(ArrayColumn::leaf).toList();
-    }
-
-    @Override
-    public LeafType type(int leaf) {
-        return members.get(leaf).type();
     }
 
     @Override
     public void read(List<Entries> entries, int rows, Cells cells) throws IOException {
         List<Cells> parts = members.stream()
-                .map(member -> cells.scratch(member.type().type()))
+                .map(member -> cells.scratch(member.leaf().type()))
                 .toList();
         for (int row = 0; row < rows; row++) {
             for (int member = 0; member < parts.size(); member++) {
-                parts.get(member).clear();
+                parts.get(member).truncate(0);
                 members.get(member).read(entries.subList(member, member + 1), 1, parts.get(member));
             }
             MlVectors.add(parts, cells);

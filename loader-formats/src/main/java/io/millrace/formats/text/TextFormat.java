@@ -3,6 +3,7 @@ package io.millrace.formats.text;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.Table;
 import io.millrace.formats.internal.table.TableFormat;
+import io.millrace.formats.internal.table.TextFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -17,18 +18,13 @@ public final class TextFormat implements TableFormat {
     }
 
     @Override
-    public String rowWord() {
-        return "line";
-    }
-
-    @Override
     public Match match(Path path, ByteBuffer head) {
         return Match.NO;
     }
 
     @Override
     public Set<String> settings() {
-        return Request.settings("encoding");
+        return Request.settings(TextFile.ENCODING);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.millrace.source.DataFile;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -23,7 +24,7 @@ public final class ArrayReader {
     private final ArrowField field;
     private final ArrowArray array;
     private final int width;
-    private final Window[] buffers;
+    private final BufferReader[] buffers;
     private final @Nullable ArrayReader[] children;
     private final NavigableMap<Long, ArrayReader> dictionary = new TreeMap<>();
 
@@ -42,7 +43,9 @@ public final class ArrayReader {
         this.field = field;
         this.array = array;
         width = field.type().width();
-        buffers = array.buffers().stream().map(range -> new Window(file, range)).toArray(Window[]::new);
+        buffers = array.buffers().stream()
+                .map(range -> new BufferReader(file, range))
+                .toArray(BufferReader[]::new);
         children = new ArrayReader[array.children().size()];
     }
 
@@ -128,7 +131,7 @@ public final class ArrayReader {
     }
 
     public void string(long index, Bytes target) throws IOException {
-        Window values = buffers[ArrowArray.VALUES];
+        BufferReader values = buffers[ArrowArray.VALUES];
         if (field.type().kind() == Kind.FIXED_BYTES) {
             fixed(index, index + 1, target);
         } else if (field.type().kind() == Kind.STRINGS) {
@@ -152,7 +155,7 @@ public final class ArrayReader {
     }
 
     public BigDecimal decimal(long index) throws IOException {
-        Window values = buffers[ArrowArray.VALUES];
+        BufferReader values = buffers[ArrowArray.VALUES];
         int at = values.load(index * width, width);
         byte[] bigEndian = new byte[width];
         for (int place = 0; place < width; place++) {
@@ -161,8 +164,33 @@ public final class ArrayReader {
         return new BigDecimal(new BigInteger(bigEndian), field.type().scale());
     }
 
+    /**
+     * Reads ahead some numbers, bits or strings, or lists and structs of them.
+     *
+     * @param path the child to go on to, and then that one's, and so on; all children, once it ends
+     */
+    public void readAhead(long from, long to, List<Integer> path) throws IOException {
+        Kind kind = field.type().kind();
+        if (from < to && kind != Kind.STRUCT && kind != Kind.FIXED_LIST) {
+            int shift = kind == Kind.BITS ? 3 : 0;
+            buffers[ArrowArray.VALUES].readAhead((from * width) >> shift, (((to - from) * width) >> shift) + width);
+        }
+        if (from < to && kind == Kind.STRINGS) {
+            buffers[ArrowArray.CONTENT].readAhead(listStart(from), listStart(to) - listStart(from));
+        }
+        for (int index = 0; from < to && index < children.length; index++) {
+            if (path.isEmpty() || path.get(0) == index) {
+                child(index)
+                        .readAhead(
+                                kind == Kind.STRUCT ? from : listStart(from),
+                                kind == Kind.STRUCT ? to : listStart(to),
+                                path.stream().skip(1).toList());
+            }
+        }
+    }
+
     private void lookUpRuns(long from, long to, Target target) throws IOException {
-        Window ends = child(0).buffers[ArrowArray.VALUES];
+        BufferReader ends = child(0).buffers[ArrowArray.VALUES];
         long runs = array.child(0).length();
         long run = 0;
         for (long high = runs; run < high; ) {
@@ -195,7 +223,7 @@ public final class ArrayReader {
         return part;
     }
 
-    private static void show(Window buffer, long offset, long length, Bytes target) throws IOException {
+    private static void show(BufferReader buffer, long offset, long length, Bytes target) throws IOException {
         int at = buffer.load(offset, length);
         target.accept(buffer.array(), at, (int) length);
     }

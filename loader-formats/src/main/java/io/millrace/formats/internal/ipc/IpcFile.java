@@ -6,7 +6,6 @@ import io.millrace.schema.Limits;
 import io.millrace.source.DataFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,21 +29,6 @@ import org.jspecify.annotations.Nullable;
 public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> batches) implements Closeable {
     /** A record batch, with an array for each of the schema's fields. */
     public record Batch(long rows, List<ArrowArray> arrays) {}
-
-    /** Tells whether some bytes start a file. */
-    public static boolean startsFile(ByteBuffer head) {
-        return Framing.startsFile(head);
-    }
-
-    /** Tells whether some little-endian bytes could start a stream, which has no magic number. */
-    public static boolean startsStream(ByteBuffer head) {
-        if (head.limit() < 4 * Integer.BYTES || head.getInt(0) != Framing.MARKER) {
-            return false;
-        }
-        int length = head.getInt(Integer.BYTES);
-        int root = head.getInt(2 * Integer.BYTES);
-        return length % Long.BYTES == 0 && root > 0 && root < length;
-    }
 
     /** Opens a file, and finds the arrays of the fields that are chosen once its schema is known. */
     public static IpcFile open(Path path, ReadOptions options, Function<ArrowSchema, Predicate<ArrowField>> choice)
@@ -79,9 +63,10 @@ public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> 
         }
     }
 
-    /** Returns the arrays of one field, batch by batch. */
-    public List<ArrowArray> arrays(int field) {
-        return batches.stream().map(batch -> batch.arrays().get(field)).toList();
+    /** Returns a reader of one field of a record batch. */
+    public ArrayReader reader(int batch, int field) {
+        return new ArrayReader(
+                data, schema.fields().get(field), batches.get(batch).arrays().get(field));
     }
 
     public long rows() {
@@ -99,14 +84,9 @@ public record IpcFile(Path path, DataFile data, ArrowSchema schema, List<Batch> 
         data.close();
     }
 
-    static DataException damaged(DataFile file, String fault) {
-        return new DataException(file.path() + ": " + fault + "; it looks cut short or damaged, so copy it again");
-    }
-
-    static DataException damaged(DataFile file, String fault, Exception cause) {
-        DataException damaged = damaged(file, fault);
-        damaged.initCause(cause);
-        return damaged;
+    static DataException damaged(DataFile file, String fault, @Nullable Exception cause) {
+        String message = file.path() + ": " + fault + "; it looks cut short or damaged, so copy it again";
+        return cause == null ? new DataException(message) : new DataException(message, cause);
     }
 
     private static List<Batch> batches(

@@ -2,16 +2,18 @@ package io.millrace.formats.internal.ipc;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import net.jpountz.lz4.LZ4Exception;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4SafeDecompressor;
 import net.jpountz.xxhash.StreamingXXHash32;
 import net.jpountz.xxhash.XXHashFactory;
+import org.agrona.ExpandableArrayBuffer;
 
 /**
- * Decompresses LZ4 frames. pyarrow's blocks refer to earlier ones, which lz4-java refuses, and Commons Compress takes
- * dozens of times as long over them as this does.
+ * Decompresses LZ4 frames, whose blocks lz4-java decodes. pyarrow's blocks refer to earlier ones, which that library's own
+ * stream refuses, and which take Commons Compress dozens of times as long.
  *
  * <pre>
  * frame     i32 magic, u8 flags, u8 block size, [i64 length], u8 check, blocks, i32 0, [i32 checksum]
@@ -20,8 +22,10 @@ import net.jpountz.xxhash.XXHashFactory;
  * </pre>
  */
 final class Lz4Frames extends InputStream {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final LZ4SafeDecompressor BLOCKS =
+            LZ4Factory.fastestInstance().safeDecompressor();
     private static final XXHashFactory HASHES = XXHashFactory.safeInstance();
+    private static final String INVALID = "it is no valid LZ4 frame";
     private static final int MAGIC = 0x184D2204;
     private static final int VERSION_AND_DICTIONARY = 0xC1;
     private static final int VERSION_1 = 0x40;
@@ -30,13 +34,12 @@ final class Lz4Frames extends InputStream {
     private static final int CONTENT_CHECKSUM = 0x04;
     private static final int WINDOW_BYTES = 1 << 16;
     private static final int LONG_LENGTH = 15;
-    private static final int MIN_MATCH = 4;
-    /** Short copies move whole words, and so reach past their ends. */
-    private static final int SLACK = 32;
+    private static final int MORE = 0xff;
 
     private final InputStream in;
     private final StreamingXXHash32 content = HASHES.newStreamingHash32(0);
-    private byte[] block = {};
+    private final ExpandableArrayBuffer block = new ExpandableArrayBuffer();
+    private final ExpandableArrayBuffer standalone = new ExpandableArrayBuffer();
     // The end of the earlier blocks, and then the current one.
     private byte[] plain = {};
     private int position;
@@ -98,66 +101,45 @@ final class Lz4Frames extends InputStream {
 
     private void readBlock(int length, boolean stored) throws IOException {
         check(length <= maxBlockBytes);
-        if (block.length < length + SLACK) {
-            block = new byte[length + SLACK];
-        }
-        check(in.readNBytes(block, 0, length) == length);
-        check(!has(BLOCK_CHECKSUMS) || readInt() == HASHES.hash32().hash(block, 0, length, 0));
+        block.checkLimit(length);
+        check(in.readNBytes(block.byteArray(), 0, length) == length);
+        check(!has(BLOCK_CHECKSUMS) || readInt() == HASHES.hash32().hash(block.byteArray(), 0, length, 0));
         position = Math.min(limit, WINDOW_BYTES);
-        int end = position + Math.min(maxBlockBytes, 255 * length);
-        byte[] earlier = plain;
-        plain = plain.length < end + SLACK ? new byte[end + SLACK] : plain;
-        System.arraycopy(earlier, limit - position, plain, 0, position);
-        if (stored) {
-            System.arraycopy(block, 0, plain, position, length);
+        int packed = stored ? prependWindow(0, length, 0, length) : prependWindow(length);
+        int room = position + Math.min(maxBlockBytes, MORE * length);
+        plain = plain.length < room ? new byte[room] : plain;
+        try {
+            limit = BLOCKS.decompress(standalone.byteArray(), 0, packed, plain, 0, room);
+        } catch (LZ4Exception e) {
+            throw new IOException(INVALID, e);
         }
-        limit = stored ? position + length : decode(block, length, plain, position, end);
         if (has(CONTENT_CHECKSUM)) {
             content.update(plain, position, limit - position);
         }
     }
 
-    /** Decodes a block to a place in an array, up to {@code end}, and returns the place after it. */
-    private static int decode(byte[] block, int length, byte[] plain, int start, int end) throws IOException {
-        int from = 0;
-        int to = start;
-        while (true) {
-            int token = block[from++] & 0xff;
-            int literals = token >>> 4;
-            for (int more = literals == LONG_LENGTH ? 0xff : 0; more == 0xff && from < length; literals += more) {
-                more = block[from++] & 0xff;
-            }
-            check(literals <= length - from && literals <= end - to);
-            copy(block, from, plain, to, literals);
-            from += literals;
-            to += literals;
-            if (from == length) {
-                return to;
-            }
-            int distance = (int) (long) LONGS.get(block, from) & 0xffff;
-            from += Short.BYTES;
-            int match = (token & LONG_LENGTH) + MIN_MATCH;
-            for (int more = match == LONG_LENGTH + MIN_MATCH ? 0xff : 0; more == 0xff && from < length; match += more) {
-                more = block[from++] & 0xff;
-            }
-            check(distance > 0 && distance <= to && match <= end - to && from < length);
-            // A match that overlaps its source repeats it, so each copy can be twice as long as the last.
-            for (int source = to - distance, last = to + match, count; to < last; to += count) {
-                count = Math.min(to - source, last - to);
-                copy(plain, source, plain, to, count);
-            }
+    /** Makes a compressed block stand alone, and returns its new length. */
+    private int prependWindow(int length) {
+        int token = block.getByte(0) & 0xff;
+        int literals = token >>> 4;
+        int from = 1;
+        for (int more = literals == LONG_LENGTH ? MORE : 0; more == MORE && from < length; literals += more) {
+            more = block.getByte(from++) & 0xff;
         }
+        return prependWindow(token & LONG_LENGTH, literals, from, length);
     }
 
-    private static void copy(byte[] source, int from, byte[] target, int to, int count) {
-        if (count > 2 * Long.BYTES) {
-            System.arraycopy(source, from, target, to, count);
-        } else {
-            long first = (long) LONGS.get(source, from);
-            long second = (long) LONGS.get(source, from + Long.BYTES);
-            LONGS.set(target, to, first);
-            LONGS.set(target, to + Long.BYTES, second);
+    /** Adds the bytes that a block may refer to before its first {@code literals}, which start at {@code from}. */
+    private int prependWindow(int match, int literals, int from, int length) {
+        int all = position + literals;
+        int at = 0;
+        standalone.putByte(at++, (byte) (Math.min(all, LONG_LENGTH) << 4 | match));
+        for (int left = all - LONG_LENGTH; left >= 0; left -= MORE) {
+            standalone.putByte(at++, (byte) Math.min(left, MORE));
         }
+        standalone.putBytes(at, plain, limit - position, position);
+        standalone.putBytes(at + position, block.byteArray(), from, length - from);
+        return at + position + length - from;
     }
 
     private boolean has(int flag) {
@@ -172,7 +154,7 @@ final class Lz4Frames extends InputStream {
 
     private static void check(boolean sound) throws IOException {
         if (!sound) {
-            throw new IOException("it is no valid LZ4 frame");
+            throw new IOException(INVALID);
         }
     }
 }

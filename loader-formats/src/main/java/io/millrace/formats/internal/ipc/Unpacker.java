@@ -1,6 +1,7 @@
 package io.millrace.formats.internal.ipc;
 
 import io.millrace.ReadOptions;
+import io.millrace.formats.internal.RangeStream;
 import io.millrace.formats.internal.Task;
 import io.millrace.formats.internal.arrays.ArraySet;
 import io.millrace.formats.internal.ipc.ArrowArray.Range;
@@ -11,7 +12,6 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,7 +98,7 @@ final class Unpacker {
                     }
                 }
                 if (left != 0) {
-                    throw IpcFile.damaged(file, misfit(move.from(), move.to().bytes()));
+                    throw IpcFile.damaged(file, misfit(move.from(), move.to().bytes()), null);
                 }
             }
             return out.getFilePointer();
@@ -106,8 +106,9 @@ final class Unpacker {
     }
 
     private InputStream open(Move move) throws IOException {
-        InputStream stored = new BufferedInputStream(new RangeStream(file, move.from()), (int)
-                Math.min(BLOCK_BYTES, move.from().bytes() + 1));
+        InputStream stored = new BufferedInputStream(
+                new RangeStream(file, move.from().position(), move.from().bytes()),
+                (int) Math.min(BLOCK_BYTES, move.from().bytes() + 1));
         return switch (move.codec()) {
             case CompressionType.LZ4_FRAME -> new Lz4Frames(stored);
             case CompressionType.ZSTD -> new ZstdCompressorInputStream(stored);
@@ -117,31 +118,5 @@ final class Unpacker {
 
     private static String misfit(Range stored, long bytes) {
         return "the buffer at byte " + stored.position() + " does not unpack to the " + bytes + " bytes that it claims";
-    }
-
-    /** Some bytes of a file. */
-    private static final class RangeStream extends InputStream {
-        private final DataFile file;
-        private final long end;
-        private long position;
-
-        RangeStream(DataFile file, Range range) {
-            this.file = file;
-            position = range.position();
-            end = position + range.bytes();
-        }
-
-        @Override
-        public int read() throws IOException {
-            return position == end ? -1 : file.read(position++, 1).get() & 0xff;
-        }
-
-        @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            int count = (int) Math.min(length, end - position);
-            file.read(position, ByteBuffer.wrap(bytes, offset, count));
-            position += count;
-            return count == 0 && length > 0 ? -1 : count;
-        }
     }
 }

@@ -1,44 +1,51 @@
 package io.millrace.formats.internal.table;
 
 import io.millrace.schema.DataException;
-import io.millrace.source.Utf8;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Consecutive rows of one file, held by column, and few enough to stay in the processor's cache. Reusable. */
+/** Consecutive rows of one file, held by column, and few enough to stay in the processor's cache. */
 public final class CellBlock {
     private final Map<String, Cells> columns = new LinkedHashMap<>();
-    private final Deque<Cells> spare = new ArrayDeque<>();
     private final List<Fault> faults = new ArrayList<>();
-    private final Set<String> partitionColumns = new HashSet<>();
-    private final BitSet bad = new BitSet();
-    private LongArrayList numbers = new LongArrayList();
-    private Request request;
-    private Notation notation;
-    private Plan plan;
+    private final Request request;
+    private final Notation notation;
+    private final Inference inference;
+    private final Deque<Cells> spare = new ArrayDeque<>();
 
-    CellBlock(Request request, Notation notation, Plan plan) {
+    /** What messages call each row, until the rows count up by one. */
+    private long[] numbers = {};
+
+    private int listed;
+    private long nextNumber;
+    private int rows;
+
+    /** Takes the memory of some columns that are no longer used. */
+    CellBlock(Request request, Notation notation, Inference inference, Collection<Cells> unused) {
         this.request = request;
         this.notation = notation;
-        this.plan = plan;
+        this.inference = inference;
+        spare.addAll(unused);
     }
 
     /** Returns a column, which is added after the others if it is new. Its rows so far are left to {@link Cells#padTo}. */
     public Cells column(Heading heading) {
-        return columns.computeIfAbsent(heading.name(), name -> {
-            CellReading reading = plan.reading(heading, notation);
-            return spare.isEmpty() ? new Cells(heading, reading) : spare.poll().reset(heading, reading);
-        });
+        Cells cells = columns.get(heading.name());
+        if (cells == null) {
+            CellReading reading = inference.reading(heading, request, notation);
+            cells = spare.isEmpty() ? new Cells(heading, reading) : spare.poll().reset(heading, reading);
+            columns.put(heading.name(), cells);
+        }
+        return cells;
     }
 
     public boolean has(String column) {
@@ -50,43 +57,42 @@ public final class CellBlock {
         columns.remove(column);
     }
 
-    /** Returns about how much memory the cells take. */
-    public long bytes() {
-        return columns.values().stream().mapToLong(Cells::bytes).sum();
+    public int rows() {
+        return rows;
     }
 
-    public int rows() {
-        return numbers.size();
+    /** Returns what messages call a row. */
+    public long number(int row) {
+        return row < listed ? numbers[row] : nextNumber - (rows - row);
     }
 
     /** Ends a row, which messages name by {@code number}. Columns that lack it have a missing value. */
     public void endRow(long number) {
-        numbers.addLong(number);
-    }
-
-    /** Ends a row that cannot be a record, however many of its cells have been added. */
-    public void endBadRow(long number, DataException error) {
-        bad.set(rows());
-        faults.add(new Fault(number, error, true));
-        endRow(number);
-        for (Cells cells : columns.values()) {
-            cells.abandonLists();
-            cells.padTo(rows());
+        if (number != nextNumber) {
+            numbers = numbers.length < rows ? Arrays.copyOf(numbers, 2 * rows) : numbers;
+            for (; listed < rows; listed++) {
+                numbers[listed] = number(listed);
+            }
         }
+        nextNumber = number + 1;
+        rows++;
     }
 
-    CellBlock reset(Request newRequest, Notation newNotation, Plan newPlan) {
-        request = newRequest;
-        notation = newNotation;
-        plan = newPlan;
-        spare.clear();
-        spare.addAll(columns.values());
-        columns.clear();
-        partitionColumns.clear();
-        faults.clear();
-        bad.clear();
-        numbers.clear();
-        return this;
+    /** Takes back the cells of the row that has not been ended. */
+    public void dropRow() {
+        columns.values().forEach(cells -> cells.truncate(rows));
+    }
+
+    /** Leaves out a row that cannot be a record, however many of its cells have been added. */
+    public void dropBadRow(long number, DataException error) {
+        dropRow();
+        faults.add(new Fault(number, error));
+    }
+
+    /** Gives an empty block so many rows, which messages number from {@code first} on. */
+    void setRows(long first, int count) {
+        nextNumber = first + count;
+        rows = count;
     }
 
     Request request() {
@@ -98,78 +104,69 @@ public final class CellBlock {
     }
 
     /** Returns a column, with nothing but missing values if the block lacks it. */
-    Cells columnOrGaps(String name, Plan wanted) {
+    Cells columnOrGaps(String name) {
         Cells cells = columns.get(name);
         if (cells == null) {
-            cells = new Cells(Heading.inferred(name), wanted.reading(Heading.inferred(name), notation));
-            cells.padTo(rows());
+            cells = new Cells(Heading.inferred(name), new CellReading(notation, CellReading.Form.INFERRED, null));
+            cells.padTo(rows);
         }
         return cells;
     }
 
-    /** Tells whether the cells were taken in as a plan would have them. */
-    boolean suits(Plan other) {
+    /** Tells whether the block has the text of each of these columns that it has. */
+    boolean keepsTextOf(Set<String> texts) {
         return columns.values().stream()
-                .allMatch(cells -> cells.reading().keepsText()
-                        == other.reading(cells.heading(), notation).keepsText());
+                .allMatch(cells -> cells.keepsText()
+                        || !texts.contains(cells.name())
+                        || cells.heading().declaresNumbers());
     }
 
-    boolean isPartition(Cells cells) {
-        return partitionColumns.contains(cells.heading().name());
-    }
-
-    /** Returns what messages call a row. */
-    public long number(int row) {
-        return numbers.getLong(row);
-    }
-
-    /** Returns the faults of the rows that have been taken out. */
+    /** Returns the faults of the rows that have been left out. */
     List<Fault> faults() {
         return faults;
     }
 
     /**
-     * Completes a filled block: adds the columns of its file's partition, and takes out the rows that cannot be records,
+     * Completes a filled block: adds the columns of its file's partition, and leaves out the rows that cannot be records,
      * so that they have no say in any type.
      *
      * @param known a fault of this file that an earlier pass found
      */
-    void finish(Map<String, String> partition, @Nullable Fault known) {
+    CellBlock finished(Map<String, String> partition, @Nullable Fault known) {
         partition.forEach((name, value) -> {
-            if (request.takes(name) && !columns.containsKey(name)) {
-                partitionColumns.add(name);
+            if (request.takes(name) && !has(name)) {
                 Cells cells = column(Heading.inferred(name));
                 char[] utf8 = TextFile.encode(value).toCharArray();
-                for (int row = 0; row < rows(); row++) {
+                for (int row = 0; row < rows; row++) {
                     cells.addLiteral(utf8, 0, utf8.length);
                 }
             }
         });
-        Utf8 utf8 = new Utf8();
+        BadRows bad = new BadRows(this);
         for (Cells cells : columns.values()) {
-            cells.padTo(rows());
-            CellChecks.check(cells, request, utf8, (row, fault) -> {
-                if (!bad.get(row)) {
-                    bad.set(row);
-                    faults.add(new Fault(
-                            number(row),
-                            fault.at(request, number(row), cells.heading().name()),
-                            true));
-                }
-            });
+            cells.padTo(rows);
+            CellChecks.check(cells, request, bad);
         }
-        int knownRow = known == null ? -1 : numbers.indexOf(known.row());
-        if (known != null && knownRow >= 0 && !bad.get(knownRow)) {
-            bad.set(knownRow);
-            faults.add(known);
+        if (known != null && rows > 0 && number(rows - 1) == known.row() && !bad.rows.get(rows - 1)) {
+            bad.rows.set(rows - 1);
+            bad.faults.add(known);
         }
-        if (!bad.isEmpty()) {
-            columns.replaceAll((name, cells) -> cells.without(bad));
-            LongArrayList kept = new LongArrayList();
-            for (int row = bad.nextClearBit(0); row < rows(); row = bad.nextClearBit(row + 1)) {
-                kept.addLong(number(row));
-            }
-            numbers = kept;
+        CellBlock kept = without(bad.rows);
+        kept.faults.addAll(bad.faults);
+        return kept;
+    }
+
+    /** Returns a block that lacks some rows, which is this one if there are none. */
+    CellBlock without(BitSet leftOut) {
+        if (leftOut.isEmpty()) {
+            return this;
         }
+        CellBlock kept = new CellBlock(request, notation, inference, List.of());
+        columns.forEach((name, cells) -> kept.columns.put(name, cells.without(leftOut)));
+        kept.faults.addAll(faults);
+        for (int row = leftOut.nextClearBit(0); row < rows; row = leftOut.nextClearBit(row + 1)) {
+            kept.endRow(number(row));
+        }
+        return kept;
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.millrace.schema.ElementType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.Objects;
 
 /** Writes cells out as text. */
@@ -16,7 +17,8 @@ public final class CellText {
         if (cells.kind(cell) == Kind.MISSING) {
             json.writeNull();
         } else if (type == ElementType.BYTES) {
-            json.writeBinary(cells.text(), cells.textStart(cell), cells.textEnd(cell) - cells.textStart(cell));
+            int[] starts = cells.textStarts();
+            json.writeBinary(cells.text(), starts[cell], starts[cell + 1] - starts[cell]);
         } else if (type == ElementType.TEXT) {
             json.writeString(of(cells, cell));
         } else {
@@ -26,12 +28,13 @@ public final class CellText {
 
     /** Returns a cell as it was written, or a number in digits. */
     static String of(Cells cells, int cell) {
-        if (cells.reading().keepsText()) {
-            int start = cells.textStart(cell);
-            return new String(cells.text(), start, cells.textEnd(cell) - start, StandardCharsets.UTF_8);
+        if (cells.keepsText()) {
+            int[] starts = cells.textStarts();
+            return new String(cells.text(), starts[cell], starts[cell + 1] - starts[cell], StandardCharsets.UTF_8);
         }
         return cells.written(cell).orElseGet(() -> switch (cells.kind(cell)) {
-            case Kind.MISSING -> "";
+            case Kind.MISSING, Kind.MARKER, Kind.TEXT -> "";
+            case Kind.COMMA_OR_GROUPED -> String.format(Locale.GERMANY, "%.3f", cells.number(cell));
             case Kind.BOOL -> Boolean.toString(cells.integer(cell) != 0);
             case Kind.UNSIGNED -> Long.toUnsignedString(cells.integer(cell));
             case Kind.COMMA -> Double.toString(cells.number(cell)).replace('.', ',');

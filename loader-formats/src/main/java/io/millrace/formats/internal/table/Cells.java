@@ -3,6 +3,7 @@ package io.millrace.formats.internal.table;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
+import io.millrace.source.Conversion;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -12,38 +13,40 @@ import java.util.BitSet;
 import java.util.Objects;
 import java.util.Optional;
 import org.agrona.collections.Int2ObjectHashMap;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * One column of a {@link CellBlock}. A row's value is one cell, or a list of cells in row-major order. A cell has a
- * {@link Kind} and 64 bits: its number or, if the column keeps text, where its UTF-8 ends. For one thread at a time.
+ * {@link Kind}, and either the 64 bits of a number or, if the column keeps text, its UTF-8. For one thread at a time.
  *
  * <p>A value that no column can hold is an {@link UnfitException}.
  */
 public final class Cells {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MAX_CELLS = Limits.RECORD_BYTES / Long.BYTES;
-    private static final int FIRST_CAPACITY = 16;
+    private static final int UNKNOWN_KINDS = -1;
 
-    private final Lists lists = new Lists();
-    // What was written, for the cells whose bits do not tell it.
+    private final RowShapes shapes = new RowShapes();
+
+    /** What was written, for the cells whose bits do not tell it. */
     private final Int2ObjectHashMap<String> written = new Int2ObjectHashMap<>();
-    private final Notation.Result number = new Notation.Result();
+
     private Heading heading;
     private CellReading reading;
     private boolean keepsText;
-    private byte[] kinds = new byte[FIRST_CAPACITY];
-    private byte[] bits = new byte[FIRST_CAPACITY * Long.BYTES];
+    private byte[] kinds = {};
+    private byte[] bits = {};
     private byte[] text = {};
+    private int[] textStarts = {0};
     private int size;
-    private int textBytes;
+    private int cellsOverRows;
     private int kindSet;
-
     private boolean fallsBack;
 
     Cells(Heading heading, CellReading reading) {
         this.heading = heading;
         this.reading = reading;
-        keepsText = reading.keepsText();
+        keepsText = reading.form() == CellReading.Form.TEXT;
     }
 
     /** Returns empty cells that take values as these do, such as for a dictionary. */
@@ -54,22 +57,22 @@ public final class Cells {
     /** Returns empty cells that keep values of a type as they are, for {@link CellText#writeJson}. */
     public Cells scratch(ElementType type) {
         CellReading.Form form = type.isNumeric() ? CellReading.Form.NUMBERS : CellReading.Form.TEXT;
-        return new Cells(Heading.of(Column.of(heading.name(), type)), new CellReading(reading.notation(), form, null));
-    }
-
-    /** Returns the number of cells. */
-    public int size() {
-        return size;
+        return new Cells(Heading.of(Column.of(name(), type)), new CellReading(reading.notation(), form, null));
     }
 
     /** Returns the number of rows, between two of them. */
     public int rows() {
-        return lists.rows(size);
+        return size - cellsOverRows;
     }
 
     /** Adds a missing element, or outside a list, a missing value of any rank. */
     public void addMissing() {
-        add(Kind.MISSING, keepsText ? textBytes : 0);
+        if (keepsText) {
+            reserveText(0);
+            endText(Kind.MISSING, 0);
+        } else {
+            add(Kind.MISSING, 0);
+        }
     }
 
     /** Adds missing values until there are so many rows. */
@@ -81,69 +84,50 @@ public final class Cells {
 
     public void addBool(boolean value) {
         if (keepsText) {
-            addLiteral(Boolean.toString(value));
+            addString(Boolean.toString(value));
         } else {
             add(Kind.BOOL, value ? 1 : 0);
         }
     }
 
-    /** Adds an integer to a column that is declared numeric. A uint64 is given by its bits. */
-    public void addInteger(long value, boolean unsigned) {
-        add(unsigned && value < 0 ? Kind.UNSIGNED : Kind.ofInteger(value), value);
-    }
-
-    /** Adds a float to a column that is declared numeric. */
-    public void addFloat(double value) {
-        add(Kind.FLOAT, Double.doubleToRawLongBits(value));
+    /** Adds an int64 to a column that is declared numeric. */
+    public void addInteger(long value) {
+        add(Kind.ofInteger(value), value);
     }
 
     /** Adds little-endian numbers of any type to a column that is declared numeric. */
     public void addNumbers(ElementType type, byte[] source, int offset, int count) {
+        Objects.checkFromIndexSize(offset, (long) count * type.bytes(), source.length);
         reserveCells(count);
-        int first = size;
-        Widening.run(type, source, offset, count, bits, first * Long.BYTES);
-        byte kind = type.isFloat() ? Kind.FLOAT : type == ElementType.BOOL ? Kind.BOOL : Kind.INTEGER;
-        Arrays.fill(kinds, first, first + count, kind);
-        kindSet |= count > 0 ? 1 << kind : 0;
-        size += count;
-        long high = 0;
-        for (int cell = first; type.isInteger() && type.bytes() == Long.BYTES && cell < size; cell++) {
-            high |= integer(cell) ^ (type == ElementType.UINT64 ? 0 : integer(cell) >> (Long.SIZE - 1));
+        if (type.bytes() == Long.BYTES) {
+            System.arraycopy(source, offset, bits, size * Long.BYTES, count * Long.BYTES);
+        } else {
+            new Conversion(type, type.isFloat() ? ElementType.FLOAT64 : ElementType.INT64)
+                    .run(new UnsafeBuffer(source), offset, count, new UnsafeBuffer(bits), size * Long.BYTES);
         }
-        if (high < 0 || Kind.ofInteger(high) == Kind.WIDE) {
-            for (size = first; size < first + count; ) {
-                addInteger(integer(size), type == ElementType.UINT64);
-            }
+        endRun(type.isFloat() ? Kind.FLOAT : type == ElementType.BOOL ? Kind.BOOL : Kind.INTEGER, count);
+        if (type.isInteger() && type.bytes() == Long.BYTES) {
+            markLargeIntegers(size - count, type == ElementType.UINT64);
         }
     }
 
     /** Adds what a text file has written, which may be a number. Each char is one byte of its UTF-8. */
     public void addLiteral(char[] utf8, int from, int to) {
         if (keepsText) {
-            byte[] room = reserveText(to - from);
-            for (int at = from, next = textBytes; at < to; at++, next++) {
-                room[next] = (byte) utf8[at];
-            }
-            endText(to - from, reading.kindInText(utf8, from, to, number));
+            TextFile.narrow(utf8, from, to, reserveText(to - from), textStarts[size]);
+            endText(Kind.TEXT, to - from);
         } else if (from == to) {
             addMissing();
-        } else if (reading.readPlain(utf8, from, to, number)) {
-            add(number.kind, number.bits);
-        } else {
+        } else if (reading.clock() != null || !reading.notation().addPlain(utf8, from, to, this)) {
             addWord(TextFile.decode(utf8, from, to), true);
         }
-    }
-
-    public void addLiteral(String literal) {
-        char[] utf8 = TextFile.encode(literal).toCharArray();
-        addLiteral(utf8, 0, utf8.length);
     }
 
     /** Adds what the file calls a string or bytes. It is a number only in a column that must be numeric. */
     public void addString(byte[] utf8, int offset, int length) {
         if (keepsText) {
-            System.arraycopy(utf8, offset, reserveText(length), textBytes, length);
-            endText(length, reading.kindInText(utf8, offset, length, number));
+            System.arraycopy(utf8, offset, reserveText(length), textStarts[size], length);
+            endText(Kind.TEXT, length);
         } else {
             addWord(new String(utf8, offset, length, StandardCharsets.UTF_8), false);
         }
@@ -156,35 +140,30 @@ public final class Cells {
 
     /** Adds the cells with some indexes in a dictionary, which is an {@link #emptyCopy} of these that has been filled. */
     public void addFrom(Cells dictionary, int[] indexes, int from, int to) {
-        reserveCells(to - from);
         fallsBack |= dictionary.fallsBack;
-        if (Integer.bitCount(dictionary.kindSet) != 1 || !dictionary.written.isEmpty()) {
+        if (keepsText || Integer.bitCount(dictionary.kinds()) != 1 || !dictionary.written.isEmpty()) {
             for (int index = from; index < to; index++) {
                 copy(dictionary, Objects.checkIndex(indexes[index], dictionary.size));
             }
-            return;
-        }
-        if (keepsText) {
-            pickText(dictionary, indexes, from, to);
         } else {
-            pickNumbers(dictionary, indexes, from, to);
+            reserveCells(to - from);
+            pick(dictionary.bits, dictionary.size, indexes, from, to);
+            endRun(dictionary.kinds[0], to - from);
         }
-        Arrays.fill(kinds, size, size + to - from, dictionary.kinds[0]);
-        kindSet |= to > from ? dictionary.kindSet : 0;
-        size += to - from;
     }
 
     public void beginList() {
-        lists.begin(size);
+        shapes.beginList(size);
     }
 
     public void endList() {
-        lists.close(size);
+        shapes.endList(size);
+        countRows();
     }
 
     /** Adds a null where a list belongs within another list, which makes the value no array. */
     public void addMissingList() {
-        lists.markRagged();
+        shapes.markRagged();
     }
 
     /**
@@ -195,44 +174,83 @@ public final class Cells {
         fallsBack = true;
     }
 
-    /** Returns a cell's integer. */
-    public long integer(int cell) {
-        return (long) LONGS.get(bits, cell * Long.BYTES);
+    /** Keeps at most so many rows, and nothing of one that has been begun. */
+    public void truncate(int rows) {
+        int end = Math.min(size, shapes.start(rows));
+        for (int cell = end; !written.isEmpty() && cell < size; cell++) {
+            written.remove(cell);
+        }
+        kindSet = end == size ? kindSet : end == 0 ? 0 : UNKNOWN_KINDS;
+        size = end;
+        shapes.truncate(rows);
+        countRows();
     }
 
-    /** Returns a cell's number, or NaN if it has none. */
-    public double number(int cell) {
+    void add(byte kind, long value) {
+        if (size == kinds.length) {
+            reserveCells(1);
+        }
+        LONGS.set(bits, size * Long.BYTES, value);
+        kinds[size++] = kind;
+        kindSet |= 1 << kind;
+    }
+
+    void addFloat(byte kind, double value) {
+        add(kind, Double.doubleToRawLongBits(value));
+    }
+
+    /** Adds a literal, or else a string, which is not known to be a plain number. */
+    void addWord(String word, boolean literal) {
+        int kindsBefore = kindSet;
+        reading.notation().add(word, literal, this);
+        // Of the integers, times and bools, messages quote only the first.
+        if (!word.isEmpty() && !Kind.in(kinds[size - 1], Kind.SIGNED & kindsBefore)) {
+            written.put(size - 1, word);
+        }
+    }
+
+    /** Adds a cell of others that take values as these do. */
+    void copy(Cells from, int cell) {
         if (keepsText) {
-            return Double.NaN;
+            int length = from.textStarts[cell + 1] - from.textStarts[cell];
+            System.arraycopy(from.text, from.textStarts[cell], reserveText(length), textStarts[size], length);
+            endText(from.kinds[cell], length);
+            return;
         }
-        if (Kind.in(kinds[cell], Kind.FLOATS)) {
-            return Double.longBitsToDouble(integer(cell));
+        if (!from.written.isEmpty() && from.written.containsKey(cell)) {
+            written.put(size, from.written.get(cell));
         }
-        return Kind.in(kinds[cell], Kind.SIGNED) ? (double) integer(cell) : Double.NaN;
+        add(from.kinds[cell], from.integer(cell));
     }
 
-    public void clear() {
-        size = 0;
-        textBytes = 0;
-        kindSet = 0;
-
-        fallsBack = false;
-        lists.clear();
-        if (!written.isEmpty()) {
-            written.clear();
+    /** Returns a copy that lacks some rows. */
+    Cells without(BitSet rows) {
+        Cells kept = emptyCopy();
+        kept.fallsBack = fallsBack;
+        for (int row = rows.nextClearBit(0); row < rows(); row = rows.nextClearBit(row + 1)) {
+            if (shapes.rank(row) != 0) {
+                kept.shapes.copyList(shapes, row, kept.size);
+            }
+            for (int cell = shapes.start(row); cell < shapes.start(row + 1); cell++) {
+                kept.copy(this, cell);
+            }
         }
+        kept.countRows();
+        return kept;
     }
 
+    /** Empties the cells, so that their memory serves another column. */
     Cells reset(Heading newHeading, CellReading newReading) {
         heading = newHeading;
         reading = newReading;
-        keepsText = newReading.keepsText();
-        clear();
+        keepsText = newReading.form() == CellReading.Form.TEXT;
+        fallsBack = false;
+        truncate(0);
         return this;
     }
 
-    long bytes() {
-        return (long) size * Long.BYTES + textBytes;
+    String name() {
+        return heading.name();
     }
 
     Heading heading() {
@@ -243,12 +261,25 @@ public final class Cells {
         return reading;
     }
 
-    Lists lists() {
-        return lists;
+    RowShapes shapes() {
+        return shapes;
+    }
+
+    boolean keepsText() {
+        return keepsText;
     }
 
     boolean fallsBack() {
         return fallsBack;
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Returns about how much memory the cells take. */
+    long bytes() {
+        return (long) size * Long.BYTES + (keepsText ? textStarts[size] : 0);
     }
 
     byte kind(int cell) {
@@ -257,24 +288,30 @@ public final class Cells {
 
     /** Returns the set of all the cells' kinds. */
     int kinds() {
+        if (kindSet == UNKNOWN_KINDS) {
+            kindSet = kinds(0, size);
+        }
         return kindSet;
     }
 
     int kinds(int from, int to) {
         int set = 0;
-        for (int cell = from; cell < to && to - from < size; cell++) {
+        for (int cell = from; cell < to; cell++) {
             set |= 1 << kinds[cell];
         }
-        return to - from == size ? kindSet : set;
+        return set;
     }
 
-    /** Returns how many more of the cells are numbers than words. */
-    int numbersOverWords() {
-        int balance = 0;
-        for (int cell = 0; cell < size; cell++) {
-            balance += kinds[cell] == Kind.TEXT ? -1 : Kind.in(kinds[cell], Kind.NUMBERS) ? 1 : 0;
+    long integer(int cell) {
+        return (long) LONGS.get(bits, cell * Long.BYTES);
+    }
+
+    /** Returns a cell's number, or NaN if it has none. */
+    double number(int cell) {
+        if (Kind.in(kinds[cell], Kind.FLOATS)) {
+            return Double.longBitsToDouble(integer(cell));
         }
-        return balance;
+        return Kind.in(kinds[cell], Kind.SIGNED) ? (double) integer(cell) : Double.NaN;
     }
 
     /** Returns the cells' 64 bits each, little-endian, at the start of an array. */
@@ -287,121 +324,73 @@ public final class Cells {
         return text;
     }
 
-    int textStart(int cell) {
-        return cell == 0 ? 0 : textEnd(cell - 1);
+    /** Returns where each cell's text starts, and after the last one where that ends, at the start of an array. */
+    int[] textStarts() {
+        return textStarts;
     }
 
-    int textEnd(int cell) {
-        return (int) integer(cell);
-    }
-
-    /** Returns the start of what was written for a cell whose bits do not tell it. */
+    /** Returns what was written for a cell whose bits do not tell it. */
     Optional<String> written(int cell) {
         return Optional.ofNullable(written.get(cell));
     }
 
-    /** Closes the lists that a bad row has left open. */
-    void abandonLists() {
-        while (lists.isOpen()) {
-            endList();
-        }
+    private void countRows() {
+        cellsOverRows = shapes.start(shapes.count()) - shapes.count();
     }
 
-    /** Returns a copy that lacks some rows. */
-    Cells without(BitSet rows) {
-        Cells kept = emptyCopy();
-        kept.fallsBack = fallsBack;
-        for (int row = 0, cell = 0, list = 0; row < rows(); row++) {
-            boolean isList = list < lists.count() && lists.row(list) == row;
-            int end = isList ? lists.end(list) : cell + 1;
-            if (isList && !rows.get(row)) {
-                kept.lists.copy(lists, list, kept.size);
+    private void markLargeIntegers(int first, boolean unsigned) {
+        for (int cell = first; cell < size; cell++) {
+            byte kind = unsigned && integer(cell) < 0 ? Kind.UNSIGNED : Kind.ofInteger(integer(cell));
+            if (kind != Kind.INTEGER) {
+                kinds[cell] = kind;
+                kindSet = UNKNOWN_KINDS;
             }
-            for (; cell < end; cell++) {
-                if (!rows.get(row)) {
-                    kept.copy(this, cell);
-                }
-            }
-            list += isList ? 1 : 0;
         }
-
-        return kept;
     }
 
-    /** Adds a cell of others that take values as these do. */
-    void copy(Cells from, int cell) {
-        if (keepsText) {
-            int length = from.textEnd(cell) - from.textStart(cell);
-            System.arraycopy(from.text, from.textStart(cell), reserveText(length), textBytes, length);
-            textBytes += length;
-        } else if (!from.written.isEmpty() && from.written.containsKey(cell)) {
-            written.put(size, from.written.get(cell));
-        }
-        add(from.kinds[cell], keepsText ? textBytes : from.integer(cell));
-    }
-
-    private void pickNumbers(Cells dictionary, int[] indexes, int from, int to) {
-        byte[] values = dictionary.bits;
+    private void pick(byte[] numbers, int count, int[] indexes, int from, int to) {
         byte[] target = bits;
-        int limit = dictionary.size;
         for (int index = from, at = size * Long.BYTES; index < to; index++, at += Long.BYTES) {
-            LONGS.set(target, at, (long) LONGS.get(values, Objects.checkIndex(indexes[index], limit) * Long.BYTES));
+            LONGS.set(target, at, (long) LONGS.get(numbers, Objects.checkIndex(indexes[index], count) * Long.BYTES));
         }
     }
 
-    private void pickText(Cells dictionary, int[] indexes, int from, int to) {
-        for (int index = from, at = size * Long.BYTES; index < to; index++, at += Long.BYTES) {
-            int entry = Objects.checkIndex(indexes[index], dictionary.size);
-            int start = dictionary.textStart(entry);
-            int length = dictionary.textEnd(entry) - start;
-            System.arraycopy(dictionary.text, start, reserveText(length), textBytes, length);
-            textBytes += length;
-            LONGS.set(bits, at, (long) textBytes);
-        }
+    private void endRun(byte kind, int count) {
+        Arrays.fill(kinds, size, size + count, kind);
+        kindSet |= count > 0 ? 1 << kind : 0;
+        size += count;
     }
 
-    private void addWord(String word, boolean literal) {
-        fallsBack |= !reading.read(word, literal, number);
-        if (!Kind.in(number.kind, Kind.SIGNED | 1 << Kind.MISSING) || (kindSet >>> number.kind & 1) == 0) {
-            written.put(size, Request.shorten(word));
-        }
-        add(number.kind, number.bits);
-    }
-
-    private void add(byte kind, long value) {
-        if (size == kinds.length) {
-            reserveCells(1);
-        }
-        kinds[size] = kind;
-        LONGS.set(bits, size++ * Long.BYTES, value);
+    private void endText(byte kind, int length) {
+        textStarts[size + 1] = textStarts[size] + length;
+        kinds[size++] = kind;
         kindSet |= 1 << kind;
     }
 
-    private void endText(int length, byte kind) {
-        textBytes += length;
-        add(kind, textBytes);
-    }
-
+    /** Makes room for a cell of text, and returns the array that it goes to. */
     private byte[] reserveText(int length) {
-        if (length > text.length - textBytes) {
-            requireWithinLimit(length <= Limits.RECORD_BYTES - textBytes);
-            text = Arrays.copyOf(text, (int) Math.min(2L * textBytes + length, Limits.RECORD_BYTES));
+        if (size + 1 == textStarts.length) {
+            reserveCells(1);
+            textStarts = Arrays.copyOf(textStarts, kinds.length + 1);
+        }
+        int used = textStarts[size];
+        if (length > text.length - used) {
+            text = Arrays.copyOf(text, grown(used, length, Limits.RECORD_BYTES));
         }
         return text;
     }
 
     private void reserveCells(int count) {
         if (count > kinds.length - size) {
-            requireWithinLimit(count <= MAX_CELLS - size);
-            int capacity = Math.min(Math.max(2 * kinds.length, size + count), MAX_CELLS);
-            kinds = Arrays.copyOf(kinds, capacity);
-            bits = Arrays.copyOf(bits, capacity * Long.BYTES);
+            kinds = Arrays.copyOf(kinds, grown(size, count, MAX_CELLS));
+            bits = Arrays.copyOf(bits, kinds.length * Long.BYTES);
         }
     }
 
-    private static void requireWithinLimit(boolean within) {
-        if (!within) {
+    private static int grown(int used, int more, int limit) {
+        if (more > limit - used) {
             throw new UnfitException("the value is larger than the limit of 1 GiB");
         }
+        return (int) Math.min((long) used + Math.max(used, more), limit);
     }
 }

@@ -6,12 +6,9 @@ import io.millrace.schema.ElementType;
 import io.millrace.schema.Remedy;
 import io.millrace.source.Conversion;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.agrona.ExpandableArrayBuffer;
-import org.agrona.collections.IntArrayList;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -19,81 +16,84 @@ import org.agrona.concurrent.UnsafeBuffer;
  * text becomes empty, and a list becomes empty or, if its shape is fixed, missing in every element. Reusable.
  */
 final class ColumnCopier {
-    /** From here on, a literal such as 9007199254740993.0 may have been rounded to another integer. */
-    private static final double EXACT_INTEGERS = 0x1p53;
-
     private static final ColumnValues NOTHING = ColumnValues.of(new byte[0]);
 
-    private final ExpandableArrayBuffer converted = new ExpandableArrayBuffer(0);
-    private final IntArrayList sizes = new IntArrayList();
+    private byte[] converted = {};
 
     /**
      * Returns values that are valid until the next call, or useless if a row did not fit.
      *
      * @param reason why the column has its type
      */
-    ColumnValues copy(Cells cells, Column column, String reason, Misfit.Listener misfits) {
-        sizes.clear();
-        if ((column.rank() > 0 || cells.lists().count() > 0) && !checkShapes(cells, column, misfits)) {
+    ColumnValues copy(Cells cells, Column column, String reason, BadRows bad) {
+        int[] sizes = new int[cells.rows() * column.variableAxes()];
+        if ((column.rank() > 0 || cells.shapes().count() > 0) && !checkShapes(cells, column, sizes, bad)) {
             return NOTHING;
         }
-        Cells elements = column.rank() > 0 && cells.lists().count() < cells.rows() ? withoutGaps(cells, column) : cells;
-        if (!column.type().isNumeric()) {
-            return strings(elements).withSizes(sizes.toIntArray());
+        Cells elements = column.rank() > 0 && Kind.in(Kind.MISSING, cells.kinds()) ? withoutGaps(cells, column) : cells;
+        ElementType type = column.type();
+        if (!type.isNumeric()) {
+            return strings(elements).withSizes(sizes);
         }
-        IntConsumer misfit = cell -> misfits.add(
-                elements.lists().rowOf(cell),
-                new Misfit(describe(elements, cell) + column.type() + ", " + reason, Remedy.GIVE_TYPE));
-        return ColumnValues.of(column.type(), numbers(elements, column.type(), misfit))
-                .withMissing(missing(elements, column.type(), misfit))
-                .withSizes(sizes.toIntArray());
+        IntConsumer misfit = cell -> bad.add(
+                cells,
+                elements.shapes().rowOf(cell),
+                describe(elements, cell) + type + ", " + reason,
+                Remedy.GIVE_TYPE);
+        ByteBuffer numbers = ByteBuffer.wrap(numbers(elements, type, misfit), 0, elements.size() * type.bytes());
+        BitSet missing = missing(elements);
+        if (!type.canBeMissing()) {
+            missing.stream().forEach(misfit);
+        }
+        return ColumnValues.of(type, numbers).withMissing(missing).withSizes(sizes);
     }
 
     /** Notes each row's variable sizes, and tells whether all rows have the column's shape. */
-    private boolean checkShapes(Cells cells, Column column, Misfit.Listener misfits) {
-        Lists lists = cells.lists();
+    private static boolean checkShapes(Cells cells, Column column, int[] sizes, BadRows bad) {
+        RowShapes shapes = cells.shapes();
+        int[] wanted = column.shape();
         boolean allFit = true;
-        for (int row = 0, cell = 0, list = 0, rows = cells.rows(); row < rows; row++) {
-            boolean isList = list < lists.count() && lists.row(list) == row;
-            int rank = isList ? lists.rank(list) : 0;
-            boolean empty = isList ? rank > 0 && lists.end(list) == cell : cells.kind(cell) == Kind.MISSING;
-            boolean fits = rank == column.rank() || (empty && rank < column.rank());
-            for (int axis = 0; fits && axis < column.rank(); axis++) {
-                if (column.size(axis) == Column.VARIABLE) {
-                    sizes.addInt(axis < rank ? lists.length(list, axis) : 0);
+        for (int row = 0, next = 0; row < cells.rows(); row++) {
+            int rank = shapes.rank(row);
+            boolean fits = rank == wanted.length || (rank < wanted.length && isEmpty(cells, row));
+            for (int axis = 0; fits && axis < wanted.length; axis++) {
+                if (wanted[axis] == Column.VARIABLE) {
+                    sizes[next++] = axis < rank ? shapes.length(row, axis) : 0;
                 } else {
-                    fits = axis >= rank || lists.length(list, axis) == column.size(axis);
+                    fits = axis >= rank || shapes.length(row, axis) == wanted[axis];
                 }
             }
             if (!fits) {
-                misfits.add(
-                        row,
-                        new Misfit(
-                                shape(lists, list, rank) + " does not fit " + column.signature()
-                                        + "; mend the data, or leave the column out with the setting drop",
-                                Remedy.GIVE_SETTING));
+                String fault = describeShape(shapes, row) + " does not fit " + column.signature();
+                bad.add(cells, row, fault + Request.MEND_OR_DROP, Remedy.GIVE_SETTING);
             }
             allFit &= fits;
-            cell = isList ? lists.end(list++) : cell + 1;
         }
         return allFit;
     }
 
+    /** Tells whether a row is missing, or a list without elements. */
+    private static boolean isEmpty(Cells cells, int row) {
+        int rank = cells.shapes().rank(row);
+        int start = cells.shapes().start(row);
+        return rank == 0
+                ? cells.kind(start) == Kind.MISSING
+                : rank > 0 && cells.shapes().start(row + 1) == start;
+    }
+
     /** Turns each missing row into a list. */
     private static Cells withoutGaps(Cells cells, Column column) {
-        Lists lists = cells.lists();
+        RowShapes shapes = cells.shapes();
         Cells elements = cells.emptyCopy();
         int missingElements = column.variableAxes() > 0 ? 0 : column.fixedElements();
-        for (int row = 0, list = 0, rows = cells.rows(); row < rows; row++) {
+        for (int row = 0; row < cells.rows(); row++) {
+            boolean isGap = shapes.rank(row) == 0;
+            int start = shapes.start(row);
             elements.beginList();
-            if (list < lists.count() && lists.row(list) == row) {
-                for (int cell = lists.start(list), end = lists.end(list++); cell < end; cell++) {
-                    elements.copy(cells, cell);
-                }
-            } else {
-                for (int element = 0; element < missingElements; element++) {
-                    elements.addMissing();
-                }
+            for (int element = 0, count = isGap ? missingElements : shapes.start(row + 1) - start;
+                    element < count;
+                    element++) {
+                elements.copy(cells, isGap ? start : start + element);
             }
             elements.endList();
         }
@@ -101,94 +101,85 @@ final class ColumnCopier {
     }
 
     private static ColumnValues strings(Cells cells) {
-        Cells texts = cells;
-        if (!cells.reading().keepsText()) {
-            texts = cells.scratch(ElementType.TEXT);
+        if (!cells.keepsText()) {
+            Cells texts = cells.scratch(ElementType.TEXT);
             for (int cell = 0; cell < cells.size(); cell++) {
                 texts.addString(CellText.of(cells, cell));
             }
+            return strings(texts);
         }
-        int[] lengths = new int[texts.size()];
-        int start = 0;
+        int[] starts = cells.textStarts();
+        int[] lengths = new int[cells.size()];
         for (int cell = 0; cell < lengths.length; cell++) {
-            lengths[cell] = texts.textEnd(cell) - start;
-            start += lengths[cell];
+            lengths[cell] = starts[cell + 1] - starts[cell];
         }
-        return ColumnValues.ofStrings(ByteBuffer.wrap(texts.text(), 0, start), lengths);
+        return ColumnValues.ofStrings(ByteBuffer.wrap(cells.text(), 0, starts[lengths.length]), lengths);
     }
 
-    /** The bits of a missing cell are 0, which every type holds. */
-    private ByteBuffer numbers(Cells cells, ElementType type, IntConsumer misfit) {
+    /** Returns an array that starts with the numbers. The bits of a missing cell are 0, which every type holds. */
+    private byte[] numbers(Cells cells, ElementType type, IntConsumer misfit) {
         int kinds = cells.kinds() & ~Kind.ABSENT;
-        boolean asTheyAre =
-                switch (type) {
-                    case FLOAT64 -> (kinds & ~Kind.FLOATS) == 0;
-                    case INT64 -> (kinds & ~Kind.SIGNED) == 0;
-                    default -> false;
-                };
-        if (asTheyAre) {
-            return ByteBuffer.wrap(cells.bits(), 0, cells.size() * Long.BYTES);
+        if (type == ElementType.FLOAT64
+                ? (kinds & ~Kind.FLOATS) == 0
+                : type == ElementType.INT64 && (kinds & ~Kind.SIGNED) == 0) {
+            return cells.bits();
         }
-        converted.checkLimit(cells.size() * type.bytes());
-        UnsafeBuffer target = new UnsafeBuffer(converted.byteArray());
+        if (converted.length < cells.size() * type.bytes()) {
+            converted = new byte[cells.bits().length / Long.BYTES * type.bytes()];
+        }
+        UnsafeBuffer target = new UnsafeBuffer(converted);
         if (type == ElementType.FLOAT64 && (kinds & ~(Kind.FLOATS | 1 << Kind.INTEGER | 1 << Kind.BOOL)) == 0) {
             for (int cell = 0; cell < cells.size(); cell++) {
                 target.putDouble(cell * Double.BYTES, cells.number(cell));
             }
-        } else {
-            convertRuns(cells, type, target, misfit);
+            return converted;
         }
-        return ByteBuffer.wrap(converted.byteArray(), 0, cells.size() * type.bytes());
-    }
-
-    /** Converts a run of cells at a time, whose bits all mean the same. */
-    private static void convertRuns(Cells cells, ElementType type, UnsafeBuffer target, IntConsumer misfit) {
-        UnsafeBuffer source = new UnsafeBuffer(cells.bits());
-        for (int first = 0, end = 0; first < cells.size(); ) {
+        for (int first = 0, end; first < cells.size(); first = end) {
             byte kind = cells.kind(first);
-            int alike = Kind.ABSENT
-                    | (Kind.in(kind, Kind.FLOATS)
-                            ? Kind.FLOATS
-                            : Kind.in(kind, Kind.SIGNED | Kind.ABSENT) ? Kind.SIGNED : 1 << kind);
-            end = (cells.kinds() & ~alike) == 0 ? cells.size() : first + 1;
+            int alike = Kind.ABSENT | Kind.storedLike(kind);
+            end = (kinds & ~alike) == 0 ? cells.size() : first + 1;
             while (end < cells.size() && Kind.in(cells.kind(end), alike)) {
                 end++;
             }
-            ElementType given = Kind.in(kind, Kind.FLOATS)
-                    ? ElementType.FLOAT64
-                    : kind == Kind.UNSIGNED ? ElementType.UINT64 : ElementType.INT64;
-            for (int from = first; from < end; ) {
-                int found = Kind.in(kind, Kind.UNREAD)
-                        ? 0
-                        : new Conversion(given, type)
-                                .run(source, from * Long.BYTES, end - from, target, from * type.bytes());
-                if (found != Conversion.ALL_FIT && !Kind.in(cells.kind(from + found), Kind.ABSENT)) {
-                    misfit.accept(from + found);
-                }
-                from = found == Conversion.ALL_FIT ? end : from + found + 1;
+            convert(cells, first, end, type, target, misfit);
+        }
+        return converted;
+    }
+
+    /** Converts a run of cells whose bits all mean what those of the first do. */
+    private static void convert(
+            Cells cells, int first, int end, ElementType type, UnsafeBuffer target, IntConsumer misfit) {
+        byte kind = cells.kind(first);
+        ElementType given = Kind.in(kind, Kind.FLOATS)
+                ? ElementType.FLOAT64
+                : kind == Kind.UNSIGNED ? ElementType.UINT64 : ElementType.INT64;
+        Conversion conversion = new Conversion(given, type);
+        UnsafeBuffer source = new UnsafeBuffer(cells.bits());
+        for (int from = first; from < end; ) {
+            int found = Kind.in(kind, Kind.UNREAD)
+                    ? 0
+                    : conversion.run(source, from * Long.BYTES, end - from, target, from * type.bytes());
+            if (found != Conversion.ALL_FIT && !Kind.in(cells.kind(from + found), Kind.ABSENT)) {
+                misfit.accept(from + found);
             }
-            Column declared = cells.heading().declared();
-            boolean mayBeRounded = given.isFloat()
-                    && type.isInteger()
-                    && (declared == null || !declared.type().isNumeric());
-            for (; first < end; first = mayBeRounded ? first + 1 : end) {
-                if (mayBeRounded && Math.abs(cells.number(first)) >= EXACT_INTEGERS) {
-                    misfit.accept(first);
-                }
+            from = found == Conversion.ALL_FIT ? end : from + found + 1;
+        }
+        // A literal such as 9007199254740993.0 may have been rounded to another integer.
+        boolean mayBeRounded =
+                given.isFloat() && type.isInteger() && !cells.heading().declaresNumbers();
+        for (int cell = first; mayBeRounded && cell < end; cell++) {
+            if (Math.abs(cells.number(cell)) >= Kind.EXACT_INTEGERS) {
+                misfit.accept(cell);
             }
         }
     }
 
-    private static BitSet missing(Cells cells, ElementType type, IntConsumer misfit) {
+    private static BitSet missing(Cells cells) {
         long[] words = new long[(cells.kinds() & Kind.ABSENT) == 0 ? 0 : (cells.size() + Long.SIZE - 1) / Long.SIZE];
         for (int cell = 0; words.length > 0 && cell < cells.size(); cell++) {
             words[cell / Long.SIZE] |= (long) (Kind.ABSENT >>> cells.kind(cell) & 1) << cell;
         }
-        BitSet missing = BitSet.valueOf(words);
-        if (!type.canBeMissing()) {
-            missing.stream().forEach(misfit);
-        }
-        return missing;
+        return BitSet.valueOf(words);
     }
 
     private static String describe(Cells cells, int cell) {
@@ -199,13 +190,14 @@ final class ColumnCopier {
                 + (Kind.in(cells.kind(cell), Kind.UNREAD) ? " is no number that fits " : " would change in ");
     }
 
-    private static String shape(Lists lists, int list, int rank) {
+    private static String describeShape(RowShapes shapes, int row) {
+        int rank = shapes.rank(row);
         if (rank <= 0) {
             return rank == 0 ? "a single value" : "a list that is no rectangular array";
         }
         return "a list of shape "
-                + Arrays.toString(IntStream.range(0, rank)
-                        .map(axis -> lists.length(list, axis))
-                        .toArray());
+                + IntStream.range(0, rank)
+                        .mapToObj(axis -> shapes.length(row, axis))
+                        .toList();
     }
 }

@@ -1,6 +1,5 @@
 package io.millrace.formats.internal.table;
 
-import io.millrace.formats.internal.table.CellReading.Form;
 import io.millrace.schema.Agreement;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
@@ -10,6 +9,8 @@ import io.millrace.schema.Remedy;
 import io.millrace.schema.Schema;
 import io.millrace.schema.TimeUnits;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +42,12 @@ final class ColumnSurvey {
     private @Nullable Sighting firstGap;
 
     private boolean fallsBack;
+    /** About how many more numbers than words there are, up to the block with the first word. */
     private long numbersOverWords;
+
+    /** The first cell that holds the number which would stand for missing values, by the column's type at the time. */
+    private final Map<ElementType, Sighting> reserved = new HashMap<>();
+
     private long sightings;
     private boolean changed;
 
@@ -66,10 +72,6 @@ final class ColumnSurvey {
         return fallsBack;
     }
 
-    void startPass() {
-        numbersOverWords = 0;
-    }
-
     /** Takes in a block's cells, and tells whether they hold anything new. */
     boolean add(Cells cells, CellBlock block) throws DataException {
         changed = false;
@@ -80,18 +82,20 @@ final class ColumnSurvey {
             inferred = true;
             changed = true;
         }
-        Lists lists = cells.lists();
-        int cell = 0;
-        for (int list = 0; list < lists.count(); list++) {
-            addSingles(cells, cell, lists.start(list), block);
-            addList(cells, list, block);
-            cell = lists.end(list);
+        if (!has(1 << Kind.TEXT) && !cells.keepsText()) {
+            numbersOverWords += Kind.in(Kind.TEXT, cells.kinds())
+                    ? count(cells, Kind.NUMBERS) - count(cells, 1 << Kind.TEXT)
+                    : (cells.kinds() & Kind.NUMBERS) == 0 ? 0 : cells.size();
         }
-        addSingles(cells, cell, cells.size(), block);
+        RowShapes shapes = cells.shapes();
+        for (int row = 0; row < shapes.count(); row++) {
+            addRow(cells, row, block);
+        }
+        int rest = shapes.start(shapes.count());
+        addSingles(cells, rest, cells.size(), rest == 0 ? cells.kinds() : cells.kinds(rest, cells.size()), block);
         fallsBack |= cells.fallsBack();
-        if (oddText().isPresent()) {
-            numbersOverWords += cells.numbersOverWords();
-        }
+        
+        findReserved(cells, block);
         return changed;
     }
 
@@ -131,6 +135,22 @@ final class ColumnSurvey {
         return oddText().filter(text -> numbersOverWords > 0);
     }
 
+    /** Refuses an integer column that has both missing values and the number that would stand for them. */
+    Optional<DataException> reservedInUse() {
+        Sighting number = reserved.get(type());
+        return number == null
+                ? Optional.empty()
+                : firstMissing()
+                        .map(missing -> number.file()
+                                .fault(
+                                        number.row(),
+                                        name,
+                                        number.text() + " is the number that stands for missing values in " + type()
+                                                + ", and " + missing.place() + " has one; "
+                                                + Remedy.MAKE_ROOM_FOR_MISSING)
+                                .proposing(Remedy.MAKE_ROOM_FOR_MISSING));
+    }
+
     /** Tells whether the column is text or bytes, whatever else it may turn out to hold. */
     boolean isText() {
         if (given != null) {
@@ -161,12 +181,8 @@ final class ColumnSurvey {
                 .orElse(column);
     }
 
-    Plan.Finding finding() {
-        Form form = !isText() ? Form.MARKERS : oddText().isPresent() ? Form.MIXED_TEXT : Form.TEXT;
-        return new Plan.Finding(type().isNumeric() ? Form.INFERRED : form, explainType());
-    }
-
-    private String explainType() {
+    /** Says why the column has its type, and what to do about a value that does not fit. */
+    String explainType() {
         if (given != null) {
             return request.explainType(name);
         }
@@ -183,7 +199,11 @@ final class ColumnSurvey {
     }
 
     private ElementType type() {
-        boolean missing = firstMissing().isPresent();
+        return type(firstMissing().isPresent());
+    }
+
+    /** Takes whether the column has {@code missing} values. */
+    private ElementType type(boolean missing) {
         if (given != null) {
             boolean asked = request.options().types().containsKey(name);
             return missing && given == ElementType.BOOL && !asked ? request.floats() : given;
@@ -193,8 +213,8 @@ final class ColumnSurvey {
             type = type.widenedFor(inferredType());
         }
         // NaN marks what is missing, unless a float would change another value.
-        boolean staysWhole = has(1 << Kind.WIDE | 1 << Kind.UNSIGNED)
-                || (declared != null && declared.unit().isPresent());
+        boolean staysWhole =
+                has(Kind.LARGE) || (declared != null && declared.unit().isPresent());
         return missing && type.isInteger() && !staysWhole ? request.floats() : type;
     }
 
@@ -283,34 +303,31 @@ final class ColumnSurvey {
         }
     }
 
-    private void addSingles(Cells cells, int from, int to, CellBlock block) {
-        int present = from == to ? 0 : cells.kinds(from, to);
+    /** Takes cells that are rows of their own, and the set of their kinds. */
+    private void addSingles(Cells cells, int from, int to, int present, CellBlock block) {
         for (int cell = from; firstGap == null && Kind.in(Kind.MISSING, present); cell++) {
             if (cells.kind(cell) == Kind.MISSING) {
-                addGap(block.request(), block.number(cells.lists().rowOf(cell)));
+                addGap(block.request(), block.number(cells.shapes().rowOf(cell)));
             }
         }
-        present &= ~(1 << Kind.MISSING);
-        if (present != 0 && addRank(0, false)) {
-            addElements(cells, from, to, present, block);
+        int values = present & ~(1 << Kind.MISSING);
+        if (values != 0 && addRank(0, false)) {
+            addElements(cells, from, to, values, block);
         }
     }
 
-    private void addList(Cells cells, int list, CellBlock block) {
-        Lists lists = cells.lists();
-        int own = lists.rank(list);
-        if (own == Lists.RAGGED) {
+    private void addRow(Cells cells, int row, CellBlock block) {
+        RowShapes shapes = cells.shapes();
+        int rank = shapes.rank(row);
+        int from = shapes.start(row);
+        int to = shapes.start(row + 1);
+        if (rank == 0) {
+            addSingles(cells, from, to, cells.kinds(from, to), block);
+        } else if (rank == RowShapes.RAGGED) {
             fallsBack |= mayBecomeJson();
-        } else if (addRank(own, lists.end(list) == lists.start(list))) {
-            changed |= shape.addLengths(lists, list);
-            if ((cells.kinds() & ~kinds) != 0 && !cells.reading().form().equals(Form.TEXT)) {
-                addElements(
-                        cells,
-                        lists.start(list),
-                        lists.end(list),
-                        cells.kinds(lists.start(list), lists.end(list)),
-                        block);
-            }
+        } else if (addRank(rank, from == to)) {
+            changed |= shape.addLengths(shapes, row);
+            addElements(cells, from, to, cells.kinds(), block);
         }
     }
 
@@ -335,19 +352,43 @@ final class ColumnSurvey {
         return given == null || given == ElementType.TEXT;
     }
 
-    private void addElements(Cells cells, int from, int to, int present, CellBlock block) {
-        if (cells.reading().form() == Form.TEXT && isText()) {
-            return; // Every cell passes for text there.
-        }
-        for (int cell = from; cell < to && (present & ~kinds) != 0; cell++) {
+    /** Notes the first cell of each {@code wanted} kind that is new. Every cell passes for text where text is kept. */
+    private void addElements(Cells cells, int from, int to, int wanted, CellBlock block) {
+        for (int cell = from; cell < to && (wanted & ~kinds) != 0 && !cells.keepsText(); cell++) {
             byte kind = cells.kind(cell);
-            if (Kind.in(kind, present & ~kinds)) {
+            if (Kind.in(kind, wanted & ~kinds)) {
                 kinds |= 1 << kind;
-                long row = block.number(cells.lists().rowOf(cell));
-                firsts[kind] = new Sighting(block.request(), row, CellText.quote(cells, cell), sightings++);
+                firsts[kind] = sighting(cells, cell, block);
                 changed = true;
             }
         }
+    }
+
+    private void findReserved(Cells cells, CellBlock block) {
+        ElementType type = type(true);
+        boolean inReach = type.bytes() < Long.BYTES || (cells.kinds() & Kind.LARGE) != 0;
+        if (!type.isInteger() || !type.canBeMissing() || !inReach || cells.keepsText() || reserved.containsKey(type)) {
+            return;
+        }
+        for (int cell = 0; cell < cells.size(); cell++) {
+            if (type.bytes() < Long.BYTES
+                    ? cells.number(cell) == (double) type.reserved()
+                    : cells.integer(cell) == type.reserved() && Kind.in(cells.kind(cell), Kind.LARGE)) {
+                reserved.put(type, sighting(cells, cell, block));
+                return;
+            }
+        }
+    }
+
+    private Sighting sighting(Cells cells, int cell, CellBlock block) {
+        return new Sighting(
+                block.request(), block.number(cells.shapes().rowOf(cell)), CellText.quote(cells, cell), sightings++);
+    }
+
+    private static long count(Cells cells, int set) {
+        return IntStream.range(0, cells.size())
+                .filter(cell -> Kind.in(cells.kind(cell), set))
+                .count();
     }
 
     private boolean has(int set) {

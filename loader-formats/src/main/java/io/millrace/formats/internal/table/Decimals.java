@@ -35,9 +35,9 @@ public final class Decimals {
             cells.fallBack();
         }
         if (type == ElementType.INT64) {
-            cells.addInteger(value.longValue(), false);
+            cells.addInteger(value.longValue());
         } else {
-            cells.addFloat(value.doubleValue());
+            cells.addFloat(Kind.FLOAT, value.doubleValue());
         }
     }
 }

@@ -2,6 +2,8 @@ package io.millrace.formats.internal.table;
 
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
+import io.millrace.schema.Limits;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +29,20 @@ public record Heading(String name, @Nullable Column declared, boolean padding, b
         return new Heading(declared.name(), declared, false, false, declared.name());
     }
 
+    /** Returns a column of elements within so many lists, for {@link #of}. */
+    public static Column inLists(String name, ElementType type, int lists) {
+        int[] shape = new int[Math.min(lists, Limits.RANK)];
+        Arrays.fill(shape, Column.VARIABLE);
+        return Column.of(name, type, shape);
+    }
+
     /** Returns the heading of lists that make no rectangular array, whose elements are kept as JSON text. */
     public static Heading json(String name) {
         return of(Column.of(name, ElementType.TEXT, Column.VARIABLE));
+    }
+
+    boolean declaresNumbers() {
+        return declared != null && declared.type().isNumeric();
     }
 
     public Heading withGaps(boolean gaps) {

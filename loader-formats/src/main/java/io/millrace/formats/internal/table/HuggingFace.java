@@ -24,17 +24,22 @@ public final class HuggingFace {
 
     /** Reads the metadata, if there is any, or throws {@link IllegalArgumentException}. */
     public HuggingFace(@Nullable String metadata) {
-        if (Json.parse(metadata).get("info") instanceof Map<?, ?> info) {
+        if (metadata != null && Json.parse(metadata).get("info") instanceof Map<?, ?> info) {
             add("", info.get("features"));
         }
     }
 
-    /** Returns a column with its class names. The member of an image that holds its file takes the image's name. */
+    /** Returns what a column of some type is called. The member of an image that holds its file takes the image's name. */
+    public String name(String column, ElementType type) {
+        String owner = column.substring(0, Math.max(0, column.lastIndexOf('.')));
+        return images.contains(owner) && column.endsWith(BYTES_MEMBER) && type == ElementType.BYTES ? owner : column;
+    }
+
+    /** Returns a column with its class names, or as an image. */
     public Column apply(Column column) {
-        String name = column.name();
-        String owner = name.endsWith(BYTES_MEMBER) ? name.substring(0, name.length() - BYTES_MEMBER.length()) : "";
-        if (images.contains(owner) && column.type() == ElementType.BYTES) {
-            return column.withName(owner).withAttribute(ImageImporter.MEDIA, Attribute.of("image"));
+        String name = name(column.name(), column.type());
+        if (!name.equals(column.name())) {
+            return column.withName(name).withAttribute(ImageImporter.MEDIA, Attribute.of("image"));
         }
         List<String> names = classes.get(name);
         return names != null && column.type().isInteger() ? column.withClasses(names) : column;

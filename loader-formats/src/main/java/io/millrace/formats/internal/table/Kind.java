@@ -41,7 +41,8 @@ public final class Kind {
     static final int COUNT = 14;
 
     static final int ABSENT = 1 << MISSING | 1 << MARKER;
-    static final int INTEGERS = 1 << INTEGER | 1 << WIDE | 1 << UNSIGNED;
+    static final int LARGE = 1 << WIDE | 1 << UNSIGNED;
+    static final int INTEGERS = 1 << INTEGER | LARGE;
     static final int FLOATS = 1 << FLOAT | 1 << POINT | 1 << COMMA | 1 << COMMA_OR_GROUPED;
     static final int NUMBERS = INTEGERS | FLOATS | 1 << GROUPED;
 
@@ -51,7 +52,8 @@ public final class Kind {
     /** The kinds that no numeric column holds. */
     static final int UNREAD = 1 << GROUPED | 1 << TEXT;
 
-    private static final long EXACT_INTEGERS = 1L << 53;
+    /** Up to here, float64 holds every integer. */
+    public static final long EXACT_INTEGERS = 1L << 53;
 
     private Kind() {}
 
@@ -62,6 +64,11 @@ public final class Kind {
 
     static byte ofInteger(long value) {
         return value >= -EXACT_INTEGERS && value <= EXACT_INTEGERS ? INTEGER : WIDE;
+    }
+
+    /** Returns the kinds whose bits mean what those of this kind do. */
+    static int storedLike(byte kind) {
+        return in(kind, FLOATS) ? FLOATS : in(kind, SIGNED | ABSENT) ? SIGNED : 1 << kind;
     }
 
     static boolean in(byte kind, int kinds) {

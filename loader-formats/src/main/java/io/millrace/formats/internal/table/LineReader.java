@@ -61,7 +61,7 @@ public final class LineReader implements Closeable {
     }
 
     /** Returns how much of the file has been read, from 0 to 1. */
-    public double share() throws IOException {
+    public double share() {
         return pieces.share();
     }
 

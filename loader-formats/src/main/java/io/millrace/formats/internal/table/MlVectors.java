@@ -49,7 +49,7 @@ public final class MlVectors {
                 throw new UnfitException("a sparse vector's indices do not ascend within its size");
             }
             padWithZeros(cells, start + index);
-            cells.addFloat(values.number(entry));
+            cells.addFloat(Kind.FLOAT, values.number(entry));
         }
         padWithZeros(cells, kind == SPARSE ? start + size : 0);
         cells.endList();
@@ -57,7 +57,7 @@ public final class MlVectors {
 
     private static void padWithZeros(Cells cells, double size) {
         while (cells.size() < size) {
-            cells.addFloat(0);
+            cells.addFloat(Kind.FLOAT, 0);
         }
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * Reads the numbers, bools and missing values in a table's text. What a number would not preserve, such as a leading
@@ -32,12 +33,13 @@ public final class Notation {
             List.of("NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", "None", "\\N", "?");
     private static final Pattern GROUPED =
             Pattern.compile("[+-]?[1-9]\\d{0,2}([.,' \u00a0\u202f\u2019])\\d{3}(?:\\1\\d{3}){0,8}(?:(?!\\1)[.,]\\d+)?");
+    private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
     private static final String SPACES = " \u00a0\u202f";
     private static final char MINUS_SIGN = '\u2212';
-    private static final int LONGEST_WORD = "-infinity".length();
+
     private static final int LONG_DIGITS = 18;
     private static final int MAX_NUMBER_CHARS = 1100;
-    private static final long EXACT_INTEGERS = 1L << 53;
+
     private static final double[] EXACT_POWERS =
             DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
 
@@ -46,21 +48,6 @@ public final class Notation {
     private final Set<String> markers;
 
     private final boolean markersMayBeNumbers;
-    /** What was read: its {@link Kind}, and an integer or a double's bits. */
-    static final class Result {
-        byte kind;
-        long bits;
-
-        private boolean set(byte newKind, long newBits) {
-            kind = newKind;
-            bits = newBits;
-            return newKind != Kind.TEXT;
-        }
-
-        private boolean setFloat(byte newKind, double value) {
-            return set(newKind, Double.doubleToRawLongBits(value));
-        }
-    }
 
     /** Takes the markers from the setting {@code missing}; {@code thousands} is empty if digits are not grouped. */
     public Notation(Request request, Mark mark, String thousands) {
@@ -71,68 +58,78 @@ public final class Notation {
         markersMayBeNumbers = markers.stream().anyMatch(marker -> marker.chars().anyMatch(Character::isDigit));
     }
 
-    /** Returns the {@link Kind} of a literal. */
-    public byte kindOf(String literal) {
-        Result result = new Result();
-        read(literal, true, result);
-        return result.kind;
+    /** Returns the {@link Kind} of each of some literals. */
+    public List<Byte> kindsOf(List<String> literals) {
+        Cells cells = new Cells(Heading.inferred(""), new CellReading(this, CellReading.Form.NUMBERS, null));
+        literals.forEach(literal -> add(literal, true, cells));
+        return IntStream.range(0, cells.size()).mapToObj(cells::kind).toList();
     }
 
-    /**
-     * Reads a literal if it is a plain number, and tells whether it was one. If it must be {@code numeric}, it may have
-     * leading zeros.
-     */
-    boolean readPlain(char[] text, int from, int to, boolean numeric, Result result) {
-        return number(text, from, to, numeric, result)
-                && result.kind != Kind.COMMA_OR_GROUPED
-                && !(markersMayBeNumbers && markers.contains(new String(text, from, to - from)));
+    /** Adds a literal if it is a plain number, which is quick, and tells whether it was one. */
+    boolean addPlain(char[] text, int from, int to, Cells cells) {
+        return !(markersMayBeNumbers && markers.contains(new String(text, from, to - from)))
+                && addNumber(text, from, to, cells);
     }
 
-    /** Reads any literal. */
-    void read(String literal, boolean numeric, Result result) {
-        String word = stripBlanks(literal);
+    /** Adds any literal or string. Unless the column must be numeric, a string is a number only if JSON cannot write that. */
+    void add(String written, boolean literal, Cells cells) {
+        TimeUnit clock = cells.reading().clock();
+        boolean asNumber = literal || clock != null || mustBeNumeric(cells) || NOT_FINITE.contains(written);
+        String word = asNumber ? written.strip() : written;
         if (word.isEmpty() || markers.contains(word)) {
-            result.set(word.isEmpty() ? Kind.MISSING : Kind.MARKER, 0);
-        } else if (!number(word, numeric, result)) {
-            other(word, result);
-        }
-    }
-
-    /** Reads a string, which is text unless it stands for a number that JSON cannot write, or for a missing one. */
-    void readString(String string, Result result) {
-        if (string.equals("NaN") || string.equals("Infinity") || string.equals("-Infinity")) {
-            other(string, result);
-        } else {
-            result.set(string.isEmpty() || markers.contains(string) ? Kind.MARKER : Kind.TEXT, 0);
-        }
-    }
-
-    /**
-     * Reads a time, or if {@code counts} are taken, also a plain number. It tells whether the unit is fine enough; if not,
-     * the result is text.
-     */
-    boolean readTime(String literal, TimeUnit unit, boolean counts, Result result) {
-        String word = stripBlanks(literal);
-        Optional<TimeUnits.Time> time = TimeUnits.Time.parse(word);
-        if (time.isEmpty()) {
-            read(word.equals("NaT") ? "" : word, true, result);
-            if (!counts && !Kind.in(result.kind, Kind.ABSENT)) {
-                result.set(Kind.TEXT, 0);
+            cells.add(asNumber && word.isEmpty() ? Kind.MISSING : Kind.MARKER, 0);
+        } else if (asNumber
+                && (word.equalsIgnoreCase("nan")
+                        || word.equalsIgnoreCase("-nan")
+                        || (clock != null && word.equals("NaT")))) {
+            cells.add(Kind.MISSING, 0);
+        } else if (clock == null || !addTime(word, clock, cells)) {
+            if (asNumber && (clock == null || mustBeNumeric(cells))) {
+                addValue(word, cells);
+            } else {
+                cells.add(Kind.TEXT, 0);
             }
-            return true;
         }
-        OptionalLong count = time.get().exactlyIn(unit);
-        byte kind = time.get().zoned() ? Kind.ZONED_TIME : Kind.LOCAL_TIME;
-        result.set(count.isPresent() ? kind : Kind.TEXT, count.orElse(0));
-        return count.isPresent() || counts || unit == TimeUnit.NANOSECONDS;
     }
 
-    private boolean number(String literal, boolean numeric, Result result) {
-        return literal.length() <= MAX_NUMBER_CHARS
-                && number(literal.toCharArray(), 0, literal.length(), numeric, result);
+    /** A time that the unit is too coarse for calls for a finer one, unless the unit was given. */
+    private static boolean addTime(String word, TimeUnit unit, Cells cells) {
+        Optional<TimeUnits.Time> time = TimeUnits.Time.parse(word);
+        OptionalLong count = time.isEmpty() ? OptionalLong.empty() : time.get().exactlyIn(unit);
+        if (count.isPresent()) {
+            cells.add(time.get().zoned() ? Kind.ZONED_TIME : Kind.LOCAL_TIME, count.getAsLong());
+        } else if (time.isPresent() && !mustBeNumeric(cells) && unit != TimeUnit.NANOSECONDS) {
+            cells.fallBack();
+        }
+        return count.isPresent();
     }
 
-    private boolean number(char[] text, int from, int to, boolean numeric, Result result) {
+    /** Adds a number or a bool in any spelling, or else text. */
+    private void addValue(String word, Cells cells) {
+        if (addNumber(word.replace(MINUS_SIGN, '-'), cells)) {
+            return;
+        }
+        switch (word.toLowerCase(Locale.ROOT)) {
+            case "true" -> cells.add(Kind.BOOL, 1);
+            case "false" -> cells.add(Kind.BOOL, 0);
+            case "inf", "+inf", "infinity", "+infinity" -> cells.addFloat(Kind.FLOAT, Double.POSITIVE_INFINITY);
+            case "-inf", "-infinity" -> cells.addFloat(Kind.FLOAT, Double.NEGATIVE_INFINITY);
+            default -> {
+                Matcher groups = GROUPED.matcher(word);
+                if (groups.matches() && !thousands.contains(groups.group(1))) {
+                    cells.add(Kind.GROUPED, 0);
+                } else if (!groups.matches() || !addNumber(word.replace(groups.group(1), ""), cells)) {
+                    cells.add(Kind.TEXT, 0);
+                }
+            }
+        }
+    }
+
+    private boolean addNumber(String word, Cells cells) {
+        return word.length() <= MAX_NUMBER_CHARS && addNumber(word.toCharArray(), 0, word.length(), cells);
+    }
+
+    private boolean addNumber(char[] text, int from, int to, Cells cells) {
         boolean negative = text[from] == '-';
         int first = negative || text[from] == '+' ? from + 1 : from;
         int at = first;
@@ -141,13 +138,15 @@ public final class Notation {
             digits = digits * 10 + (text[at] - '0');
         }
         int whole = at - first;
-        if ((whole > 1 && text[first] == '0' && !numeric) || to - from > MAX_NUMBER_CHARS) {
+        if ((whole > 1 && text[first] == '0' && !mustBeNumeric(cells)) || to - from > MAX_NUMBER_CHARS) {
             return false;
         }
+        if (at == to && whole > LONG_DIGITS) {
+            return addLongInteger(new BigInteger(new String(text, from, to - from)), cells);
+        }
         if (at == to && whole > 0) {
-            return whole <= LONG_DIGITS
-                    ? result.set(Kind.ofInteger(digits), negative ? -digits : digits)
-                    : longInteger(new String(text, from, to - from), result);
+            cells.addInteger(negative ? -digits : digits);
+            return true;
         }
         byte kind = Kind.FLOAT;
         int fraction = 0;
@@ -171,54 +170,33 @@ public final class Notation {
                 && text[first] != '0') {
             kind = Kind.COMMA_OR_GROUPED;
         }
-        if (at == to && whole + fraction <= LONG_DIGITS && digits <= EXACT_INTEGERS) {
+        if (at == to && whole + fraction <= LONG_DIGITS && digits <= Kind.EXACT_INTEGERS) {
             // Both operands are exact, so the quotient is correctly rounded.
             double value = (double) digits / EXACT_POWERS[fraction];
-            return result.setFloat(kind, negative ? -value : value);
+            cells.addFloat(kind, negative ? -value : value);
+            return true;
         }
         double value = kind == Kind.FLOAT || kind == Kind.POINT
                 ? NumberInput.parseDouble(text, from, to - from, true)
                 : NumberInput.parseDouble(new String(text, from, to - from).replace(',', '.'), true);
-        return Double.isFinite(value) && (value != 0 || digits == 0) && result.setFloat(kind, value);
+        boolean fits = Double.isFinite(value) && (value != 0 || digits == 0);
+        if (fits) {
+            cells.addFloat(kind, value);
+        }
+        return fits;
     }
 
-    private static boolean longInteger(String literal, Result result) {
-        BigInteger value = new BigInteger(literal);
-        if (value.bitLength() < Long.SIZE) {
-            return result.set(Kind.ofInteger(value.longValue()), value.longValue());
+    private static boolean addLongInteger(BigInteger value, Cells cells) {
+        boolean signed = value.bitLength() < Long.SIZE;
+        boolean fits = signed || (value.signum() > 0 && value.bitLength() == Long.SIZE);
+        if (fits) {
+            cells.add(signed ? Kind.ofInteger(value.longValue()) : Kind.UNSIGNED, value.longValue());
         }
-        return value.signum() > 0 && value.bitLength() == Long.SIZE && result.set(Kind.UNSIGNED, value.longValue());
+        return fits;
     }
 
-    /** Reads what is no plain number. */
-    private void other(String word, Result result) {
-        result.set(Kind.TEXT, 0);
-        if (word.charAt(0) == MINUS_SIGN) {
-            number("-" + word.substring(1), false, result);
-        } else if (isDigit(word.charAt(word.length() - 1))) {
-            grouped(word, result);
-        } else {
-            switch (word.length() > LONGEST_WORD ? "" : word.toLowerCase(Locale.ROOT)) {
-                case "true" -> result.set(Kind.BOOL, 1);
-                case "false" -> result.set(Kind.BOOL, 0);
-                case "nan", "-nan" -> result.set(Kind.MISSING, 0);
-                case "inf", "+inf", "infinity", "+infinity" -> result.setFloat(Kind.FLOAT, Double.POSITIVE_INFINITY);
-                case "-inf", "-infinity" -> result.setFloat(Kind.FLOAT, Double.NEGATIVE_INFINITY);
-                default -> {}
-            }
-        }
-    }
-
-    private void grouped(String literal, Result result) {
-        Matcher groups = GROUPED.matcher(literal);
-        if (!groups.matches()) {
-            return;
-        }
-        if (thousands.contains(groups.group(1))) {
-            number(literal.replace(groups.group(1), ""), false, result);
-        } else {
-            result.set(Kind.GROUPED, 0);
-        }
+    private static boolean mustBeNumeric(Cells cells) {
+        return cells.reading().form() == CellReading.Form.NUMBERS;
     }
 
     private static boolean isExponent(char[] text, int from, int to) {
@@ -232,21 +210,5 @@ public final class Notation {
 
     private static boolean isDigit(char c) {
         return c >= '0' && c <= '9';
-    }
-
-    private static String stripBlanks(String text) {
-        int from = 0;
-        int to = text.length();
-        while (from < to && isBlank(text.charAt(from))) {
-            from++;
-        }
-        while (from < to && isBlank(text.charAt(to - 1))) {
-            to--;
-        }
-        return text.substring(from, to);
-    }
-
-    private static boolean isBlank(char c) {
-        return c == ' ' || c == '\t';
     }
 }

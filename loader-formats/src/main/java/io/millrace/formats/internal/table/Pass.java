@@ -28,7 +28,7 @@ final class Pass implements Closeable {
     private @Nullable File file;
     private int nextFile;
     private long bytesBefore;
-    private Plan plan;
+    private Inference inference;
     private boolean copies;
 
     /** An open file: its number among the inputs, its table, and what it takes to start a block. */
@@ -36,31 +36,34 @@ final class Pass implements Closeable {
 
     /** A block on its way. A file's last step has no rows, and none of the work. */
     static final class Step {
-        final CellBlock block;
-        final BlockCopier copier = new BlockCopier();
-        File file;
+        final File file;
+        final BlockCopier copier;
+        CellBlock block;
         boolean endsFile;
 
         /** The bytes of all files up to the block's end. */
         long position;
 
-        /** The block's records, if it was copied whole under the plan that the pass had. */
+        /** The block's records, if it was copied whole under the inference that the pass had. */
         BlockCopier.@Nullable Copy copy;
 
         private final AtomicInteger unfinished = new AtomicInteger();
         private int undelivered;
 
-        private Step(File file, Plan plan) {
+        /** Takes over the memory of a step that is {@code done}. */
+        private Step(File file, Inference inference, @Nullable Step done) {
             this.file = file;
-            block = new CellBlock(file.request(), file.notation(), plan);
+            copier = done == null ? new BlockCopier() : done.copier;
+            block = new CellBlock(
+                    file.request(), file.notation(), inference, done == null ? List.of() : done.block.columns());
         }
     }
 
     /** Takes the faults that earlier passes found, by the number of their file. */
-    Pass(List<Format.Input> inputs, Request request, Plan plan, Map<Integer, Fault> knownFaults) {
+    Pass(List<Format.Input> inputs, Request request, Inference inference, Map<Integer, Fault> knownFaults) {
         this.inputs = inputs;
         this.request = request;
-        this.plan = plan;
+        this.inference = inference;
         this.knownFaults = Map.copyOf(knownFaults);
         tasks = new OrderedTasks<>(
                 request.name(), PENDING_PER_CORE * Runtime.getRuntime().availableProcessors(), step -> {
@@ -70,9 +73,9 @@ final class Pass implements Closeable {
                 });
     }
 
-    /** Sets the plan for the blocks that are yet to start, and whether they are also copied under it. */
-    void follow(Plan newPlan, boolean copying) {
-        plan = newPlan;
+    /** Sets the inference for the blocks that are yet to start, and whether they are also copied under it. */
+    void follow(Inference newer, boolean copying) {
+        inference = newer;
         copies = copying;
     }
 
@@ -107,13 +110,10 @@ final class Pass implements Closeable {
 
     private void start() throws IOException {
         File current = file == null ? openNext() : file;
-        Plan following = plan;
+        Inference following = inference;
         boolean copying = copies;
-        Step step = spare.isEmpty() ? new Step(current, following) : spare.pop();
-        CellBlock block = step.block.reset(current.request(), current.notation(), following);
-        List<Table.Work> work = current.table().next(block);
-        step.file = current;
-        step.copy = null;
+        Step step = new Step(current, following, spare.poll());
+        List<Table.Work> work = current.table().next(step.block);
         step.endsFile = work.isEmpty();
         step.position = bytesBefore + (long) (current.table().share() * (double) current.bytes());
         step.undelivered = Math.max(1, work.size());
@@ -124,8 +124,10 @@ final class Pass implements Closeable {
             tasks.submit(worker -> {
                 part.run();
                 if (step.unfinished.decrementAndGet() == 0) {
-                    block.finish(inputs.get(current.index()).partition(), knownFaults.get(current.index()));
-                    if (copying && BlockCopier.rowsAtOnce(block, following) >= block.rows()) {
+                    CellBlock block = step.block.finished(
+                            inputs.get(current.index()).partition(), knownFaults.get(current.index()));
+                    step.block = block;
+                    if (copying && BlockCopier.rowsAtOnce(block, following.schema()) >= block.rows()) {
                         step.copy = step.copier.copy(block, following, 0, block.rows());
                     }
                 }
@@ -136,9 +138,8 @@ final class Pass implements Closeable {
 
     private File openNext() throws IOException {
         Format.Input input = inputs.get(nextFile);
-        TableFormat format = (TableFormat) input.format();
-        Request own = request.of(input.path(), format.rowWord());
-        Table table = format.table(own, first);
+        Request own = request.of(input);
+        Table table = ((TableFormat) input.format()).table(own, first);
         open.add(table);
         first = first == null && !(table.hasHeader() && table.names().isEmpty()) ? table : first;
         return new File(nextFile++, table, own, table.notation(own), Files.size(input.path()));

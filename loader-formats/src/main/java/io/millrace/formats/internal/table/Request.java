@@ -1,5 +1,6 @@
 package io.millrace.formats.internal.table;
 
+import io.millrace.Format;
 import io.millrace.ReadOptions;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
@@ -21,6 +22,8 @@ import java.util.stream.Stream;
 
 /** What the user asks of an import, or of one of its files. It also words errors, so that all name their place alike. */
 public final class Request {
+    static final String MEND_OR_DROP = "; mend the data, or leave the column out with the setting drop";
+
     private static final int QUOTED_CHARS = 60;
     private static final int LISTED_NAMES = 40;
 
@@ -28,33 +31,40 @@ public final class Request {
     private final Path path;
     private final ReadOptions options;
     private final boolean amongOthers;
-    private final String rowWord;
+    private final boolean isTextFile;
     private final Set<String> fallbacks;
-    private Set<String> imageFiles = ConcurrentHashMap.newKeySet();
+    private final Set<String> imageFiles;
     private final List<String> taken;
     private final List<String> dropped;
     private final Set<String> chosen;
     private final ElementType integers;
     private final ElementType floats;
 
-    /** Describes the import of one file, whose rows messages call {@code rowWord}, such as "line". */
-    public Request(Path path, ReadOptions options, String rowWord) {
-        this(path.toString(), path, options, false, rowWord, Set.of());
-    }
-
-    /** Describes an import of files, from the first one's path on. */
-    Request(String name, Path path, ReadOptions options, boolean several) {
-        this(name, path, options, several, "row", ConcurrentHashMap.newKeySet());
+    /** Describes the import of some files, which messages call {@code name}. */
+    public Request(String name, List<Format.Input> inputs, ReadOptions options) {
+        this(
+                name,
+                inputs.get(0),
+                options,
+                inputs.size() > 1,
+                ConcurrentHashMap.newKeySet(),
+                ConcurrentHashMap.newKeySet());
     }
 
     private Request(
-            String name, Path path, ReadOptions options, boolean amongOthers, String rowWord, Set<String> fallbacks) {
+            String name,
+            Format.Input input,
+            ReadOptions options,
+            boolean amongOthers,
+            Set<String> fallbacks,
+            Set<String> imageFiles) {
         this.name = name;
-        this.path = path;
         this.options = options;
         this.amongOthers = amongOthers;
-        this.rowWord = rowWord;
         this.fallbacks = fallbacks;
+        this.imageFiles = imageFiles;
+        path = input.path();
+        isTextFile = input.format().settings().contains(TextFile.ENCODING);
         chosen = Set.copyOf(options.columns());
         taken = list("columns").orElse(List.of());
         dropped = list("drop").orElse(List.of());
@@ -69,7 +79,13 @@ public final class Request {
 
     /** Quotes the start of a user's text, on one line. */
     public static String quote(String text) {
-        return '"' + shorten(text).replaceAll("\\p{Cntrl}", " ") + '"';
+        String start = text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
+        return '"' + start.replaceAll("\\p{Cntrl}", " ") + '"';
+    }
+
+    /** Returns the request of one of the import's files. */
+    public Request of(Format.Input file) {
+        return new Request(file.path().toString(), file, options, amongOthers, fallbacks, imageFiles);
     }
 
     public Path path() {
@@ -131,7 +147,7 @@ public final class Request {
     public boolean takes(String column) {
         return (chosen.isEmpty() || chosen.contains(column))
                 && (taken.isEmpty() || taken.stream().anyMatch(name -> covers(name, column)))
-                && dropped.stream().noneMatch(name -> covers(name, column));
+                && (dropped.isEmpty() || dropped.stream().noneMatch(name -> covers(name, column)));
     }
 
     /** Refuses more columns, or a longer name, than a dataset can have. */
@@ -144,14 +160,18 @@ public final class Request {
         }
     }
 
-    /** Adds a column to those that are taken from a file, and refuses a name that is among them or past a limit. */
-    public void checkNew(Set<String> seen, String name) throws DataException {
+    /** Like {@link #takes}, for a file's next column. It refuses a name that is among those {@code seen}, or past a limit. */
+    public boolean takesNew(Set<String> seen, String name) throws DataException {
+        if (!takes(name)) {
+            return false;
+        }
         if (!seen.add(name)) {
             throw fault("two columns are named " + quote(name)
                             + "; rename one, or leave both out with the setting drop")
                     .proposing(Remedy.GIVE_SETTING);
         }
         checkLimits(seen.size(), name);
+        return true;
     }
 
     /** Checks that the options name only columns that the file has. */
@@ -182,7 +202,7 @@ public final class Request {
     }
 
     public DataException fault(long row, String what) {
-        return new DataException(name + ", " + rowWord + " " + row + ": " + what);
+        return new DataException(name + ", " + row(row) + ": " + what);
     }
 
     public DataException fault(long row, String column, String what) {
@@ -191,8 +211,15 @@ public final class Request {
 
     /** Refuses a column for which there is no type and shape. */
     public DataException unfit(long row, String column, String why) {
-        return fault(row, column, why + "; mend the data, or leave the column out with the setting drop")
-                .proposing(Remedy.GIVE_SETTING);
+        return fault(row, column, why + MEND_OR_DROP).proposing(Remedy.GIVE_SETTING);
+    }
+
+    /** Returns a setting, which must match a pattern. {@code expected} says in words what does. */
+    public Optional<String> setting(String name, String pattern, String expected) {
+        if (setting(name).filter(value -> !value.matches(pattern)).isPresent()) {
+            throw badSetting(name, expected);
+        }
+        return setting(name);
     }
 
     public IllegalArgumentException badSetting(String name, String expected) {
@@ -208,11 +235,8 @@ public final class Request {
         return name;
     }
 
-    /** Returns the request of one of the import's files. */
-    Request of(Path file, String word) {
-        Request part = new Request(file.toString(), file, options, amongOthers, word, fallbacks);
-        part.imageFiles = imageFiles;
-        return part;
+    boolean isTextFile() {
+        return isTextFile;
     }
 
     void fallBack(String column) {
@@ -221,11 +245,11 @@ public final class Request {
 
     /** Names a row within a message about the same import. */
     String place(long row) {
-        return rowWord + " " + row + (amongOthers ? " of " + name : "");
+        return row(row) + (amongOthers ? " of " + name : "");
     }
 
     String where(long row, String column) {
-        return name + ", " + rowWord + " " + row + ", column " + quote(column);
+        return name + ", " + row(row) + ", column " + quote(column);
     }
 
     /** Says why a column has the type that the user fixed, and what to do about a value that does not fit it. */
@@ -233,10 +257,6 @@ public final class Request {
         return options.types().containsKey(column) || options.timestamps().contains(column)
                 ? "which was asked for; give the column another type"
                 : "its type in the dataset that this is to be like; give the column another type in both";
-    }
-
-    static String shorten(String text) {
-        return text.length() > QUOTED_CHARS ? text.substring(0, QUOTED_CHARS) + "..." : text;
     }
 
     /** Returns a column of the dataset that the import is to be like. */
@@ -260,6 +280,10 @@ public final class Request {
             throw badSetting(setting, expected);
         }
         return type;
+    }
+
+    private String row(long number) {
+        return (isTextFile ? "line " : "record ") + number;
     }
 
     private static boolean covers(String name, String column) {

@@ -34,10 +34,10 @@ final class ShapeSurvey {
         return grows;
     }
 
-    boolean addLengths(Lists lists, int list) {
+    boolean addLengths(RowShapes shapes, int row) {
         boolean changed = false;
-        for (int axis = 0; axis < lists.rank(list); axis++) {
-            int length = lists.length(list, axis);
+        for (int axis = 0; axis < shapes.rank(row); axis++) {
+            int length = shapes.length(row, axis);
             if (lengths[axis] != length && lengths[axis] != Column.VARIABLE) {
                 lengths[axis] = lengths[axis] == UNSEEN ? length : Column.VARIABLE;
                 changed = true;

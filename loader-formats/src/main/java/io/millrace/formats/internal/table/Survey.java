@@ -8,13 +8,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What has been seen of a table, and the schema that follows. */
@@ -29,10 +29,6 @@ final class Survey {
 
     Survey(Request request) {
         this.request = request;
-    }
-
-    void startPass() {
-        columns.values().forEach(ColumnSurvey::startPass);
     }
 
     /** Takes a block's cells in, and tells whether the schema may have changed. */
@@ -52,11 +48,9 @@ final class Survey {
             changed |= column.add(cells, block);
         }
         if (block.rows() > 0 && block.columns().size() < columns.size()) {
-            Set<String> present = block.columns().stream()
-                    .map(cells -> cells.heading().name())
-                    .collect(Collectors.toSet());
+
             for (ColumnSurvey column : columns.values()) {
-                changed |= !present.contains(column.name()) && column.addGap(block.request(), block.number(0));
+                changed |= !block.has(column.name()) && column.addGap(block.request(), block.number(0));
             }
         }
         if (firstRow == null && block.rows() > 0) {
@@ -75,7 +69,7 @@ final class Survey {
     }
 
     /** Puts the columns in the order that was asked for, else that of the dataset to be like, else the files'. */
-    Plan plan(Collection<String> partitionColumns) throws DataException {
+    Inference infer(Collection<String> partitionColumns) throws DataException {
         TreeMap<String, ColumnSurvey> byName = new TreeMap<>(columns);
         List<ColumnSurvey> shown = new ArrayList<>();
         for (ColumnSurvey column : columns.values()) {
@@ -87,10 +81,14 @@ final class Survey {
             }
         }
         List<Column> kept = new ArrayList<>();
-        Map<String, Plan.Finding> findings = new HashMap<>();
+        Set<String> texts = new HashSet<>();
+        Map<String, String> reasons = new HashMap<>();
         for (ColumnSurvey column : shown) {
             kept.add(column.column());
-            findings.put(column.name(), column.finding());
+            reasons.put(column.name(), column.explainType());
+            if (column.isText()) {
+                texts.add(column.name());
+            }
         }
         kept.sort(Comparator.comparing(column -> partitionColumns.contains(column.name())));
         request.options()
@@ -98,7 +96,7 @@ final class Survey {
                 .ifPresent(like -> kept.sort(Comparator.comparingInt(
                         column -> like.has(column.name()) ? like.indexOf(column.name()) : Integer.MAX_VALUE)));
         kept.sort(Comparator.comparingInt(column -> request.options().columns().indexOf(column.name())));
-        return new Plan(request, Schema.of(kept), findings);
+        return new Inference(Schema.of(kept), texts, reasons);
     }
 
     /** Once every row has been seen, returns what can be read in two ways. */
@@ -129,6 +127,7 @@ final class Survey {
                             "has no time zone but " + zoned.text() + " at " + zoned.place()
                                     + " has one; write them alike")));
         }
+        columns.values().forEach(column -> column.reservedInUse().ifPresent(found::add));
         return found;
     }
 

@@ -20,7 +20,7 @@ public interface Table extends Closeable {
     List<Work> next(CellBlock block) throws IOException;
 
     /** Returns how much of the file has been handed out, from 0 to 1. */
-    double share() throws IOException;
+    double share();
 
     /** Returns the names of the columns, taken or not. */
     Collection<String> names();
@@ -38,7 +38,7 @@ public interface Table extends Closeable {
     /** Sees each filled block, in order. */
     default void accept(CellBlock block) {}
 
-    /** After the last block, returns a row that only the whole file shows to be no record. */
+    /** After the last block, returns the last row if the whole file shows that it is no record. */
     default Optional<Fault> lastFault() {
         return Optional.empty();
     }

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A format of rows and columns. Any number of files in any such formats are imported as one table. */
 public interface TableFormat extends Format {
-    /** Returns what messages call a row, before its number. */
-    String rowWord();
 
     /**
      * Reads what it takes to start on a file's rows.

@@ -41,7 +41,7 @@ final class TableImport {
     private final Set<String> partitionColumns = new LinkedHashSet<>();
     private final Map<Integer, Fault> lastFaults = new HashMap<>();
     private Survey survey;
-    private Plan plan;
+    private Inference inference;
     private boolean surveyed;
     private long earlyBytes;
 
@@ -61,20 +61,20 @@ final class TableImport {
         length = bytes;
         earlyBytes = length / EARLY_SHARE;
         survey = new Survey(request);
-        plan = survey.plan(partitionColumns);
+        inference = survey.infer(partitionColumns);
     }
 
     static Dataset run(List<Format.Input> inputs, String name, ReadOptions options) throws IOException {
-        Request request = new Request(name, inputs.get(0).path(), options, inputs.size() > 1);
+        Request request = new Request(name, inputs, options);
         return Import.withinHeap(inputs.get(0).path(), "split them", new TableImport(inputs, request)::run);
     }
 
     private Dataset run() throws IOException {
         while (true) {
-            try (Pass pass = new Pass(inputs, request, plan, lastFaults)) {
+            try (Pass pass = new Pass(inputs, request, inference, lastFaults)) {
                 return new Attempt(pass).run();
             } catch (Restart e) {
-                plan = survey.plan(partitionColumns);
+                inference = survey.infer(partitionColumns);
             }
         }
     }
@@ -102,20 +102,20 @@ final class TableImport {
         }
 
         Dataset run() throws IOException {
-            survey.startPass();
+
             Pass.Step first = pass.first();
             if (inputs.size() == 1 && first.file.table().hasHeader()) {
                 names.addAll(first.file.table().names());
                 request.checkNames(names);
             }
             see(first, "Importing");
-            plan = survey.plan(partitionColumns);
-            if (!first.block.suits(plan)) {
+            inference = survey.infer(partitionColumns);
+            if (!first.block.keepsTextOf(inference.texts())) {
                 throw new Restart();
             }
-            pass.follow(plan, true);
+            pass.follow(inference, true);
             return Format.imported(
-                    Path.of(request.name()), plan.schema(), request.options(), writer -> write(first, writer));
+                    Path.of(request.name()), inference.schema(), request.options(), writer -> write(first, writer));
         }
 
         private void write(Pass.Step first, DatasetWriter writer) throws IOException {
@@ -124,7 +124,7 @@ final class TableImport {
                 step = pass.next(step);
                 boolean changed = step != null
                         && see(step, "Importing")
-                        && !survey.plan(partitionColumns).schema().equals(plan.schema());
+                        && !survey.infer(partitionColumns).agrees(inference);
                 if (changed && isFinal) {
                     throw request.fault("it changed while it was being read; import it again");
                 }
@@ -145,10 +145,10 @@ final class TableImport {
         private void append(Pass.Step step, DatasetWriter writer) throws IOException {
             CellBlock block = step.block;
             List<Fault> faults = new ArrayList<>(block.faults());
-            int rows = step.copy != null ? block.rows() : BlockCopier.rowsAtOnce(block, plan);
+            int rows = step.copy != null ? block.rows() : BlockCopier.rowsAtOnce(block, inference.schema());
             for (int from = 0; from < block.rows(); from += rows) {
                 int to = Math.min(block.rows(), from + rows);
-                BlockCopier.Copy copy = step.copy != null ? step.copy : step.copier.copy(block, plan, from, to);
+                BlockCopier.Copy copy = step.copy != null ? step.copy : step.copier.copy(block, inference, from, to);
                 faults.addAll(copy.faults());
                 try {
                     if (bad.skips() || (faults.isEmpty() && held.isEmpty() && !bad.refuses())) {
@@ -171,10 +171,10 @@ final class TableImport {
         /** Goes on without writing, up to a position. */
         private void surveyOn(Pass.Step last, long end) throws IOException {
             earlyBytes = 0;
-            pass.follow(survey.plan(partitionColumns), false);
+            pass.follow(survey.infer(partitionColumns), false);
             for (Pass.Step step = pass.next(last); step != null; step = pass.next(step)) {
                 if (see(step, "Inferring the types of")) {
-                    pass.follow(survey.plan(partitionColumns), false);
+                    pass.follow(survey.infer(partitionColumns), false);
                 }
                 if (step.position >= end) {
                     return;

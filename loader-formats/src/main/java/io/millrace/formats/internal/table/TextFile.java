@@ -20,6 +20,9 @@ import org.apache.commons.io.input.ReaderInputStream;
 
 /** A text file, which may be compressed or in another encoding, as UTF-8. */
 public final class TextFile extends ProxyInputStream {
+    /** The setting that every format of text has, and no other. */
+    public static final String ENCODING = "encoding";
+
     /** What is said of bytes that are not valid. */
     public static final String NOT_UTF_8 = notValid(StandardCharsets.UTF_8);
 
@@ -44,9 +47,9 @@ public final class TextFile extends ProxyInputStream {
     public static TextFile open(Request request) throws IOException {
         Charset charset;
         try {
-            charset = request.setting("encoding").map(Charset::forName).orElse(StandardCharsets.UTF_8);
+            charset = request.setting(ENCODING).map(Charset::forName).orElse(StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
-            throw request.badSetting("encoding", "the name of an encoding, such as windows-1252");
+            throw request.badSetting(ENCODING, "the name of an encoding, such as windows-1252");
         }
         return open(request.path(), charset);
     }
@@ -85,12 +88,20 @@ public final class TextFile extends ProxyInputStream {
 
     /** Undoes {@link #encode}. */
     public static String decode(char[] utf8, int from, int to) {
-        return new String(
-                new String(utf8, from, to - from).getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+        byte[] bytes = new byte[to - from];
+        narrow(utf8, from, to, bytes, 0);
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    /** Copies the bytes that some chars stand for. */
+    static void narrow(char[] utf8, int from, int to, byte[] target, int offset) {
+        for (int at = from, next = offset; at < to; at++, next++) {
+            target[next] = (byte) utf8[at];
+        }
     }
 
     /** Returns how much of the file has been read, from 0 to 1. */
-    public double share() throws IOException {
+    public double share() {
         return file.share();
     }
 

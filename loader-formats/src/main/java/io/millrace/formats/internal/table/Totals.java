@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -16,6 +15,9 @@ public final class Totals {
     /** No spreadsheet has more. */
     private static final int MAX_ROWS = 1 << 20;
 
+    /** So many columns are evidence enough. */
+    private static final int MAX_COLUMNS = 64;
+
     /** A total of rounded figures is a little off. */
     private static final double ROUNDING = 1e-3;
 
@@ -26,7 +28,6 @@ public final class Totals {
     private final Map<String, Sum> sums = new HashMap<>();
     private final List<String> labels = new ArrayList<>();
     private long rows;
-    private long lastRow;
 
     /** The numbers of one column: the last, and the sum of those before it. */
     private static final class Sum {
@@ -69,34 +70,33 @@ public final class Totals {
         }
     }
 
-    /** Takes the next rows, all of which are single values. */
-    public void add(CellBlock block) {
+    /** Takes the next rows, all of which are single values, and the names of the file's own columns. */
+    public void add(CellBlock block, List<String> names) {
         rows += block.rows();
         if (rows > MAX_ROWS || block.rows() == 0) {
             return;
         }
         int last = block.rows() - 1;
-        lastRow = block.number(last);
+
         labels.clear();
-        for (Cells cells : block.columns()) {
-            if (!block.isPartition(cells)) {
-                Sum sum = sums.computeIfAbsent(cells.heading().name(), name -> new Sum());
-                for (int cell = cells.reading().keepsText() ? last : 0; cell <= last; cell++) {
-                    sum.add(cells.kind(cell) == Kind.BOOL ? Double.NaN : cells.number(cell));
-                }
-                if (Double.isNaN(sum.last)) {
-                    labels.add(CellText.of(cells, last));
-                }
+        for (String name : names.stream().filter(block::has).limit(MAX_COLUMNS).toList()) {
+            Cells cells = block.columnOrGaps(name);
+            Sum sum = sums.computeIfAbsent(name, absent -> new Sum());
+            for (int cell = cells.keepsText() ? last : 0; cell <= last; cell++) {
+                sum.add(cells.kind(cell) == Kind.BOOL ? Double.NaN : cells.number(cell));
+            }
+            if (Double.isNaN(sum.last)) {
+                labels.add(CellText.of(cells, last));
             }
         }
     }
 
     /**
-     * Returns the number of the last row, if that holds totals.
+     * Tells whether the last row holds totals.
      *
      * @param wary whether chance has had many tries, as among many files, or only some columns have been seen
      */
-    public OptionalLong row(boolean wary) {
+    public boolean areLast(boolean wary) {
         long numbers = count(sum -> !Double.isNaN(sum.last));
         long addingUp = count(Sum::addsUp);
         long evidence = count(Sum::isEvidence);
@@ -107,7 +107,7 @@ public final class Totals {
         boolean likely =
                 (evidence > 1 || count(Sum::isTelling) > 0) && allAgree && !wary && (rows > 3 || !labels.isEmpty());
         boolean found = likely || ((labelled || beyondChance) && rows > 2 && addingUp > 0 && 2 * addingUp >= numbers);
-        return found && rows <= MAX_ROWS ? OptionalLong.of(lastRow) : OptionalLong.empty();
+        return found && rows <= MAX_ROWS;
     }
 
     private long count(Predicate<Sum> test) {

@@ -3,6 +3,8 @@ package io.millrace.formats.internal.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.Dataset;
+import io.millrace.DatasetFolder;
+import io.millrace.Manifest;
 import io.millrace.ReadOptions;
 import io.millrace.WriteOptions;
 import io.millrace.formats.Contents;
@@ -142,6 +144,60 @@ class ManyFilesTest extends TableTests {
         assertThat(read(parts, options()).column("age")).containsExactly(44L, 31L, 75L);
         Files.createDirectory(parts.resolve("_delta_log"));
         assertRefused(() -> read(folder.resolve("**/*.csv"), options()), "deleted");
+    }
+
+    @Test
+    void aGlobFindsHiddenNamesOnlyIfItSpellsTheirStart() throws IOException {
+        Files.createDirectories(folder.resolve("_old"));
+        write("_old/a.csv", "n\n1\n");
+        write("_b.csv", "n\n2\n");
+        write("c.csv", "n\n3\n");
+
+        assertThat(read(folder.resolve("_*.csv"), options()).column("n")).containsExactly(2L);
+        assertThat(read(folder.resolve("_o*/*.csv"), options()).column("n")).containsExactly(1L);
+        assertThat(read(folder.resolve("**/*.csv"), options()).column("n")).containsExactly(3L);
+    }
+
+    @Test
+    void importsStraightIntoAShardThatAppearsOnlyWhenItIsAppended() throws IOException {
+        Path shards = Files.createDirectory(folder.resolve("shards"));
+        List<String> tasks = new ArrayList<>();
+        WriteOptions writing = WriteOptions.defaults().withProgress((task, done, total) -> tasks.add(task));
+
+        try (Dataset table = Dataset.open(write("a.csv", "n\n1\n2\n"), options().withOutput(shards, writing))) {
+            assertThat(shards.resolve(Manifest.FILE_NAME)).doesNotExist();
+            DatasetFolder.append(shards, table, writing);
+            assertThat(tasks).as("copies").isEmpty();
+            DatasetFolder.append(shards, table, writing);
+            assertThat(tasks).as("copies").isNotEmpty();
+        }
+
+        assertThat(read(shards, options()).column("n")).containsExactly(1L, 2L, 1L, 2L);
+    }
+
+    @Test
+    void joinsTheReservedNumberToRecordsWhoseGapsWereFilteredOut() throws IOException {
+        ReadOptions bytes = options().withType("n", ElementType.UINT8);
+        try (Dataset gaps = Dataset.open(write("a.csv", "k,n\n1,7\n2,\n"), bytes);
+                Dataset full = Dataset.open(write("b.csv", "k,n\n3,255\n"), bytes)) {
+            assertRefused(() -> Dataset.concat(List.of(gaps, full)), "255");
+
+            Dataset both = Dataset.concat(List.of(gaps.where("k=1"), full));
+
+            assertThat(Contents.records(both))
+                    .extracting(record -> record.get("n"))
+                    .containsExactly(7L, 255L);
+        }
+    }
+
+    @Test
+    void namesTheSplitsOfAHuggingFaceDatasetDict() throws IOException {
+        write("dataset_dict.json", "{\"splits\": [\"train\", \"test\"]}");
+
+        assertRefused(
+                () -> read(folder, options()),
+                "[train, test]",
+                folder.resolve("train").toString());
     }
 
     @Test

@@ -12,6 +12,9 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +114,52 @@ class TableInferenceTest extends TableTests {
         assertRefused(() -> csv("t\n1970-01-02T00:00Z\n", options().withSchemaLike(local.schema())), "unit");
         assertRefused(() -> csv("t\n2024-03-01\n2024-03-01T00:00Z\n", times), "line 2", "line 3", "time zone");
         assertRefused(() -> csv("t\n01/03/2024\n2024\n", times), "2 faults", "line 2", "line 3", "ISO 8601");
+    }
+
+    @Test
+    void readsEverySpellingOfATimeAsJavaDoes() throws IOException {
+        ReadOptions times = options().withTimestamp("t");
+        for (String offset : List.of("Z", "z", "+01", "-0930", "+05:45")) {
+            for (String time : List.of("23:59", "23:59:58", "23:59:58.1", "23:59:58.123456")) {
+                Instant expected =
+                        LocalDateTime.parse("1904-02-29T" + time).toInstant(ZoneOffset.of(offset.replace('z', 'Z')));
+
+                assertThat(csv("t\n1904-02-29 " + time + offset + "\n", times).column("t"))
+                        .containsExactly(expected.getEpochSecond() * 1_000_000 + expected.getNano() / 1000);
+            }
+        }
+        for (String wrong : List.of(
+                "2023-02-29",
+                "2024-3-01",
+                "2024-03-01T",
+                "2024-03-01T24:00",
+                "2024-03-01Z",
+                "2024-03-01T10:00:00.1234567891",
+                "2024-03-01T10:00+25")) {
+            assertRefused(() -> csv("t\n" + wrong + "\n", times), "line 2", "ISO 8601");
+        }
+    }
+
+    @Test
+    void namesBothRowsOfAColumnWithAGapAndTheReservedNumber() throws IOException {
+        ReadOptions bytes = options().withType("b", ElementType.UINT8);
+
+        assertRefused(
+                () -> csv("a,b\n1,\n" + "1,7\n".repeat(100_000) + "1,255\n", bytes),
+                "table.csv, line 100003",
+                "line 2 has one");
+        assertRefused(() -> csv("a,b\n1,-9223372036854775808\n5,\n", options()), "table.csv, line 2", "line 3 has one");
+        assertRefused(() -> csv("a,b\n1,18446744073709551615\n5,\n", options()), "table.csv, line 2", "uint64");
+        assertThat(csv("a,b\n1,255\n5,0\n", bytes).column("b")).containsExactly(255L, 0L);
+    }
+
+    @Test
+    void keepsTheMarkersBeforeALateWordAsTheyWereWritten() throws IOException {
+        List<Object> texts = csv(
+                        "a,b\n1,NA\n1,nan\n" + "1, NA\n".repeat(100_000) + "1,word\n1,007\n", options("trim=false"))
+                .column("b");
+
+        assertThat(texts).hasSize(100_004).startsWith("NA", "nan", " NA").endsWith(" NA", "word", "007");
     }
 
     @Test

@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Decodes Parquet's hybrid of run lengths and packed bits in bulk. The library's decoder takes a call for each number. */
-final class Runs {
+final class RleDecoder {
     /** How many bytes an array must have after its last run. */
     static final int SLACK = Long.BYTES;
 
@@ -27,7 +27,7 @@ final class Runs {
     private int value;
 
     /** Takes numbers of {@code width} bits from the remaining bytes. */
-    Runs(ByteBuffer runs, int width) throws IOException {
+    RleDecoder(ByteBuffer runs, int width) throws IOException {
         if (width < 0 || width > Integer.SIZE) {
             throw new IOException("a page has numbers of " + width + " bits");
         }

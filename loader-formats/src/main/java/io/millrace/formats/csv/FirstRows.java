@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows the rows
  * @param width the most common number of cells
  */
-record Sample(String text, Dialect dialect, List<Row> rows, int width) {
+record FirstRows(String text, Dialect dialect, List<Row> rows, int width) {
     private static final List<String> SEPARATORS = List.of(",", "\t", ";", "|");
     private static final Pattern EXCEL_SEPARATOR = Pattern.compile("sep=(\\p{ASCII})\\R");
     private static final Pattern LINE_END = Pattern.compile("\r\n|[\r\n]");
@@ -42,7 +42,7 @@ record Sample(String text, Dialect dialect, List<Row> rows, int width) {
     private static final int MAX_BYTES = 1 << 24;
 
     /** Reads the start of a file, in the dialect that the settings give, that suits the first file or that splits it best. */
-    static Sample read(CsvSettings settings, @Nullable Layout first) throws IOException {
+    static FirstRows read(CsvSettings settings, @Nullable TableStart first) throws IOException {
         String text = start(settings);
         Matcher excel = EXCEL_SEPARATOR.matcher(text);
         boolean declared = excel.lookingAt();
@@ -53,12 +53,12 @@ record Sample(String text, Dialect dialect, List<Row> rows, int width) {
             return split(text, skip, separator.get(), settings);
         }
         if (first != null) {
-            Sample alike = split(text, skip, first.dialect().separator(), settings);
+            FirstRows alike = split(text, skip, first.dialect().separator(), settings);
             if (alike.width == first.headings().size()) {
                 return alike;
             }
         }
-        Sample best = best(text, skip, settings);
+        FirstRows best = best(text, skip, settings);
         if (!settings.isKnownTable() && best.isProse()) {
             throw settings.request()
                     .fault("it looks like prose rather than a table; if it is a table, give the setting separator, and"
@@ -78,12 +78,12 @@ record Sample(String text, Dialect dialect, List<Row> rows, int width) {
                 .orElse(0);
     }
 
-    private static Sample best(String text, int skip, CsvSettings settings) throws DataException {
+    private static FirstRows best(String text, int skip, CsvSettings settings) throws DataException {
         String usual = TextFile.extension(settings.request().path()).matches("tsv|tab") ? "\t" : ",";
-        Comparator<Sample> quality = Comparator.comparingDouble(Sample::regularShare)
-                .thenComparingDouble(Sample::numericShare)
+        Comparator<FirstRows> quality = Comparator.comparingDouble(FirstRows::regularShare)
+                .thenComparingDouble(FirstRows::numericShare)
                 .thenComparing(sample -> sample.dialect.separator().equals("\t"));
-        List<Sample> tables = SEPARATORS.stream()
+        List<FirstRows> tables = SEPARATORS.stream()
                 .filter(text::contains)
                 .map(separator -> split(text, skip, separator, settings))
                 .filter(sample -> sample.width > 1)
@@ -100,7 +100,7 @@ record Sample(String text, Dialect dialect, List<Row> rows, int width) {
         if (!tables.isEmpty() && !(tables.get(0).dialect.separator().equals("\t") && text.contains("  "))) {
             return tables.get(0);
         }
-        Sample spaced = split(text, skip, " ", settings);
+        FirstRows spaced = split(text, skip, " ", settings);
         if (!tables.isEmpty()) {
             boolean linedUp = spaced.regularShare() == 1
                     && spaced.numericShare() > 0.5
@@ -114,15 +114,15 @@ record Sample(String text, Dialect dialect, List<Row> rows, int width) {
         return numbers ? spaced : split(text, skip, usual, settings);
     }
 
-    private static Sample split(String text, int skip, String separator, CsvSettings settings) {
+    private static FirstRows split(String text, int skip, String separator, CsvSettings settings) {
         Dialect plain = new Dialect(separator, settings.quote(), settings.trim().orElse(false));
-        Sample sample = split(text, skip, plain, settings.notation(separator));
+        FirstRows sample = split(text, skip, plain, settings.notation(separator));
         return settings.trim().isEmpty() && sample.hasSpacesAfterSeparators()
                 ? split(text, skip, new Dialect(separator, settings.quote(), true), settings.notation(separator))
                 : sample;
     }
 
-    private static Sample split(String text, int skip, Dialect dialect, Notation notation) {
+    private static FirstRows split(String text, int skip, Dialect dialect, Notation notation) {
         byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
         dialect.prepare(bytes, bytes.length);
         List<Row> rows = new ArrayList<>();
@@ -151,7 +151,7 @@ record Sample(String text, Dialect dialect, List<Row> rows, int width) {
         return of(text, dialect, rows);
     }
 
-    private static Sample of(String text, Dialect dialect, List<Row> rows) {
+    private static FirstRows of(String text, Dialect dialect, List<Row> rows) {
         int width = rows.stream()
                 .collect(Collectors.groupingBy(row -> row.cells().size(), Collectors.counting()))
                 .entrySet()
@@ -159,7 +159,7 @@ record Sample(String text, Dialect dialect, List<Row> rows, int width) {
                 .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey)
                 .orElse(0);
-        return new Sample(text, dialect, rows, width);
+        return new FirstRows(text, dialect, rows, width);
     }
 
     /** Returns whole lines from the start of the file. */

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasHeader whether it holds names
  * @param headings all columns, taken or not
  */
-record Layout(
+record TableStart(
         Request request,
         Dialect dialect,
         int firstLine,
@@ -33,12 +33,12 @@ record Layout(
         boolean hasHeader,
         List<Heading> headings) {
     /** Works it out from a file's start. One that follows the {@code first} of several is presumed to be like that. */
-    static Layout of(Request request, @Nullable Layout first) throws IOException {
+    static TableStart of(Request request, @Nullable TableStart first) throws IOException {
         CsvSettings settings = new CsvSettings(request);
-        Sample sample = Sample.read(settings, first);
+        FirstRows sample = FirstRows.read(settings, first);
         if (request.isAmongOthers() && sample.text().isBlank()) {
             Row none = new Row(1, List.of(), List.of(), true);
-            return new Layout(request, sample.dialect(), 1, sample.text().length(), none, false, List.of());
+            return new TableStart(request, sample.dialect(), 1, sample.text().length(), none, false, List.of());
         }
         Row top = sample.rows().isEmpty() ? null : sample.rows().get(0);
         if (first != null && top != null && first.isLike(top)) {
@@ -50,7 +50,7 @@ record Layout(
         if (first != null && !hasHeader && row.cells().size() == first.headings.size()) {
             return first.startingAt(row, false, sample, request); // One file was split into several.
         }
-        Layout own = new Layout(
+        TableStart own = new TableStart(
                 request,
                 sample.dialect(),
                 Math.toIntExact(row.line()),
@@ -88,8 +88,8 @@ record Layout(
                         || row.indexes().noneMatch(index -> row.isText(index) && top.isNumeric(index)));
     }
 
-    private Layout startingAt(Row row, boolean header, Sample sample, Request file) {
-        return new Layout(
+    private TableStart startingAt(Row row, boolean header, FirstRows sample, Request file) {
+        return new TableStart(
                 file, sample.dialect(), Math.toIntExact(row.line()), sample.offsetOf(row), row, header, headings);
     }
 

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /** Reads one buffer of an array, in any order. Reads that follow one another are served in growing pieces. For one thread. */
-public final class Window {
+final class BufferReader {
     private static final int MIN_BYTES = 256;
     private static final int MAX_AHEAD_BYTES = 64 << 10;
 
@@ -16,7 +16,7 @@ public final class Window {
     private long start;
     private int ahead = MIN_BYTES;
 
-    public Window(DataFile file, ArrowArray.Range range) {
+    BufferReader(DataFile file, ArrowArray.Range range) {
         this.file = file;
         this.range = range;
     }
@@ -26,19 +26,19 @@ public final class Window {
      *
      * @throws IndexOutOfBoundsException if they lie outside the buffer
      */
-    public int load(long offset, long length) throws IOException {
+    int load(long offset, long length) throws IOException {
         if (offset < start || length < 0 || length > start + bytes.limit() - offset) {
             fill(Objects.checkFromIndexSize(offset, length, range.bytes()), length);
         }
         return (int) (offset - start);
     }
 
-    public byte[] array() {
+    byte[] array() {
         return bytes.array();
     }
 
     /** Returns one of the buffer's signed integers of a width. */
-    public long integer(long index, int width) throws IOException {
+    long integer(long index, int width) throws IOException {
         int at = load(index * width, width);
         return switch (width) {
             case Byte.BYTES -> bytes.get(at);
@@ -48,8 +48,12 @@ public final class Window {
         };
     }
 
-    public boolean bit(long index) throws IOException {
+    boolean bit(long index) throws IOException {
         return (integer(index >>> 3, 1) >>> (index & 7) & 1) != 0;
+    }
+
+    void readAhead(long offset, long length) throws IOException {
+        file.readAhead(range.position() + offset, Math.min(length, range.bytes() - offset));
     }
 
     private void fill(long offset, long length) throws IOException {

@@ -3,22 +3,20 @@ package io.millrace.formats.parquet;
 import io.millrace.formats.internal.table.Heading;
 import io.millrace.formats.internal.table.HuggingFace;
 import io.millrace.formats.internal.table.Request;
-import io.millrace.schema.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.parquet.column.ColumnDescriptor;
 
 /** Chooses the columns that a Parquet schema gives. Each member of a struct is one, also within a list. */
-final class Columns {
+final class ColumnFinder {
     private final Footer footer;
     private final Request request;
     private final HuggingFace features;
     private final List<String> arrowUnits;
     private final List<ParquetColumn> found = new ArrayList<>();
 
-    private Columns(Footer footer, Request request) throws IOException {
+    private ColumnFinder(Footer footer, Request request) throws IOException {
         this.footer = footer;
         this.request = request;
         features = new HuggingFace(footer.metadata(HuggingFace.KEY));
@@ -28,17 +26,17 @@ final class Columns {
     }
 
     /** Returns all columns, taken or not. */
-    static List<ParquetColumn> of(Footer footer, Request request) throws IOException {
-        Columns columns = new Columns(footer, request);
-        Node.of(footer.schema()).children().forEach(field -> columns.add(field, List.of()));
+    static List<ParquetColumn> all(Footer footer, Request request) throws IOException {
+        ColumnFinder columns = new ColumnFinder(footer, request);
+        SchemaNode.of(footer.schema()).children().forEach(field -> columns.add(field, List.of()));
         return columns.found;
     }
 
     /** Takes the lists around a node, outermost first. */
-    private void add(Node node, List<Node> lists) {
+    private void add(SchemaNode node, List<SchemaNode> lists) {
         if (node.column() != null) {
             found.add(array(node, lists));
-        } else if (VectorColumn.isVector(node, leaf -> type(leaf, true).type())) {
+        } else if (VectorColumn.isVector(node, leaf -> leaf(leaf, true).type())) {
             found.add(new VectorColumn(
                     node.name(),
                     node.children().stream()
@@ -50,27 +48,24 @@ final class Columns {
             found.add(new JsonColumn(
                     lists.get(0),
                     node,
-                    node.leaves().map(leaf -> type(leaf, true)).toList()));
+                    node.leaves().map(leaf -> leaf(leaf, true)).toList()));
         } else {
-            List<Node> around = node.isList()
+            List<SchemaNode> around = node.isList()
                     ? Stream.concat(lists.stream(), Stream.of(node)).toList()
                     : lists;
             node.children().forEach(child -> add(child, around));
         }
     }
 
-    private ArrayColumn array(Node leaf, List<Node> lists) {
-        LeafType type = type(leaf, false);
-        Heading heading = type.column(leaf.name(), Math.min(lists.size(), Limits.RANK))
-                .map(column -> Heading.of(features.apply(column)))
-                .orElse(Heading.inferred(leaf.name()))
-                .withGaps(lists.isEmpty() && footer.hasNulls(leaf.descriptor()));
+    private ArrayColumn array(SchemaNode node, List<SchemaNode> lists) {
+        Leaf leaf = leaf(node, false);
+        Heading heading =
+                leaf.heading(node.name(), features).withGaps(lists.isEmpty() && footer.hasNulls(leaf.column()));
         return new ArrayColumn(
-                lists.size() > 1 ? heading.withFallback(lists.get(1).name()) : heading, leaf, type, lists);
+                lists.size() > 1 ? heading.withFallback(lists.get(1).name()) : heading, leaf, lists);
     }
 
-    private LeafType type(Node leaf, boolean asJson) {
-        ColumnDescriptor column = leaf.descriptor();
-        return new LeafType(leaf, arrowUnits.get(footer.indexOf(column)), request, asJson);
+    private Leaf leaf(SchemaNode node, boolean asJson) {
+        return new Leaf(node, arrowUnits.get(footer.indexOf(node.descriptor())), request, asJson);
     }
 }

@@ -21,22 +21,22 @@ import org.jspecify.annotations.Nullable;
  * @param children a struct's members, or a list's element
  * @param column where a value is stored
  */
-record Node(
+record SchemaNode(
         String member,
         String name,
         int level,
         int rank,
         boolean isList,
-        List<Node> children,
+        List<SchemaNode> children,
         @Nullable ColumnDescriptor column) {
     /** Returns the struct that a file's rows are. */
-    static Node of(MessageType schema) {
+    static SchemaNode of(MessageType schema) {
         return new Place(schema, List.of(), "", "", 0, 0).struct(schema);
     }
 
     /** Returns the values within it, in the file's order. */
-    Stream<Node> leaves() {
-        return column != null ? Stream.of(this) : children.stream().flatMap(Node::leaves);
+    Stream<SchemaNode> leaves() {
+        return column != null ? Stream.of(this) : children.stream().flatMap(SchemaNode::leaves);
     }
 
     ColumnDescriptor descriptor() {
@@ -45,8 +45,8 @@ record Node(
 
     /** A place in the schema as the file spells it, and the node's attributes there. */
     private record Place(MessageType schema, List<String> path, String member, String name, int level, int rank) {
-        Node struct(GroupType group) {
-            List<Node> members = group.getFields().stream()
+        SchemaNode struct(GroupType group) {
+            List<SchemaNode> members = group.getFields().stream()
                     .map(field -> new Place(
                                     schema,
                                     path,
@@ -56,10 +56,10 @@ record Node(
                                     rank)
                             .field(field))
                     .toList();
-            return new Node(member, name, level, rank, false, members, null);
+            return new SchemaNode(member, name, level, rank, false, members, null);
         }
 
-        Node field(Type type) {
+        SchemaNode field(Type type) {
             if (type.isRepetition(Type.Repetition.REPEATED)) {
                 return list(into(type, 1).element().content(type));
             }
@@ -67,9 +67,9 @@ record Node(
                     .content(type);
         }
 
-        private Node content(Type type) {
+        private SchemaNode content(Type type) {
             if (type.isPrimitive()) {
-                return new Node(
+                return new SchemaNode(
                         member,
                         name,
                         level,
@@ -99,8 +99,8 @@ record Node(
             return list(wraps ? element.field(repeated.asGroupType().getType(0)) : element.content(repeated));
         }
 
-        private Node list(Node element) {
-            return new Node(member, name, level, rank, true, List.of(element), null);
+        private SchemaNode list(SchemaNode element) {
+            return new SchemaNode(member, name, level, rank, true, List.of(element), null);
         }
 
         private Place into(Type type, int levels) {

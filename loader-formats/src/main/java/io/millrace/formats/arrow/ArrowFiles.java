@@ -28,23 +28,18 @@ import org.jspecify.annotations.Nullable;
  * Reads Arrow files as one dataset. A column is read in place if its bytes allow that in every file, and then has the type
  * and shape that an import would give it. The other columns are imported, and joined to those.
  */
-final class Parts {
+final class ArrowFiles {
     private final String name;
     private final Request request;
     private final List<Format.Input> inputs = new ArrayList<>();
-    private final List<Part> parts = new ArrayList<>();
+    private final List<ArrowFile> files = new ArrayList<>();
     private final List<Closeable> owned = new ArrayList<>();
 
     /** Gives the importer the rest of a file that is open already. */
-    private record Rest(Part part) implements TableFormat {
+    private record Rest(ArrowFile file) implements TableFormat {
         @Override
         public String name() {
             return ArrowFormat.NAME;
-        }
-
-        @Override
-        public String rowWord() {
-            return ArrowFormat.ROW_WORD;
         }
 
         @Override
@@ -54,17 +49,17 @@ final class Parts {
 
         @Override
         public Table table(Request request, @Nullable Table first) throws IOException {
-            return part.table(request, () -> {});
+            return file.table(request, () -> {});
         }
     }
 
-    private Parts(String name, ReadOptions options) {
+    private ArrowFiles(String name, Request request) {
         this.name = name;
-        request = new Request(Path.of(name), options, ArrowFormat.ROW_WORD);
+        this.request = request;
     }
 
     static Dataset open(List<Format.Input> inputs, String name, ReadOptions options) throws IOException {
-        Parts all = new Parts(name, options);
+        ArrowFiles all = new ArrowFiles(name, new Request(name, inputs, options));
         try {
             for (Format.Input input : inputs) {
                 all.add(input);
@@ -78,15 +73,15 @@ final class Parts {
 
     /** A file without rows has no say in the columns, unless there is no other. */
     private void add(Format.Input input) throws IOException {
-        Part part = Part.open(input.path(), request);
-        owned.add(part);
-        if (parts.size() == 1 && parts.get(0).isEmpty()) {
-            parts.clear();
+        ArrowFile file = ArrowFile.open(request.of(input));
+        owned.add(file);
+        if (files.size() == 1 && files.get(0).ipc().rows() == 0) {
+            files.clear();
             inputs.clear();
         }
-        if (parts.isEmpty() || !part.isEmpty()) {
-            parts.add(part);
-            inputs.add(new Format.Input(input.path(), new Rest(part), input.partition()));
+        if (files.isEmpty() || file.ipc().rows() > 0) {
+            files.add(file);
+            inputs.add(new Format.Input(input.path(), new Rest(file), input.partition()));
         }
     }
 
@@ -94,25 +89,25 @@ final class Parts {
         Set<String> partitions = new LinkedHashSet<>();
         inputs.forEach(input -> partitions.addAll(input.partition().keySet()));
         Set<String> names = new LinkedHashSet<>();
-        parts.forEach(part -> names.addAll(part.names()));
+        files.forEach(file -> names.addAll(file.names()));
         names.addAll(partitions);
         List<String> taken = names.stream().filter(request::takes).toList();
-        List<List<Placement>> placed = new ArrayList<>();
+        List<List<InPlaceColumn>> found = new ArrayList<>();
         for (String column : taken) {
             if (!partitions.contains(column)) {
-                placeAlike(column).ifPresent(placed::add);
+                findInAll(column).ifPresent(found::add);
             }
         }
-        boolean imports = placed.size() < taken.size();
-        if (placed.isEmpty() || (imports && importsAll(placed))) {
+        boolean imports = found.size() < taken.size();
+        if (found.isEmpty() || (imports && importsAll(found))) {
             Dataset whole = imported();
             CloseHelper.closeAll(owned);
             return whole;
         }
         List<Dataset> inPlace = new ArrayList<>();
-        for (Part part : parts) {
-            inPlace.add(part.inPlace(
-                    placed.stream().map(column -> column.get(inPlace.size())).toList()));
+        for (ArrowFile file : files) {
+            inPlace.add(file.inPlace(
+                    found.stream().map(column -> column.get(inPlace.size())).toList()));
         }
         Dataset data = inPlace.size() == 1 ? inPlace.get(0) : Dataset.concat(inPlace);
         if (imports) {
@@ -129,30 +124,29 @@ final class Parts {
      * Tells whether one column's import takes the others along. A bad row must leave all columns at once. And an import can
      * write the output itself, unless that would lose what only columns in place keep.
      */
-    private boolean importsAll(List<List<Placement>> placed) {
+    private boolean importsAll(List<List<InPlaceColumn>> found) {
         return skipsBad()
                 || (request.options().hasOutput()
-                        && placed.stream()
-                                .map(column -> column.get(0))
-                                .noneMatch(column -> column.isWhole()
-                                        || Notes.in(column.route().top().metadata())
-                                                .isPresent()));
+                        && found.stream()
+                                .map(column -> column.get(0).path())
+                                .noneMatch(path ->
+                                        path.isSparseOrTensor() || path.notes().isPresent()));
     }
 
     /** Returns where a column lies in each file, if it is the same column in all, and the one that was asked for. */
-    private Optional<List<Placement>> placeAlike(String column) throws IOException {
+    private Optional<List<InPlaceColumn>> findInAll(String column) throws IOException {
         for (boolean keepsVariable : List.of(false, true)) {
-            List<Placement> found = new ArrayList<>();
-            for (Part part : parts) {
-                Optional<Placement> placement = part.find(column, keepsVariable);
-                if (placement.isEmpty()) {
+            List<InPlaceColumn> found = new ArrayList<>();
+            for (ArrowFile file : files) {
+                Optional<InPlaceColumn> own = file.find(column, keepsVariable);
+                if (own.isEmpty()) {
                     return Optional.empty();
                 }
-                found.add(placement.get());
+                found.add(own.get());
             }
-            Placement first = found.get(0);
+            InPlaceColumn first = found.get(0);
             // No import gives sparse columns or tensors, so what differs there is left for others to refuse.
-            if (first.isWhole()
+            if (first.path().isSparseOrTensor()
                     || (suits(first.column())
                             && found.stream().allMatch(other -> other.column().equals(first.column())))) {
                 return Optional.of(found);

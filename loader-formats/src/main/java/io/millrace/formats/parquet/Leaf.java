@@ -2,6 +2,8 @@ package io.millrace.formats.parquet;
 
 import io.millrace.formats.internal.table.Cells;
 import io.millrace.formats.internal.table.Decimals;
+import io.millrace.formats.internal.table.Heading;
+import io.millrace.formats.internal.table.HuggingFace;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.UnfitException;
 import io.millrace.schema.Column;
@@ -11,10 +13,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
@@ -30,11 +32,11 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The element type that holds a leaf's values without loss, and how they become cells. */
-final class LeafType {
+/** A leaf of the schema: the element type that holds its values without loss, and how they become cells. */
+final class Leaf {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
-    private final PrimitiveType primitive;
+    private final ColumnDescriptor column;
     private final PrimitiveTypeName stored;
     private final @Nullable LogicalTypeAnnotation logical;
     private final ElementType type;
@@ -46,8 +48,9 @@ final class LeafType {
      *
      * @param asJson whether they will be written as JSON, whose numbers may have any digits
      */
-    LeafType(Node leaf, String arrowUnit, Request request, boolean asJson) {
-        primitive = leaf.descriptor().getPrimitiveType();
+    Leaf(SchemaNode leaf, String arrowUnit, Request request, boolean asJson) {
+        column = leaf.descriptor();
+        PrimitiveType primitive = column.getPrimitiveType();
         stored = primitive.getPrimitiveTypeName();
         logical = primitive.getLogicalTypeAnnotation();
         type = logical instanceof DecimalLogicalTypeAnnotation decimal
@@ -65,14 +68,28 @@ final class LeafType {
         return type;
     }
 
-    /** Returns the column of so many variable axes, or nothing if the file says that it has only nulls. */
-    Optional<Column> column(String name, int rank) {
-        int[] shape = new int[rank];
-        Arrays.fill(shape, Column.VARIABLE);
-        Column column = Column.of(name, type, shape);
+    ColumnDescriptor column() {
+        return column;
+    }
+
+    /** Returns the bytes of a value in the plain encoding, or -1 if they vary. A bool takes a byte. */
+    int width() {
+        return switch (stored) {
+            case BOOLEAN -> 1;
+            case INT32, FLOAT -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            case INT96 -> Long.BYTES + Integer.BYTES;
+            case FIXED_LEN_BYTE_ARRAY -> column.getPrimitiveType().getTypeLength();
+            case BINARY -> -1;
+        };
+    }
+
+    /** Returns the heading of its values. It declares nothing if the file says that there are only nulls. */
+    Heading heading(String name, HuggingFace features) {
+        Column declared = Heading.inLists(name, type, column.getMaxRepetitionLevel());
         return logical instanceof UnknownLogicalTypeAnnotation
-                ? Optional.empty()
-                : Optional.of(unit.isEmpty() ? column : column.withUnit(unit));
+                ? Heading.inferred(name)
+                : Heading.of(features.apply(unit.isEmpty() ? declared : declared.withUnit(unit)));
     }
 
     /** Adds the next values. */
@@ -153,7 +170,7 @@ final class LeafType {
         if (count.isEmpty()) {
             cells.fallBack();
         }
-        cells.addInteger(count.orElse(0), false);
+        cells.addInteger(count.orElse(0));
     }
 
     private static TimeUnit timeUnit(LogicalTypeAnnotation.TimeUnit unit) {

@@ -2,6 +2,7 @@ package io.millrace.formats.libsvm;
 
 import io.millrace.ColumnValues;
 import io.millrace.RecordBlock;
+import io.millrace.formats.internal.table.Kind;
 import io.millrace.formats.internal.table.LineReader;
 import io.millrace.formats.internal.table.Request;
 import io.millrace.formats.internal.table.UnfitException;
@@ -19,8 +20,7 @@ import org.agrona.collections.LongArrayList;
  *
  * <pre>LABEL[,LABEL...] [qid:NUMBER] INDEX:VALUE ... [# comment]</pre>
  */
-final class Records {
-    private static final double EXACT_INTEGERS = 0x1p53;
+final class ParsedLines {
 
     final List<DataException> faults = new ArrayList<>();
     int greatestIndex = -1;
@@ -41,7 +41,7 @@ final class Records {
     private final IntArrayList counts = new IntArrayList();
 
     /** Takes the number of the first feature, and how many there may be. */
-    Records(LineReader.Lines lines, Request request, int base, int dimension) {
+    ParsedLines(LineReader.Lines lines, Request request, int base, int dimension) {
         this.base = base;
         this.dimension = dimension;
         words = new Words(lines.bytes());
@@ -104,7 +104,7 @@ final class Records {
         boolean fraction = false;
         do {
             double label = words.number("is no label such as 1 or 2,5");
-            if (words.wasWhole() && Math.abs(label) >= EXACT_INTEGERS) {
+            if (words.wasWhole() && Math.abs(label) >= Kind.EXACT_INTEGERS) {
                 throw new UnfitException("is a label past the limit of 2^53");
             }
             fraction |= !words.wasWhole();

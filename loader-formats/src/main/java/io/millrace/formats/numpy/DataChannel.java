@@ -1,4 +1,4 @@
-package io.millrace.formats.internal;
+package io.millrace.formats.numpy;
 
 import io.millrace.source.Access;
 import io.millrace.source.DataFile;
@@ -9,10 +9,10 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 
 /**
- * A {@link DataFile} for parsers that want a channel or a stream. Unlike the JDK's channels it survives interrupts, and
+ * A {@link DataFile} for the zip reader, which wants a channel. Unlike the JDK's channels it survives interrupts, and
  * notices a file that changes while it is read.
  */
-public final class DataChannel implements SeekableByteChannel {
+final class DataChannel implements SeekableByteChannel {
     private final DataFile file;
     private volatile long position;
     private volatile boolean closed;
@@ -21,25 +21,8 @@ public final class DataChannel implements SeekableByteChannel {
         this.file = file;
     }
 
-    public static DataChannel open(Path path) throws IOException {
+    static DataChannel open(Path path) throws IOException {
         return new DataChannel(DataFile.open(path, Access.POSITIONAL));
-    }
-
-    /** Returns a little-endian copy of some bytes, and leaves the position as it is. */
-    public ByteBuffer read(long from, long length) throws IOException {
-        return file.read(from, length);
-    }
-
-    /** Fills what remains of a buffer from a place in the file, and leaves the position as it is. */
-    public void read(long from, ByteBuffer target) throws IOException {
-        file.read(from, target);
-    }
-
-    /** Returns a channel with a position of its own, for another thread. Only this one is to be closed. */
-    public DataChannel viewFrom(long from) {
-        DataChannel view = new DataChannel(file);
-        view.position = from;
-        return view;
     }
 
     @Override
