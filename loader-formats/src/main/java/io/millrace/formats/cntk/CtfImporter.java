@@ -4,6 +4,7 @@ import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
+import io.millrace.RecordBlock;
 import io.millrace.formats.internal.Import;
 import io.millrace.formats.internal.StreamedFile;
 import io.millrace.formats.internal.Task;
@@ -13,12 +14,16 @@ import io.millrace.source.RangeIndex;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.agrona.collections.IntArrayList;
+import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Groups the lines of a CTF file into sequences by CNTK's rules, holding one sequence at a time. */
+/** Groups the lines of a CTF file into sequences by CNTK's rules, and writes them a block at a time. */
 final class CtfImporter {
+    private static final int BLOCK_VALUES = 1 << 16;
     private final Path file;
     private final CtfOptions options;
     private final Trace trace;
@@ -30,6 +35,10 @@ final class CtfImporter {
     private boolean linePerSequence;
     private long chunkBytes;
     private long dropped;
+
+    // The sequences of the current block.
+    private final LongArrayList firstLines = new LongArrayList();
+    private final IntArrayList lengths = new IntArrayList();
 
     // The current sequence.
     private long id;
@@ -92,6 +101,7 @@ final class CtfImporter {
             firstUnread = text.line();
         }
         endSequence(writer, text.position());
+        writeBlock(writer);
         summarize(writer.size());
     }
 
@@ -203,32 +213,47 @@ final class CtfImporter {
         firstLine = line;
         firstByte = position;
         length = 0;
-        for (CtfSamples stream : streams) {
-            stream.clear();
-        }
     }
 
     private void endSequence(DatasetWriter writer, long endByte) throws IOException {
         if (length == 0) {
             errors.forgive();
             dropped++;
+            Arrays.stream(streams).forEach(CtfSamples::dropSequence);
             return;
         }
         checkSequence();
         if (chunkBytes > 0 && endByte - firstByte > options.chunkSizeInBytes() - chunkBytes) {
-            chunkStarts.add(writer.size());
+            chunkStarts.add(writer.size() + lengths.size());
             chunkBytes = 0;
         }
         chunkBytes += endByte - firstByte;
+        firstLines.addLong(firstLine);
+        lengths.addInt((int) Math.min(length, Integer.MAX_VALUE));
+        long values = 0;
+        for (CtfSamples stream : streams) {
+            values += stream.endSequence();
+        }
+        if (values >= BLOCK_VALUES) {
+            writeBlock(writer);
+        }
+    }
+
+    private void writeBlock(DatasetWriter writer) throws IOException {
+        RecordBlock block = new RecordBlock(lengths.size()).putNominalLengths(lengths.toIntArray());
+        for (CtfSamples stream : streams) {
+            block.put(
+                    stream.stream().name(),
+                    stream.takeBlock((sequence, fault) ->
+                            errors.fatal(firstLines.getLong(sequence), "the sequence that starts here " + fault)));
+        }
         try {
-            for (int index = 0; index < streams.length; index++) {
-                streams[index].writeTo(writer.column(index));
-            }
-            writer.putNominalLength((int) Math.min(length, Integer.MAX_VALUE));
-            writer.endRecord();
-        } catch (IllegalArgumentException e) {
+            writer.append(block);
+        } catch (IllegalArgumentException e) { // Only the last sequence can be too large.
             throw errors.fatal(firstLine, "the sequence that starts here is " + e.getMessage());
         }
+        firstLines.clear();
+        lengths.clear();
     }
 
     private void checkSequence() throws DataException {

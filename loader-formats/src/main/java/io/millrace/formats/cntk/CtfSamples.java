@@ -1,16 +1,22 @@
 package io.millrace.formats.cntk;
 
-import io.millrace.ColumnWriter;
+import io.millrace.ColumnValues;
+import io.millrace.formats.internal.table.Kind;
+import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
+import io.millrace.source.Conversion;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.agrona.ExpandableArrayBuffer;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses and collects one stream's samples of the current sequence. What no error budget can excuse is an
+ * Parses and collects one stream's samples of a block of sequences. What no error budget can excuse is an
  * {@link IllegalArgumentException}.
  */
 final class CtfSamples {
@@ -18,14 +24,17 @@ final class CtfSamples {
     /** Keeps a wrong dim from turning a few bytes into a huge record. */
     private static final int MAX_ADDED_ZEROS = 1 << 20;
 
-    private static final double EXACT_IN_DOUBLE = 0x1p53;
-
     private final CtfStream stream;
     private final byte[] alias;
     private final ElementType type;
     private final IntArrayList indices = new IntArrayList();
     private final IntArrayList counts = new IntArrayList();
-    private double[] values = {};
+    private final IntArrayList samplesOfSequences = new IntArrayList();
+    private final IntArrayList sequenceEnds = new IntArrayList();
+    private final ExpandableArrayBuffer values = new ExpandableArrayBuffer();
+    private final ExpandableArrayBuffer converted = new ExpandableArrayBuffer();
+    private int firstSample;
+    private int firstValue;
     private int valueCount;
     private long addedZeros;
     private long shortSamples;
@@ -44,9 +53,9 @@ final class CtfSamples {
         return aliasLength == alias.length && text.isNext(alias, aliasLength);
     }
 
-    /** Returns the number of samples. */
+    /** Returns the number of samples of the current sequence. */
     int count() {
-        return counts.size();
+        return counts.size() - firstSample;
     }
 
     /** Returns how many dense samples in all sequences were filled up with zeros. */
@@ -61,10 +70,7 @@ final class CtfSamples {
         while (!CtfScanner.endsSample(text.skipSpaces())) {
             String fault = stream.isSparse() ? parsePair(text) : parseDense(text, valueCount - first);
             if (fault != null) {
-                valueCount = first;
-                while (indices.size() > first) {
-                    indices.removeAt(indices.size() - 1);
-                }
+                truncate(first);
                 return "stream \"" + stream.name() + "\" " + fault;
             }
         }
@@ -75,9 +81,9 @@ final class CtfSamples {
                         + " values in one sequence, too many to fill with zeros; check its dim of "
                         + stream.dimension());
             }
-            reserve((long) first + stream.dimension());
-            Arrays.fill(values, valueCount, first + stream.dimension(), 0);
-            valueCount = first + stream.dimension();
+            while (valueCount - first < stream.dimension()) {
+                add(0);
+            }
             shortSamples++;
         }
         checkLimit(count() + 1L);
@@ -85,20 +91,40 @@ final class CtfSamples {
         return null;
     }
 
-    void writeTo(ColumnWriter column) {
-        double[] exact = Arrays.copyOf(values, valueCount);
-        if (stream.isSparse()) {
-            column.putSparse(counts.toIntArray(), indices.toIntArray(), exact);
-        } else {
-            column.put(exact);
-        }
+    /** Ends the current sequence, and returns the values that the block now holds. */
+    int endSequence() {
+        samplesOfSequences.addInt(count());
+        sequenceEnds.addInt(valueCount);
+        firstSample = counts.size();
+        firstValue = valueCount;
+        addedZeros = 0;
+        return valueCount + firstSample;
     }
 
-    void clear() {
-        valueCount = 0;
+    void dropSequence() {
+        truncate(firstValue);
+        counts.subList(firstSample, counts.size()).clear();
         addedZeros = 0;
-        indices.clear();
-        counts.clear();
+    }
+
+    /** Returns the block's values and starts another. A value that does not fit is refused with its sequence's index. */
+    ColumnValues takeBlock(BiFunction<Integer, String, DataException> refusal) throws DataException {
+        converted.checkLimit(valueCount * type.bytes());
+        int misfit = new Conversion(ElementType.FLOAT64, type).run(values, 0, valueCount, converted, 0);
+        if (misfit != Conversion.ALL_FIT) {
+            throw refusal.apply(
+                    (int) sequenceEnds.stream().filter(end -> end <= misfit).count(),
+                    "has the value " + values.getDouble(misfit * Double.BYTES) + " in stream \"" + stream.name()
+                            + "\", which " + type + " cannot hold; use a wider type");
+        }
+        ColumnValues block = ColumnValues.of(type, ByteBuffer.wrap(converted.byteArray(), 0, valueCount * type.bytes()))
+                .withSizes(samplesOfSequences.toIntArray());
+        block = stream.isSparse() ? block.withEntries(counts.toIntArray(), indices.toIntArray()) : block;
+        List.of(samplesOfSequences, sequenceEnds, counts, indices).forEach(IntArrayList::clear);
+        firstSample = 0;
+        firstValue = 0;
+        valueCount = 0;
+        return block;
     }
 
     private @Nullable String parseDense(CtfScanner text, int parsed) throws IOException {
@@ -130,20 +156,22 @@ final class CtfSamples {
         if (Double.isNaN(value)) {
             return "has " + text.quoteNext() + " where a number such as -0.5 or 1e3 belongs";
         }
-        if (Double.isInfinite(value) || (type.isInteger() && Math.abs(value) >= EXACT_IN_DOUBLE)) {
+        if (Double.isInfinite(value) || (type.isInteger() && Math.abs(value) >= Kind.EXACT_INTEGERS)) {
             throw new IllegalArgumentException(
                     "stream \"" + stream.name() + "\" has a number that is too large to be read as " + type);
         }
-        reserve(valueCount + 1L);
-        values[valueCount++] = value;
+        add(value);
         return null;
     }
 
-    private void reserve(long total) {
-        if (total > values.length) {
-            checkLimit(total);
-            values = Arrays.copyOf(values, (int) Math.min(Math.max(total, 2L * values.length), MAX_VALUES));
-        }
+    private void add(double value) {
+        checkLimit(valueCount - firstValue + 1L);
+        values.putDouble(valueCount++ * Double.BYTES, value);
+    }
+
+    private void truncate(int count) {
+        valueCount = count;
+        indices.subList(Math.min(count, indices.size()), indices.size()).clear();
     }
 
     private void checkLimit(long total) {

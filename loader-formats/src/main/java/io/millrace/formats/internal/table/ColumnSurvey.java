@@ -94,7 +94,7 @@ final class ColumnSurvey {
         int rest = shapes.start(shapes.count());
         addSingles(cells, rest, cells.size(), rest == 0 ? cells.kinds() : cells.kinds(rest, cells.size()), block);
         fallsBack |= cells.fallsBack();
-        
+
         findReserved(cells, block);
         return changed;
     }

@@ -47,6 +47,7 @@ public final class Notation {
     private final String thousands;
     private final Set<String> markers;
 
+    private final int longestMarker;
     private final boolean markersMayBeNumbers;
 
     /** Takes the markers from the setting {@code missing}; {@code thousands} is empty if digits are not grouped. */
@@ -55,6 +56,7 @@ public final class Notation {
         this.thousands = thousands.equals(" ") ? SPACES : thousands;
         markers = Set.copyOf(request.list("missing").orElse(DEFAULT_MARKERS));
 
+        longestMarker = markers.stream().mapToInt(String::length).max().orElse(0);
         markersMayBeNumbers = markers.stream().anyMatch(marker -> marker.chars().anyMatch(Character::isDigit));
     }
 
@@ -76,7 +78,7 @@ public final class Notation {
         TimeUnit clock = cells.reading().clock();
         boolean asNumber = literal || clock != null || mustBeNumeric(cells) || NOT_FINITE.contains(written);
         String word = asNumber ? written.strip() : written;
-        if (word.isEmpty() || markers.contains(word)) {
+        if (word.isEmpty() || (word.length() <= longestMarker && markers.contains(word))) {
             cells.add(asNumber && word.isEmpty() ? Kind.MISSING : Kind.MARKER, 0);
         } else if (asNumber
                 && (word.equalsIgnoreCase("nan")
