@@ -1,6 +1,7 @@
 """Reads a command's output through a pipe, or Arrow files with pyarrow.
 
     ipc.py stream COMMAND...     the command's Arrow stream, in bytes of arrays
+    ipc.py once COMMAND...       the same for a whole run of the command, from its first batch to its last
     ipc.py bytes COMMAND...      the command's output as it is
     ipc.py take FILE BATCH       shuffled batches of a mapped file, in records
     ipc.py read FILE             a whole file, in records
@@ -35,6 +36,13 @@ def arrays(pipe):
     return (batch.get_total_buffer_size() for batch, _ in pa.ipc.open_stream(pipe).iter_batches_with_custom_metadata())
 
 
+def once(command):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, pipesize=PIPE_BYTES) as process:
+        batches = arrays(process.stdout)
+        next(batches)
+        return timed(lambda: sum(batches))(0)
+
+
 def read(path):
     return pa.ipc.open_file(pa.memory_map(path)).read_all()
 
@@ -42,6 +50,8 @@ def read(path):
 def main(action, *words):
     if action == "stream":
         serve(piped(words, arrays))
+    elif action == "once":
+        serve(lambda _: once(words))
     elif action == "bytes":
         serve(piped(words, lambda pipe: iter(lambda: len(pipe.read(PIPE_BYTES)), 0)))
     elif action == "take":

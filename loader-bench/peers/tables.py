@@ -55,8 +55,13 @@ def lists(rows=800_000):
     }
 
 
+def times(rows=6_000_000):
+    when = pa.array(random.integers(15 * 10**14, 18 * 10**14, rows), pa.timestamp("us"))
+    return {"id": np.arange(rows), "when": when, "value": random.normal(0, 10, rows).round(3)}
+
+
 def make(path):
-    table = pa.table({"mixed": mixed, "wide": wide, "text": text, "lists": lists}[path.stem]())
+    table = pa.table({"mixed": mixed, "wide": wide, "text": text, "lists": lists, "times": times}[path.stem]())
     if path.suffix == ".parquet":
         pa.parquet.write_table(table, path)
     elif path.suffix == ".csv":

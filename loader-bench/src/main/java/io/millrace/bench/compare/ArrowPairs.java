@@ -69,19 +69,22 @@ record ArrowPairs(Pairs pairs) {
 
     private void pipe(String workload, String... options) throws IOException {
         Shape shape = Shape.parse(workload);
-        Pairs.Entrant stream = () -> {
-            List<Object> words =
-                    new ArrayList<>(List.of("stream", "bin/millrace", "batches", Samples.mill(shape), "--arrow"));
-            words.addAll(List.of("--epochs", Integer.MAX_VALUE, "--batch-size", shape.batchSize()));
-            words.addAll(List.of(options));
-            return python(SCRIPT, words.toArray());
-        };
-        pairs.row(
-                "pipe to pyarrow, " + workload,
-                BYTES,
-                stream,
-                "cat /dev/zero",
-                () -> python(SCRIPT, "bytes", "cat", "/dev/zero"));
+        for (boolean warm : List.of(true, false)) {
+            Pairs.Entrant stream = () -> {
+                List<Object> words = new ArrayList<>(
+                        List.of(warm ? "stream" : "once", "bin/millrace", "batches", Samples.mill(shape)));
+                words.addAll(List.of(
+                        "--arrow", "--epochs", warm ? Integer.MAX_VALUE : 1, "--batch-size", shape.batchSize()));
+                words.addAll(List.of(options));
+                return python(SCRIPT, words.toArray());
+            };
+            pairs.row(
+                    "pipe to pyarrow, " + workload + (warm ? "" : ", first epoch"),
+                    BYTES,
+                    stream,
+                    "cat /dev/zero",
+                    () -> python(SCRIPT, "bytes", "cat", "/dev/zero"));
+        }
     }
 
     private static Path feather(String codec) throws IOException {

@@ -87,11 +87,11 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
 
     /** After a row that the parser cannot read, it starts afresh on the next line. */
     void read(TextPieces.Piece piece) throws IOException {
-        start.dialect().prepare(piece.bytes, piece.length);
-        inHeader = start.hasHeader() && piece.firstLine == start.firstLine();
-        long linesBefore = piece.firstLine - 1;
-        for (int from = 0; from < piece.length; ) {
-            InputStream bytes = new ByteArrayInputStream(piece.bytes, from, piece.length - from);
+        start.dialect().prepare(piece.bytes(), piece.length());
+        inHeader = start.hasHeader() && piece.firstLine() == start.firstLine();
+        long linesBefore = piece.firstLine() - 1;
+        for (int from = 0; from < piece.length(); ) {
+            InputStream bytes = new ByteArrayInputStream(piece.bytes(), from, piece.length() - from);
             try {
                 for (boolean filled : start.dialect()
                         .parser()
@@ -106,7 +106,7 @@ final class RowReader extends AbstractBaseCsvCallbackHandler<Boolean> {
                 }
                 endBadRow(line, "a quoted cell does not end with its quote; mend the line, or " + PLAIN_QUOTES);
                 for (; linesBefore < line; linesBefore++) {
-                    from = Bytes.nextLine(piece.bytes, from, piece.length);
+                    from = Bytes.nextLine(piece.bytes(), from, piece.length());
                 }
             }
         }

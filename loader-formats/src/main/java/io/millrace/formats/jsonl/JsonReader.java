@@ -127,11 +127,11 @@ final class JsonReader {
 
     /** Takes whether the records stand {@code byLines}, so that parsing can start afresh after one that is no JSON. */
     void read(TextPieces.Piece piece, boolean byLines) throws IOException {
-        long firstLine = piece.firstLine;
-        int invalid = utf8.firstInvalid(ByteBuffer.wrap(piece.bytes), 0, piece.length);
-        for (int from = 0; from < piece.length; ) {
+        long firstLine = piece.firstLine();
+        int invalid = utf8.firstInvalid(ByteBuffer.wrap(piece.bytes()), 0, piece.length());
+        for (int from = 0; from < piece.length(); ) {
             int start = from;
-            try (JsonParser parser = JSON.createParser(piece.bytes, from, piece.length - from)) {
+            try (JsonParser parser = JSON.createParser(piece.bytes(), from, piece.length() - from)) {
                 try {
                     for (start = -1; parser.nextToken() != null; start = -1) {
                         JsonLocation place = parser.currentTokenLocation();
@@ -147,10 +147,11 @@ final class JsonReader {
                     return;
                 } catch (JsonProcessingException | BadRecord e) {
                     int reached = Math.min(
-                            piece.length, from + (int) parser.currentLocation().getByteOffset());
+                            piece.length(),
+                            from + (int) parser.currentLocation().getByteOffset());
                     if (start < 0) {
-                        start = Math.max(from, Bytes.lastLineEnd(piece.bytes, from, Math.max(from, reached - 1)));
-                        line = firstLine + Bytes.lines(piece.bytes, from, start);
+                        start = Math.max(from, Bytes.lastLineEnd(piece.bytes(), from, Math.max(from, reached - 1)));
+                        line = firstLine + Bytes.lines(piece.bytes(), from, start);
                     }
                     int end = byLines ? afterRecord(piece, start) : reached;
                     DataException error = invalid != Utf8.VALID && invalid < end ? notUtf8() : error(e);
@@ -158,11 +159,11 @@ final class JsonReader {
                         throw error;
                     }
                     endBadRow(error);
-                    firstLine = line + Bytes.lines(piece.bytes, start, end);
+                    firstLine = line + Bytes.lines(piece.bytes(), start, end);
                     from = end;
                     invalid = invalid == Utf8.VALID || invalid >= end
                             ? invalid
-                            : utf8.firstInvalid(ByteBuffer.wrap(piece.bytes), end, piece.length);
+                            : utf8.firstInvalid(ByteBuffer.wrap(piece.bytes()), end, piece.length());
                 }
             }
         }
@@ -170,14 +171,14 @@ final class JsonReader {
 
     /** Returns the first line after a record's start that is neither indented nor its closing brace. */
     private static int afterRecord(TextPieces.Piece piece, int start) {
-        int indent = start - Bytes.lastLineEnd(piece.bytes, 0, start);
-        int next = Bytes.nextLine(piece.bytes, start, piece.length);
-        for (; next < piece.length; next = Bytes.nextLine(piece.bytes, next, piece.length)) {
+        int indent = start - Bytes.lastLineEnd(piece.bytes(), 0, start);
+        int next = Bytes.nextLine(piece.bytes(), start, piece.length());
+        for (; next < piece.length(); next = Bytes.nextLine(piece.bytes(), next, piece.length())) {
             int first = next;
-            while (first < piece.length - 1 && (piece.bytes[first] == ' ' || piece.bytes[first] == '\t')) {
+            while (first < piece.length() - 1 && (piece.bytes()[first] == ' ' || piece.bytes()[first] == '\t')) {
                 first++;
             }
-            if (first - next <= indent && piece.bytes[first] != '}') {
+            if (first - next <= indent && piece.bytes()[first] != '}') {
                 break;
             }
         }

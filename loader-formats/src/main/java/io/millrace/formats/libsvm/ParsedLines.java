@@ -44,7 +44,7 @@ final class ParsedLines {
     ParsedLines(LineReader.Lines lines, Request request, int base, int dimension) {
         this.base = base;
         this.dimension = dimension;
-        words = new Words(lines.bytes());
+        words = new Words(lines.piece().bytes());
         lines.forEach((line, from, to) -> {
             int firstLabel = labels.size();
             int firstEntry = indices.size();

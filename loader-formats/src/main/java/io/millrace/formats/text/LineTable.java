@@ -28,7 +28,7 @@ final class LineTable implements Table {
         return some == null
                 ? List.of()
                 : List.of(() -> some.forEach((line, from, to) -> {
-                    cells.addString(some.bytes(), from, to - from);
+                    cells.addString(some.piece().bytes(), from, to - from);
                     block.endRow(line);
                 }));
     }

@@ -4,15 +4,17 @@ import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Remedy;
 import io.millrace.source.Spans;
+import io.millrace.source.Utf8;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.agrona.DirectBuffer;
 
 /** Rewrites the values of a column that cannot be shown in place: big-endian or scattered numbers, and strings. */
 final class Decoder {
-    private static final int ASCII_END = 0x80;
+
+    private static final ThreadLocal<Utf8> UTF_8 = ThreadLocal.withInitial(Utf8::new);
 
     private final String source;
     private final Member member;
@@ -49,70 +51,46 @@ final class Decoder {
     }
 
     private void copyStrings(DirectBuffer stored, int start, Spans spans, int entry) throws DataException {
+        byte[][] strings = new byte[member.elements()][];
         int total = 0;
-        for (int element = 0; element < member.elements(); element++) {
-            total += decodedBytes(stored, start + member.offsetOf(element));
+        for (int element = 0; element < strings.length; element++) {
+            int at = start + member.offsetOf(element);
+            strings[element] =
+                    encoding.unitBytes() == 1 ? narrow(stored, at, spans.id(entry)) : wide(stored, at, spans.id(entry));
+            total += strings[element].length;
         }
         spans.setSize(entry, 0, total);
-        if (!spans.wantsBytes()) {
-            return;
-        }
-        ByteBuffer room = spans.allocate(entry);
-        int first = room.position();
-        for (int element = 0; element < member.elements(); element++) {
-            if (element > 0) {
-                room.putInt(first + total + (element - 1) * Integer.BYTES, room.position() - first);
-            }
-            int at = start + member.offsetOf(element);
-            if (encoding.unitBytes() == 1) {
-                copyNarrow(stored, at, room, spans.id(entry));
-            } else {
-                copyWide(stored, at, room, spans.id(entry));
+        if (spans.wantsBytes()) {
+            ByteBuffer room = spans.allocate(entry);
+            Arrays.stream(strings).forEach(room::put);
+            for (int element = 1, end = 0; element < strings.length; element++) {
+                end += strings[element - 1].length;
+                room.putInt(end);
             }
         }
     }
 
-    private void copyNarrow(DirectBuffer stored, int at, ByteBuffer room, long record) throws DataException {
-        int length = length(stored, at);
-        boolean ascii = true;
-        for (int i = 0; i < length; i++) {
-            byte unit = stored.getByte(at + i);
-            ascii &= unit >= 0;
-            room.put(unit);
+    private byte[] narrow(DirectBuffer stored, int at, long record) throws DataException {
+        byte[] bytes = new byte[length(stored, at)];
+        stored.getBytes(at, bytes);
+        if (encoding.type() == ElementType.TEXT
+                && UTF_8.get().firstInvalid(ByteBuffer.wrap(bytes), 0, bytes.length) != Utf8.VALID) {
+            throw new DataException(place(record) + " is not UTF-8 text; give the column the type bytes")
+                    .proposing(Remedy.GIVE_TYPE);
         }
-        if (!ascii && encoding.type() == ElementType.TEXT) {
-            try {
-                StandardCharsets.UTF_8.newDecoder().decode(room.slice(room.position() - length, length));
-            } catch (CharacterCodingException e) {
-                throw new DataException(place(record) + " is not UTF-8 text; give the column the type bytes", e)
-                        .proposing(Remedy.GIVE_TYPE);
-            }
-        }
+        return bytes;
     }
 
-    private void copyWide(DirectBuffer stored, int at, ByteBuffer room, long record) throws DataException {
-        int length = length(stored, at);
-        for (int i = 0; i < length; i++) {
-            int codePoint = unit(stored, at, i);
-            if (!Character.isValidCodePoint(codePoint)
-                    || (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE)) {
+    private byte[] wide(DirectBuffer stored, int at, long record) throws DataException {
+        int[] codePoints = new int[length(stored, at)];
+        Arrays.setAll(codePoints, index -> unit(stored, at, index));
+        for (int codePoint : codePoints) {
+            if (!Character.isValidCodePoint(codePoint) || Character.getType(codePoint) == Character.SURROGATE) {
                 throw new DataException(place(record) + " holds 0x" + Integer.toHexString(codePoint)
                         + ", which is no Unicode character; mend the text, or restore the file from a copy");
             }
-            putUtf8(codePoint, room);
         }
-    }
-
-    private int decodedBytes(DirectBuffer stored, int at) {
-        int length = length(stored, at);
-        if (encoding.unitBytes() == 1) {
-            return length;
-        }
-        int bytes = 0;
-        for (int i = 0; i < length; i++) {
-            bytes += utf8Bytes(unit(stored, at, i));
-        }
-        return bytes;
+        return new String(codePoints, 0, codePoints.length).getBytes(StandardCharsets.UTF_8);
     }
 
     /** Returns a string's units, less the zeros that pad it. */
@@ -128,22 +106,6 @@ final class Decoder {
         return encoding.unitBytes() == 1
                 ? stored.getByte(at + index)
                 : stored.getInt(at + index * Integer.BYTES, encoding.order());
-    }
-
-    // The JDK's encoders would need a buffer of chars for each string.
-    private static void putUtf8(int codePoint, ByteBuffer room) {
-        int trailing = utf8Bytes(codePoint) - 1;
-        room.put((byte) (trailing == 0 ? codePoint : (0xFF80 >> trailing) | (codePoint >> (6 * trailing))));
-        while (trailing-- > 0) {
-            room.put((byte) (0x80 | ((codePoint >> (6 * trailing)) & 0x3F)));
-        }
-    }
-
-    private static int utf8Bytes(int codePoint) {
-        if (codePoint < 0x800) {
-            return codePoint < ASCII_END ? 1 : 2;
-        }
-        return codePoint < Character.MIN_SUPPLEMENTARY_CODE_POINT ? 3 : 4;
     }
 
     private String place(long record) {

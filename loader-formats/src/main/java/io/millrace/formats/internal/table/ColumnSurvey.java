@@ -103,7 +103,7 @@ final class ColumnSurvey {
     boolean addGap(Request file, long row) {
         boolean first = firstGap == null;
         if (first) {
-            firstGap = new Sighting(file, row, "", sightings++);
+            firstGap = new Sighting(file, row, name, "", sightings++);
             changed = true;
         }
         return first;
@@ -137,18 +137,11 @@ final class ColumnSurvey {
 
     /** Refuses an integer column that has both missing values and the number that would stand for them. */
     Optional<DataException> reservedInUse() {
-        Sighting number = reserved.get(type());
-        return number == null
-                ? Optional.empty()
-                : firstMissing()
-                        .map(missing -> number.file()
-                                .fault(
-                                        number.row(),
-                                        name,
-                                        number.text() + " is the number that stands for missing values in " + type()
-                                                + ", and " + missing.place() + " has one; "
-                                                + Remedy.MAKE_ROOM_FOR_MISSING)
-                                .proposing(Remedy.MAKE_ROOM_FOR_MISSING));
+        return firstMissing()
+                .flatMap(missing -> Optional.ofNullable(reserved.get(type()))
+                        .map(number -> number.fault("is the number that stands for missing values in " + type()
+                                + ", and " + missing.place() + " has one; " + Remedy.MAKE_ROOM_FOR_MISSING))
+                        .map(fault -> fault.proposing(Remedy.MAKE_ROOM_FOR_MISSING)));
     }
 
     /** Tells whether the column is text or bytes, whatever else it may turn out to hold. */
@@ -174,7 +167,7 @@ final class ColumnSurvey {
         }
         Optional<TimeUnit> clock = request.clock(name);
         if (clock.isPresent()) {
-            return column.withUnit(new TimeUnits.Clock(clock.get(), has(1 << Kind.ZONED_TIME)).toString());
+            return counting(column, clock.get());
         }
         return oddText()
                 .map(text -> column.withAttribute(FIRST_TEXT, Attribute.of(text.place() + ": " + text.text())))
@@ -239,10 +232,8 @@ final class ColumnSurvey {
             return;
         }
         Column read = Column.of(name, declared.type());
-        Optional<TimeUnit> clock = request.clock(name).filter(unit -> has(1 << Kind.ZONED_TIME | 1 << Kind.LOCAL_TIME));
-        if (clock.isPresent()) {
-            read = read.withUnit(new TimeUnits.Clock(clock.get(), has(1 << Kind.ZONED_TIME)).toString());
-        }
+        Optional<TimeUnit> clock = request.clock(name).filter(unit -> has(Kind.TIMES));
+        read = clock.isPresent() ? counting(read, clock.get()) : read;
         if (request.like(name).isEmpty() || clock.isPresent()) {
             checkAlike(
                     declared,
@@ -272,15 +263,18 @@ final class ColumnSurvey {
         }
         Column own = Objects.requireNonNullElse(declared, like);
         Optional<TimeUnits.Clock> clock = TimeUnits.Clock.of(like);
-        if (clock.isPresent() && has(1 << Kind.ZONED_TIME | 1 << Kind.LOCAL_TIME)) {
-            own = own.withUnit(new TimeUnits.Clock(clock.get().unit(), has(1 << Kind.ZONED_TIME)).toString());
-        }
+        own = clock.isPresent() && has(Kind.TIMES) ? counting(own, clock.get().unit()) : own;
         Column alike = like.withMeaningOf(own);
         Optional<Agreement.Difference> difference = Agreement.refusal(alike, own);
         if (difference.isPresent()) {
             throw difference.get().error(request.name() + ": the dataset that it is to be like differs");
         }
         return alike;
+    }
+
+    /** Gives a column the unit of the times that were read from text. */
+    private Column counting(Column column, TimeUnit unit) {
+        return column.withUnit(new TimeUnits.Clock(unit, has(1 << Kind.ZONED_TIME)).toString());
     }
 
     private void addHeading(Heading next, CellBlock block) throws DataException {
@@ -382,7 +376,11 @@ final class ColumnSurvey {
 
     private Sighting sighting(Cells cells, int cell, CellBlock block) {
         return new Sighting(
-                block.request(), block.number(cells.shapes().rowOf(cell)), CellText.quote(cells, cell), sightings++);
+                block.request(),
+                block.number(cells.shapes().rowOf(cell)),
+                name,
+                CellText.quote(cells, cell),
+                sightings++);
     }
 
     private static long count(Cells cells, int set) {

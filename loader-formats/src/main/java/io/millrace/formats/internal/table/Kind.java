@@ -41,13 +41,14 @@ public final class Kind {
     static final int COUNT = 14;
 
     static final int ABSENT = 1 << MISSING | 1 << MARKER;
+    static final int TIMES = 1 << LOCAL_TIME | 1 << ZONED_TIME;
     static final int LARGE = 1 << WIDE | 1 << UNSIGNED;
     static final int INTEGERS = 1 << INTEGER | LARGE;
     static final int FLOATS = 1 << FLOAT | 1 << POINT | 1 << COMMA | 1 << COMMA_OR_GROUPED;
     static final int NUMBERS = INTEGERS | FLOATS | 1 << GROUPED;
 
     /** The kinds whose bits are an int64. */
-    static final int SIGNED = 1 << BOOL | 1 << INTEGER | 1 << WIDE | 1 << LOCAL_TIME | 1 << ZONED_TIME;
+    static final int SIGNED = 1 << BOOL | 1 << INTEGER | 1 << WIDE | TIMES;
 
     /** The kinds that no numeric column holds. */
     static final int UNREAD = 1 << GROUPED | 1 << TEXT;

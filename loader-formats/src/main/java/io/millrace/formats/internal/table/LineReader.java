@@ -21,25 +21,13 @@ public final class LineReader implements Closeable {
     }
 
     /** Some whole lines, which are read once, on any thread. */
-    public static final class Lines {
-        private final TextPieces.Piece piece;
-        private final byte ending;
-
-        private Lines(TextPieces.Piece piece, byte ending) {
-            this.piece = piece;
-            this.ending = ending;
-        }
-
-        public byte[] bytes() {
-            return piece.bytes;
-        }
-
+    public record Lines(TextPieces.Piece piece, byte ending) {
         public void forEach(Listener listener) {
             try (piece) {
-                long line = piece.firstLine;
-                for (int from = 0, end; from < piece.length; from = end + 1) {
-                    end = Bytes.indexOf(piece.bytes, ending, from, piece.length);
-                    listener.accept(line++, from, end > from && piece.bytes[end - 1] == '\r' ? end - 1 : end);
+                long line = piece.firstLine();
+                for (int from = 0, end; from < piece.length(); from = end + 1) {
+                    end = Bytes.indexOf(piece.bytes(), ending, from, piece.length());
+                    listener.accept(line++, from, end > from && piece.bytes()[end - 1] == '\r' ? end - 1 : end);
                 }
             }
         }

@@ -25,8 +25,6 @@ final class Survey {
     private final Map<String, ColumnSurvey> columns = new LinkedHashMap<>();
     private @Nullable Sighting firstRow;
 
-    private record Find(String column, Sighting cell) {}
-
     Survey(Request request) {
         this.request = request;
     }
@@ -54,7 +52,7 @@ final class Survey {
             }
         }
         if (firstRow == null && block.rows() > 0) {
-            firstRow = new Sighting(block.request(), block.number(0), "", 0);
+            firstRow = new Sighting(block.request(), block.number(0), "", "", 0);
         }
         return changed;
     }
@@ -102,30 +100,29 @@ final class Survey {
     /** Once every row has been seen, returns what can be read in two ways. */
     List<DataException> ambiguities() {
         List<DataException> found = new ArrayList<>();
-        for (Find grouped : find(Kind.GROUPED)) {
-            found.add(fault(grouped, "seems to have a thousands separator; name it with the setting thousands"));
+        for (Sighting grouped : firsts(Kind.GROUPED)) {
+            found.add(unclear(grouped, "seems to have a thousands separator; name it with the setting thousands"));
         }
-        List<Find> points = find(Kind.POINT);
-        List<Find> commas = find(Kind.COMMA);
-        for (Find unclear : commas.isEmpty() ? find(Kind.COMMA_OR_GROUPED) : List.<Find>of()) {
-            found.add(fault(
-                    unclear,
+        List<Sighting> points = firsts(Kind.POINT);
+        List<Sighting> commas = firsts(Kind.COMMA);
+        for (Sighting either : commas.isEmpty() ? firsts(Kind.COMMA_OR_GROUPED) : List.<Sighting>of()) {
+            found.add(unclear(
+                    either,
                     "has a decimal comma or a thousands separator; say which with the setting decimal or thousands"));
         }
         if (!commas.isEmpty() && !points.isEmpty()) {
-            Sighting other = points.get(0).cell();
-            found.add(fault(
+            String other = points.get(0).text() + " at " + points.get(0).place();
+            found.add(unclear(
                     commas.get(0),
-                    "has a comma but " + other.text() + " at " + other.place()
+                    "has a comma but " + other
                             + " has a point; say what they mean with the settings decimal and thousands"));
         }
-        for (Find local : find(Kind.LOCAL_TIME)) {
+        for (Sighting local : firsts(Kind.LOCAL_TIME)) {
             Objects.requireNonNull(columns.get(local.column()))
                     .first(1 << Kind.ZONED_TIME)
-                    .ifPresent(zoned -> found.add(fault(
-                            local,
-                            "has no time zone but " + zoned.text() + " at " + zoned.place()
-                                    + " has one; write them alike")));
+                    .map(zoned -> zoned.text() + " at " + zoned.place())
+                    .ifPresent(other ->
+                            found.add(unclear(local, "has no time zone but " + other + " has one; write them alike")));
         }
         columns.values().forEach(column -> column.reservedInUse().ifPresent(found::add));
         return found;
@@ -134,26 +131,24 @@ final class Survey {
     /** Names the cells that have turned columns of numbers into text. */
     List<String> warnings() {
         return columns.values().stream()
-                .flatMap(column -> column.strayText().stream()
-                        .map(cell -> cell.file().where(cell.row(), column.name()) + ": "
-                                + cell.text()
-                                + " is no number, so this column of numbers is read as text; mend the cell, name it"
-                                + " in the setting missing, or give the column a type"))
+                .flatMap(column -> column.strayText().stream())
+                .map(cell -> cell.file().where(cell.row(), cell.column()) + ": " + cell.text()
+                        + " is no number, so this column of numbers is read as text; mend the cell, name it"
+                        + " in the setting missing, or give the column a type")
                 .limit(LISTED_WARNINGS)
                 .toList();
     }
 
-    private List<Find> find(byte kind) {
+    /** Returns the first cell of a kind in each column of numbers. */
+    private List<Sighting> firsts(byte kind) {
         return columns.values().stream()
                 .filter(column -> !column.isText())
-                .flatMap(column -> column.first(1 << kind).stream().map(cell -> new Find(column.name(), cell)))
+                .flatMap(column -> column.first(1 << kind).stream())
                 .toList();
     }
 
-    private static DataException fault(Find find, String what) {
-        Sighting cell = find.cell();
-        return cell.file()
-                .fault(cell.row(), find.column(), cell.text() + " " + what + ", or give the column the type text")
+    private static DataException unclear(Sighting cell, String what) {
+        return cell.fault(what + ", or give the column the type text")
                 .proposing(Remedy.GIVE_TYPE)
                 .proposing(Remedy.GIVE_SETTING);
     }

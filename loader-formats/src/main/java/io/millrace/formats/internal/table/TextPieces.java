@@ -40,17 +40,8 @@ public final class TextPieces implements Closeable {
     }
 
     /** Some whole records, as UTF-8 at the start of an array. Closing it, on any thread, gives the array back. */
-    public final class Piece implements AutoCloseable {
-        public final byte[] bytes;
-        public final int length;
-        public final long firstLine;
-
-        private Piece(byte[] bytes, int length, long firstLine) {
-            this.bytes = bytes;
-            this.length = length;
-            this.firstLine = firstLine;
-        }
-
+    @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
+    public record Piece(byte[] bytes, int length, long firstLine, Queue<byte[]> spare) implements AutoCloseable {
         @Override
         public void close() {
             spare.add(bytes);
@@ -86,7 +77,7 @@ public final class TextPieces implements Closeable {
                 throw tooLong.apply(line);
             }
         }
-        Piece piece = new Piece(buffer, end, line);
+        Piece piece = new Piece(buffer, end, line, spare);
         int lines = Bytes.lines(buffer, 0, end);
         line += lines;
         wanted = (int) Math.max(USUAL_BYTES, Math.min(MAX_USUAL_BYTES, (long) end / (lines + 1) * LEAST_LINES));
@@ -94,7 +85,7 @@ public final class TextPieces implements Closeable {
         byte[] free = spare.poll();
         int needed = ended ? filled : Math.max(wanted, filled);
         buffer = free != null && free.length >= needed ? free : new byte[needed + needed / Byte.SIZE];
-        System.arraycopy(piece.bytes, end, buffer, 0, filled);
+        System.arraycopy(piece.bytes(), end, buffer, 0, filled);
         return piece;
     }
 
