@@ -53,8 +53,7 @@ public final class TimeUnits {
                 boolean zoned = at.getIndex() < text.length();
                 ZoneOffset offset =
                         zoned ? ZoneOffset.of(text.substring(at.getIndex()).replace('z', 'Z')) : ZoneOffset.UTC;
-                return Optional.of(
-                        new Time(Instant.ofEpochSecond(date.toEpochSecond(time, offset), time.getNano()), zoned));
+                return Optional.of(new Time(date.atTime(time).toInstant(offset), zoned));
             } catch (DateTimeException e) {
                 return Optional.empty();
             }

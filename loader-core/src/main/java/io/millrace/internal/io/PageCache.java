@@ -1,12 +1,11 @@
 package io.millrace.internal.io;
 
-import java.util.Optional;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.file.Files;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +78,9 @@ final class PageCache {
         }
         for (long at = start; at < end; at += READ_BYTES) {
             int length = (int) Math.min(READ_BYTES, end - at);
-            if (!(asksKernel ? mapped(pieces, at, length).orElseThrow().isLoaded() : answersAtOnce(storage, at, length))) {
+            if (!(asksKernel
+                    ? mapped(pieces, at, length).orElseThrow().isLoaded()
+                    : answersAtOnce(storage, at, length))) {
                 return false;
             }
         }
