@@ -374,6 +374,10 @@ public final class Dataset implements Closeable {
         return data;
     }
 
+    Optional<Path> stagedShardOf(Path folder) {
+        return staged == null ? Optional.empty() : staged.shardOf(folder);
+    }
+
     void checkOpen() {
         if (closed) {
             throw new IllegalStateException(name() + " is closed");

@@ -40,19 +40,25 @@ public final class DatasetFolder {
      * @throws DataException if the folder's columns, classes, units or histogram breaks differ
      */
     public static DatasetWriter append(Path folder, Schema given, WriteOptions options) throws IOException {
-        Schema schema =
-                FolderFiles.hasManifest(folder) ? storedLike(manifest(folder).schema(), given) : given;
-        FolderFiles.prepare(folder, schema);
-        String name = Manifest.newShardName();
-        Path shard = folder.resolve(name);
+        Schema schema = prepared(folder, given);
+        Path shard = folder.resolve(Manifest.newShardName());
         DatasetWriter writer = DatasetWriter.create(shard, schema, options.withReplace(false));
-        writer.afterCommit(() -> FolderFiles.swap(
-                folder,
-                List.of(shard),
-                old -> new Manifest(old.orElse(Contents.empty(schema)))
-                        .with(List.of(Manifest.Shard.of(shard, name)))
-                        .contents()));
+        writer.afterCommit(() -> addShard(folder, shard, schema));
         return writer;
+    }
+
+    /** Adds a dataset's records as a shard. An import that {@linkplain ReadOptions#withOutput knew the folder} is not copied. */
+    public static void append(Path folder, Dataset data, WriteOptions options) throws IOException {
+        Optional<Path> staged = data.stagedShardOf(folder);
+        if (staged.isPresent() && prepared(folder, data.schema()).equals(data.schema())) {
+            data.writeTo(staged.get(), options.withReplace(false));
+            addShard(folder, staged.get(), data.schema());
+            return;
+        }
+        try (DatasetWriter writer = append(folder, data.schema(), options)) {
+            writer.append(data);
+            writer.commit();
+        }
     }
 
     /**
@@ -72,6 +78,23 @@ public final class DatasetFolder {
     /** Returns a folder's current manifest. */
     public static Manifest manifest(Path folder) throws IOException {
         return new Manifest(Contents.read(folder));
+    }
+
+    /** Readies a folder for records of a schema, and returns the schema that they are stored in. */
+    private static Schema prepared(Path folder, Schema given) throws IOException {
+        Schema schema =
+                FolderFiles.hasManifest(folder) ? storedLike(manifest(folder).schema(), given) : given;
+        FolderFiles.prepare(folder, schema);
+        return schema;
+    }
+
+    private static void addShard(Path folder, Path shard, Schema schema) throws IOException {
+        FolderFiles.swap(
+                folder,
+                List.of(shard),
+                old -> new Manifest(old.orElse(Contents.empty(schema)))
+                        .with(List.of(Manifest.Shard.of(shard, String.valueOf(shard.getFileName()))))
+                        .contents());
     }
 
     /** Images are stored as the folder stores them: encoded or as pixels. */

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Everything else, each beside its natural baseline. */
 record Pairs(Report report) {
@@ -135,6 +136,7 @@ record Pairs(Report report) {
                 converting(kind + "." + format);
             }
         }
+        converting("times.csv", "--type", "when=timestamp");
         table("Other imports, to a temporary .mill file");
         importing("JPEG folder", () -> madeByPython("photos", Samples.FOLDER), "Pillow, 2 threads");
         row(
@@ -256,13 +258,16 @@ record Pairs(Report report) {
         row(feature, RECORDS, () -> job("feature " + feature), baselineName, baseline);
     }
 
-    private void converting(String name) throws IOException {
+    private void converting(String name, Object... options) throws IOException {
         Input table = () -> Samples.file(name, path -> Processes.run(python("tables.py", "make", path)));
         Path output = Samples.FOLDER.resolve("converted.mill");
         row(
                 name,
                 TIME,
-                () -> program("bin/millrace", "convert", "--force", "-o", output, table.path()),
+                () -> program(Stream.concat(
+                                Stream.of("bin/millrace", "convert", "--force", "-o", output, table.path()),
+                                Stream.of(options))
+                        .toArray()),
                 "pyarrow",
                 () -> program(
                         python("tables.py", "convert", table.path(), output).toArray()));

@@ -91,16 +91,30 @@ public final class Concatenation extends Combination {
         for (int index : markingMissing.stream().toArray()) {
             Column column = schema().column(index);
             if (column.type().isInteger() && !part.marksMissing(index)) {
-                Optional<Agreement.Difference> difference;
-                try {
-                    difference = Agreement.refusalOfMissing(column, Scan.statistics(part, index));
-                } catch (IOException e) {
-                    throw new DataException(part.name() + " cannot be concatenated: " + e.getMessage(), e);
-                }
-                if (difference.isPresent()) {
+                Optional<Agreement.Difference> difference = Agreement.refusalOfMissing(column, scanned(part, index));
+                if (difference.isPresent() && hasMissing(index)) {
                     throw difference.get().error(part.name() + " cannot be concatenated with the others");
                 }
+                markingMissing.set(index, difference.isEmpty());
             }
+        }
+    }
+
+    /** A filter may have left out all of a column's missing values. */
+    private boolean hasMissing(int column) throws DataException {
+        for (Source part : given) {
+            if (part.marksMissing(column) && scanned(part, column).missing() > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Statistics scanned(Source part, int column) throws DataException {
+        try {
+            return Scan.statistics(part, column);
+        } catch (IOException e) {
+            throw new DataException(part.name() + " cannot be concatenated: " + e.getMessage(), e);
         }
     }
 
@@ -112,6 +126,7 @@ public final class Concatenation extends Combination {
     @Override
     Source over(List<Source> earlier) {
         Concatenation same = new Concatenation(earlier);
+        same.markingMissing.and(markingMissing);
         same.flat = new Flat(earlier, flat().nesting);
         return same;
     }
