@@ -1,4 +1,4 @@
-# Follows the Python of docs/python.md, and checks it against what PythonTest has saved from the library.
+# Follows the Python of the manual, and checks it against what PythonTest has saved from the library.
 import json
 import signal
 

@@ -27,7 +27,6 @@ class ManualTest {
                 "README.md",
                 "formats.md",
                 "docs/library.md",
-                "docs/jobs.md",
                 "docs/shuffling.md",
                 "docs/views.md",
                 "docs/tables.md",
@@ -36,7 +35,6 @@ class ManualTest {
     void everyJavaSnippetRuns(String page, @TempDir Path folder) throws Exception {
         Snippets.writeImages(folder);
         writeSequences(folder);
-        JobFiles.write(folder);
         for (Path table : List.of(
                 Files.createDirectories(folder.resolve("logs/month=3")).resolve("0.csv"), folder.resolve("a.csv"))) {
             Files.writeString(table, "id,word\n1,mill\n");
