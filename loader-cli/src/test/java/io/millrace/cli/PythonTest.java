@@ -56,7 +56,8 @@ class PythonTest extends CommandTest {
                                 .map(word -> " '" + word + "'")
                                 .collect(Collectors.joining()) + " \"$@\"\n");
         Files.setPosixFilePermissions(command, PosixFilePermissions.fromString("rwx------"));
-        String manual = BLOCK.matcher(Files.readString(Path.of("../docs/recipes/pytorch.md")) + Files.readString(Path.of("../docs/python.md")))
+        String manual = BLOCK.matcher(Files.readString(Path.of("../docs/recipes/pytorch.md"))
+                        + Files.readString(Path.of("../docs/python.md")))
                 .results()
                 .map(block -> block.group(1))
                 .collect(Collectors.joining());

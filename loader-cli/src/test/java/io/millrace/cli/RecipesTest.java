@@ -34,8 +34,12 @@ class RecipesTest extends CommandTest {
                 "Train on x float32[32, 3, 224, 224] and y int64[32]",
                 "Train on x float32[8, 3, 224, 224] and y int64[8]",
                 "Test on x float32[3, 3, 224, 224] and y int64[3]");
-        assertThat(recipe("photos", "train", "test")).contains("Classes: [cat, dog]").containsSequence(epoch);
-        assertThat(run("dump", folder.resolve("test.mill"), "--columns", "label").each("label")).containsOnly(1);
+        assertThat(recipe("photos", "train", "test"))
+                .contains("Classes: [cat, dog]")
+                .containsSequence(epoch);
+        assertThat(run("dump", folder.resolve("test.mill"), "--columns", "label")
+                        .each("label"))
+                .containsOnly(1);
     }
 
     @Test
@@ -55,7 +59,8 @@ class RecipesTest extends CommandTest {
         Files.createDirectory(folder.resolve("logs"));
         for (String part : List.of("a", "b")) {
             String rows = IntStream.range(0, 500)
-                    .mapToObj(row -> "%d,site%d,%s,%d.5,%d\n".formatted(row, row % 3, row % 7 == 0 ? "" : row, row, row % 2))
+                    .mapToObj(row ->
+                            "%d,site%d,%s,%d.5,%d\n".formatted(row, row % 3, row % 7 == 0 ? "" : row, row, row % 2))
                     .collect(Collectors.joining());
             write("logs/" + part + ".csv", "user,site,views,price,clicked\n" + rows);
         }
@@ -63,18 +68,21 @@ class RecipesTest extends CommandTest {
         int trained = Integer.parseInt(lines.get(0).replaceAll(".*y float32\\[(\\d+).*", "$1"));
         String tensors = " on [numbers float32[%1$d, 3], ids int64[%1$d, 2], y float32[%1$d]]";
         assertThat(trained).isEven().isBetween(850, 950);
-        assertThat(lines).containsExactly("Train" + tensors.formatted(trained), "Validate" + tensors.formatted(1000 - trained));
+        assertThat(lines)
+                .containsExactly("Train" + tensors.formatted(trained), "Validate" + tensors.formatted(1000 - trained));
         assertThat(Categories.load(folder.resolve("sites.txt")).names()).containsExactly("site0", "site1", "site2");
     }
 
     @Test
     void audio() throws Exception {
         for (int clip = 1; clip <= 5; clip++) {
-            Path file = Files.createDirectories(folder.resolve(clip < 3 ? "words/no" : "words/yes")).resolve(clip + ".wav");
+            Path file = Files.createDirectories(folder.resolve(clip < 3 ? "words/no" : "words/yes"))
+                    .resolve(clip + ".wav");
             byte[] samples = new byte[2 * 5000 * clip];
             samples[0] = (byte) clip;
             AudioFormat format = new AudioFormat(16_000, 16, 1, true, false);
-            AudioInputStream sound = new AudioInputStream(new ByteArrayInputStream(samples), format, samples.length / 2);
+            AudioInputStream sound =
+                    new AudioInputStream(new ByteArrayInputStream(samples), format, samples.length / 2);
             AudioSystem.write(sound, AudioFileFormat.Type.WAVE, file.toFile());
         }
         assertThat(recipe("audio", "words"))
@@ -96,7 +104,10 @@ class RecipesTest extends CommandTest {
             List<String> lines = recipe("bucket", url, "0", "2");
             assertThat(lines).hasSize(7).startsWith("Train on x float32[128, 28, 28] and y int64[128]");
             assertThat(lines.get(6)).matches("Fetched 47\\d{4} bytes");
-            assertThat(recipe("bucket", url, "0", "1")).singleElement().asString().startsWith("Fetched");
+            assertThat(recipe("bucket", url, "0", "1"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("Fetched");
         } finally {
             server.stop(0);
         }
