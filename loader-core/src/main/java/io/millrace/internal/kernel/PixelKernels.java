@@ -20,6 +20,8 @@ public class PixelKernels {
 
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
+    private static final ThreadLocal<float[]> TILES = ThreadLocal.withInitial(() -> new float[Converter.TILE]);
+
     PixelKernels() {}
 
     /** Packs rows of interleaved bytes, which are {@code stride} apart, into rows that follow each other. */
@@ -53,20 +55,23 @@ public class PixelKernels {
      * @param constants three for each channel, from {@link Arithmetic#channelConstants}
      */
     public void toPlanes(int[] in, int from, int count, float[] constants, Destination out, int index, int stride) {
-        try {
-            for (int channel = 0; 3 * channel < constants.length; channel++) {
-                long start = out.address((index + channel * stride) * Float.BYTES, (long) count * Float.BYTES);
-                int shift = channel * Byte.SIZE;
-                float high = constants[3 * channel];
-                float low = constants[3 * channel + 1];
-                float factor = constants[3 * channel + 2];
-                for (int i = 0; i < count; i++) {
-                    float value = ((float) ((in[from + i] >> shift) & 0xFF) - high - low) * factor;
-                    RawMemory.putInt(start + (long) i * Float.BYTES, Float.floatToRawIntBits(value));
-                }
+        float[] tile = TILES.get();
+        for (int channel = 0; 3 * channel < constants.length; channel++) {
+            for (int done = 0; done < count; done += tile.length) {
+                int length = Math.min(tile.length, count - done);
+                toFloats(in, from + done, length, channel, constants, tile);
+                out.put(index + channel * stride + done, tile, 0, length);
             }
-        } finally {
-            Reference.reachabilityFence(out);
+        }
+    }
+
+    private static void toFloats(int[] in, int from, int count, int channel, float[] constants, float[] out) {
+        int shift = channel * Byte.SIZE;
+        float high = constants[3 * channel];
+        float low = constants[3 * channel + 1];
+        float factor = constants[3 * channel + 2];
+        for (int i = 0; i < count; i++) {
+            out[i] = ((float) ((in[from + i] >> shift) & 0xFF) - high - low) * factor;
         }
     }
 

@@ -1,5 +1,9 @@
 package io.millrace.images.codec;
 
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
 import io.millrace.source.Pixels;
 import java.awt.Rectangle;
 import java.awt.image.DataBufferByte;
@@ -16,6 +20,8 @@ import org.agrona.io.DirectBufferInputStream;
 
 /** The JPEG decoder that needs nothing installed. It takes ImageIO's raw components and gives them libjpeg's meaning. */
 final class JdkJpeg extends JpegFile {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final ImageReader reader =
             ImageIO.getImageReadersByFormatName("jpeg").next();
     private final List<String> warnings = new ArrayList<>();
@@ -40,7 +46,12 @@ final class JdkJpeg extends JpegFile {
         int[] pixels = region.packed();
         int count = width * region.height();
         int step = Math.min(1, components - 1); // Grey goes into all three colours.
-        for (int i = 0, at = (top - first) * width * components; i < count; i++, at += components) {
+        int at = (top - first) * width * components;
+        int i = 0;
+        for (; components == 3 && i < count - 1; i++, at += 3) { // The fourth byte is the next pixel's.
+            pixels[i] = (int) INTS.get(samples, at) | Colours.OPAQUE << 24;
+        }
+        for (; i < count; i++, at += components) {
             int last = components == CMYK ? samples[at + 3] : Colours.OPAQUE;
             pixels[i] =
                     Colours.rgba(samples[at] & 0xFF, samples[at + step] & 0xFF, samples[at + 2 * step] & 0xFF, last);
