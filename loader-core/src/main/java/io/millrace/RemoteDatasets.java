@@ -1,6 +1,6 @@
 package io.millrace;
 
-import io.millrace.internal.remote.Opening;
+import io.millrace.internal.remote.RemoteOpener;
 import io.millrace.source.RemoteFile;
 import io.millrace.source.Source;
 import java.io.IOException;
@@ -27,13 +27,18 @@ public final class RemoteDatasets {
 
     /** Opens a folder as it was when it had a given manifest, whatever has been appended since. */
     public static Dataset open(RemoteFile folder, @Nullable Manifest manifest, ReadOptions options) throws IOException {
-        Source source = Opening.open(
+        Source source = RemoteOpener.open(
                 folder,
                 manifest == null ? null : manifest.contents(),
                 options.cache(),
                 options.cacheSize(),
                 options.access());
         return Formats.typed(Dataset.of(source), options);
+    }
+
+    /** Describes a {@code .mill} file as a folder of one shard. It reads only the header and the footer, and caches nothing. */
+    public static Manifest describe(RemoteFile file) throws IOException {
+        return new Manifest(RemoteOpener.describe(file));
     }
 
     /** Implements {@link Dataset#open(URI, ReadOptions)}. Its messages leave out the parts of a URL that can be secret. */

@@ -17,8 +17,8 @@ interface Address {
     /** Returns the {@code Authorization} header for the server of that URL. */
     Optional<String> authorization();
 
-    /** Takes an answer that is a failure, and tells whether {@link #url} has learnt from it to do better. */
-    default boolean adaptsTo(Answer failure) {
+    /** Takes a response that is a failure, and tells whether {@link #url} has learnt from it to do better. */
+    default boolean adaptsTo(Response failure) {
         return false;
     }
 }

@@ -1,62 +1,67 @@
 package io.millrace.remote;
 
-import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.Optional;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Asks once for a range, and follows redirects without taking secrets along. */
+/** Says where a redirect may lead, and what may go along. */
 final class Redirects {
-    private static final int MAX_REDIRECTS = 8;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
     private Redirects() {}
 
-    /** Returns the last answer, whose body has been read. A redirect that is not to be followed is such an answer. */
-    static Answer follow(URI url, Optional<String> authorization, long position, ByteBuffer target, Duration timeout)
-            throws IOException, InterruptedException {
-        URI next = url;
-        for (int redirects = 0; ; redirects++) {
-            Answer answer = JdkClient.get(
-                    next, isSameServer(url, next) ? authorization : Optional.empty(), position, target, timeout);
-            next = REDIRECTS.contains(answer.status()) && redirects < MAX_REDIRECTS
-                    ? redirect(url, next, answer.header("Location").orElse(""))
-                    : null;
-            if (next == null) {
-                return answer;
-            }
+    /** Returns where a response sends a request that began at a URL, or null: nowhere, or from HTTPS to anything else. */
+    static @Nullable URI next(URI first, Response response) {
+        if (!REDIRECTS.contains(response.status) || response.header("Location").isEmpty()) {
+            return null;
         }
-    }
-
-    /** Returns where a redirect leads, or null if that is nowhere or from HTTPS to anything else. */
-    private static @Nullable URI redirect(URI first, URI from, String location) {
         try {
-            URI to = from.resolve(new URI(location));
+            URI to = response.url.resolve(new URI(response.header("Location")));
             boolean safe = "https".equalsIgnoreCase(to.getScheme())
-                    || ("http".equalsIgnoreCase(to.getScheme()) && "http".equalsIgnoreCase(from.getScheme()));
-            if (location.isEmpty() || !safe || to.getHost() == null) {
+                    || ("http".equalsIgnoreCase(to.getScheme()) && "http".equalsIgnoreCase(response.url.getScheme()));
+            if (!safe || to.getHost() == null) {
                 return null;
             }
-            String secret = first.getRawQuery();
-            if (secret == null || isSameServer(first, to)) {
-                return to;
-            }
-            // Servers often repeat the query when they redirect.
-            return new URI(to.toString().replaceAll("(?<=[?&])" + Pattern.quote(secret) + "(&|$)", ""));
+            return isSameServer(first, to) ? to : withoutQueryOf(first, to);
         } catch (URISyntaxException e) {
             return null;
         }
     }
 
     /** A server stays the same when it moves a request from HTTP to HTTPS. */
-    private static boolean isSameServer(URI first, URI later) {
+    static boolean isSameServer(URI first, URI later) {
         String origin = WebAddress.origin(first);
         return WebAddress.origin(later).equals(origin)
                 || WebAddress.origin(later).equals(origin.replace("http:", "https:"));
+    }
+
+    /**
+     * Servers often repeat the query when they redirect, maybe sorted or encoded anew. One that repeats only some of it
+     * has made a signature of its own, which needs those parameters.
+     */
+    private static URI withoutQueryOf(URI first, URI to) throws URISyntaxException {
+        List<String> secret = parameters(first).map(Redirects::decoded).toList();
+        if (secret.isEmpty() || !parameters(to).map(Redirects::decoded).toList().containsAll(secret)) {
+            return to;
+        }
+        String own =
+                parameters(to).filter(pair -> !secret.contains(decoded(pair))).collect(Collectors.joining("&"));
+        return new URI(WebAddress.origin(to) + to.getRawPath() + (own.isEmpty() ? "" : "?" + own));
+    }
+
+    private static Stream<String> parameters(URI url) {
+        return Stream.ofNullable(url.getRawQuery()).flatMap(query -> Arrays.stream(query.split("&")));
+    }
+
+    /** A plus that was meant as one and a space are not told apart. */
+    private static String decoded(String parameter) {
+        return URLDecoder.decode(parameter, StandardCharsets.UTF_8).replace(' ', '+');
     }
 }

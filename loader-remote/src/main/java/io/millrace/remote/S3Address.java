@@ -126,13 +126,13 @@ final class S3Address implements Address {
     }
 
     @Override
-    public boolean adaptsTo(Answer failure) {
-        Optional<String> region = failure.header("x-amz-bucket-region").filter(name -> name.matches("[a-z0-9-]+"));
-        boolean elsewhere = region.isPresent() && (failure.status() == 301 || failure.status() == 400);
+    public boolean adaptsTo(Response failure) {
+        String region = failure.header("x-amz-bucket-region");
+        boolean elsewhere = region.matches("[a-z0-9-]+") && (failure.status == 301 || failure.status == 400);
         if (elsewhere) {
-            bucket.moveTo(region.get());
+            bucket.moveTo(region);
         }
         signed = null;
-        return elsewhere || failure.code().equals("ExpiredToken");
+        return elsewhere || failure.code.equals("ExpiredToken");
     }
 }

@@ -11,11 +11,13 @@ final class WebAddress implements Address {
     private final String name;
     // With its question mark, or empty.
     private final String query;
+    private final URI url;
     private final Optional<String> authorization;
 
     private WebAddress(String name, String query, Optional<String> authorization) {
         this.name = name;
         this.query = query;
+        url = URI.create(name + query);
         this.authorization = authorization;
     }
 
@@ -50,7 +52,7 @@ final class WebAddress implements Address {
 
     @Override
     public URI url() {
-        return URI.create(name + query);
+        return url;
     }
 
     @Override

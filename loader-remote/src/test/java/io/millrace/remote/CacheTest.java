@@ -120,6 +120,17 @@ class CacheTest extends Served {
     }
 
     @Test
+    void oneForPackingNeedsRoomForOnePoolAndSaysSo() throws IOException {
+        Data.file(served.resolve("a.mill"), 20_000, 1);
+
+        assertThatThrownBy(Data.loader(remote("a.mill", 4)).maxSamples(4000).poolSize(4096)::build)
+                .hasMessageContaining("a cache size of 6MiB, or else a smaller pool");
+        assertThat(Data.epoch(Data.loader(remote("a.mill", 6)).maxSamples(4000).poolSize(4096), 0))
+                .isEqualTo(
+                        Data.epoch(Data.loader(local("a.mill")).maxSamples(4000).poolSize(4096), 0));
+    }
+
+    @Test
     void evictionChangesNothingThatIsBeingRead() throws IOException {
         Data.file(served.resolve("small.mill"), 1000, 1);
         Data.file(served.resolve("large.mill"), 12_000, 2);

@@ -16,10 +16,16 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
@@ -61,6 +67,40 @@ class FaultsTest extends Served {
 
         server.faults = request -> Fault.NONE;
         assertSameEpoch(data, "a.mill");
+    }
+
+    @Test
+    void breaksThatEachBringSomeBytesDoNotUseUpTheRetries() throws IOException {
+        Data.file(served.resolve("a.mill"), 500, 1);
+        Dataset data = open(server.url("a.mill"), options(64).withSetting("retries", "1"));
+        Map<String, Integer> breaks = new ConcurrentHashMap<>();
+        server.faults = request -> breaks.merge(request.headers().get("range").split("-")[1], 1, Integer::sum) < 4
+                ? Fault.SHORT_BODY
+                : Fault.NONE;
+
+        assertSameEpoch(data, "a.mill");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRequestIsNotRepeatedBeforeTheServerAllowsIt(boolean byDate) throws IOException {
+        Data.file(served.resolve("a.mill"), 10, 1);
+        Instant allowed = Instant.now().plusMillis(byDate ? 1500 : 1000).truncatedTo(ChronoUnit.SECONDS);
+        String after = byDate ? DateTimeFormatter.RFC_1123_DATE_TIME.format(allowed.atZone(ZoneOffset.UTC)) : "1";
+        server.refusals = request -> Instant.now().isBefore(allowed) ? "503 Busy\r\nRetry-After: " + after : null;
+
+        assertThat(open(server.url("a.mill"), options(64).withSetting("retries", "1"))
+                        .size())
+                .isEqualTo(10);
+    }
+
+    @Test
+    void aLoginPageIsNamed() {
+        server.refusals = request -> "200 OK\r\nContent-Type: text/html; charset=utf-8";
+
+        assertThatThrownBy(() -> remote("a.mill", 4))
+                .hasMessageContaining("a.mill: the server answered with a web page");
+        assertThatThrownBy(() -> remote("folder", 4)).hasMessageContaining("a web page");
     }
 
     @Test

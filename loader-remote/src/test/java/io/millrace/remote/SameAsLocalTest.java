@@ -2,6 +2,7 @@ package io.millrace.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.Batch;
 import io.millrace.Checkpoint;
 import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
@@ -18,14 +19,19 @@ import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import io.millrace.source.Access;
+import io.millrace.source.Spans;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -167,6 +173,64 @@ class SameAsLocalTest extends Served {
             assertThat(loader.metrics().remote().fetchedBytes()).isEqualTo(server.sentBytes() - opening);
             assertThat(loader.metrics().remote().waited()).isPositive();
         }
+    }
+
+    @Test
+    void theWindowOfAMixsRareSourceOutlastsManyOfTheOthers() throws IOException {
+        long bytes = Files.size(Data.file(served.resolve("common.mill"), 30_000, 1));
+        Data.file(served.resolve("rare.mill"), 16_000, 2);
+        Mix mix = Mix.of(remote("common.mill", 13), 15).and(remote("rare.mill", 13), 1);
+        LoaderBuilder builder = Loader.builder(mix).window(Extent.records(2048)).block(Extent.records(512));
+        long records = 0;
+        try (Loader loader = builder.field("image", Field.stored("image"))
+                .field("t", Field.int32("tokens"))
+                .build()) {
+            for (Batch batch : loader.epoch(0)) {
+                records += batch.size();
+                LockSupport.parkNanos(2_000_000);
+            }
+        }
+        // The epoch also has windows that reach past its end, and the start of the next.
+        assertThat(server.sentBytes()).isLessThan((long) (1.25 * records * bytes / 30_000));
+    }
+
+    @Test
+    void theNextEpochsFirstWindowIsFetchedBeforeItIsAskedFor() throws Exception {
+        Path file = Data.file(served.resolve("a.mill"), 24_000, 1);
+        long position;
+        try (Loader local = Data.loader(local("a.mill")).build()) {
+            ByteBuffer images = local.epoch(1).iterator().next().tensor("image").bytes();
+            position = Files.readString(file, StandardCharsets.ISO_8859_1)
+                    .indexOf(StandardCharsets.ISO_8859_1
+                            .decode(images.limit(400))
+                            .toString());
+        }
+        try (Loader loader = Data.loader(remote("a.mill", 4)).build()) {
+            Iterator<Batch> batches = loader.epoch(0).iterator();
+            for (int step = 0; step < 230; step++) {
+                batches.next();
+            }
+            server.sent.clear();
+            batches.forEachRemaining(Batch::size);
+
+            Predicate<Server.Sent> hasFirstRecord = sent -> sent.start() <= position && position < sent.end();
+            for (int waits = 0;
+                    waits < 2000 && List.copyOf(server.sent).stream().noneMatch(hasFirstRecord);
+                    waits++) {
+                Thread.sleep(5);
+            }
+            assertThat(List.copyOf(server.sent)).anyMatch(hasFirstRecord);
+        }
+    }
+
+    @Test
+    void aPoolsLengthsComeInAFewRequestsForEachBlock() throws IOException {
+        Data.file(served.resolve("a.mill"), 8000, 1);
+        long[] ids = new Random(1).longs(3000, 0, 8000).toArray();
+        Dataset data = remote("a.mill", 64);
+        Spans.sizesOf(data.schema().column("tokens")).load(data.source(), 2, ids, 0, ids.length);
+
+        assertThat(server.requests).hasSizeLessThan(4 * data.chunks().size());
     }
 
     /** Small blocks bring half as much again in the pages that they reach into. */

@@ -79,6 +79,32 @@ class SecretsTest extends Served {
     }
 
     @Test
+    void aQueryThatARedirectRepeatsInAnotherFormIsLeftOutToo() throws IOException {
+        Data.file(served.resolve("a.mill"), 10, 1);
+        try (Server other = new Server(served)) {
+            server.refusals = request -> "302 Found\r\nLocation: " + other.url("a.mill?e=1&own=%2F&sig=s3cret%2B%3D");
+            open(server.url("a.mill?sig=s3cret+=&e=1"), options(64));
+
+            assertThat(other.requests).extracting(Server.Request::target).containsOnly("/a.mill?own=%2F");
+        }
+    }
+
+    @Test
+    void aRedirectIsFollowedOnceAndAgainWhenItsTargetExpires() throws IOException {
+        Data.file(served.resolve("a.mill"), 3000, 1);
+        try (Server other = new Server(served)) {
+            server.refusals = request -> "302 Found\r\nLocation: " + other.url("a.mill?token=old");
+            Dataset data = remote("a.mill", 64);
+            data.record(0).value("image");
+            assertThat(server.requests).hasSize(1);
+
+            server.refusals = request -> "302 Found\r\nLocation: " + other.url("a.mill?token=new");
+            other.refusals = request -> request.target().endsWith("old") ? "403 Expired" : null;
+            assertSameEpoch(data, "a.mill");
+        }
+    }
+
+    @Test
     void aRedirectToAnotherServerIsFollowedWithoutThem() throws IOException {
         Data.file(served.resolve("a.mill"), 500, 1);
         try (Server other = new Server(served)) {

@@ -2,7 +2,6 @@ package io.millrace.spark;
 
 import io.millrace.Condition;
 import io.millrace.Dataset;
-import io.millrace.schema.DataException;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;
@@ -54,7 +53,7 @@ final class ChunkReader implements PartitionReader<ColumnarBatch> {
         }
     }
 
-    private record OpenShard(Location location, OpenDatasets.Lease lease, BatchFiller filler) {}
+    private record OpenShard(Lease lease, BatchFiller filler) {}
 
     private ChunkReader(Factory query, Partition partition) {
         this.query = query;
@@ -64,24 +63,20 @@ final class ChunkReader implements PartitionReader<ColumnarBatch> {
 
     @Override
     public boolean next() throws IOException {
-        try {
-            while (nextRecord == chunkEnd) {
-                if (chunks.hasNext()) {
-                    Dataset.Chunk chunk = chunks.next();
-                    nextRecord = chunk.firstRecord();
-                    chunkEnd = nextRecord + chunk.records();
-                } else if (runs.hasNext()) {
-                    open(runs.next());
-                } else {
-                    close();
-                    return false;
-                }
+        while (nextRecord == chunkEnd) {
+            if (chunks.hasNext()) {
+                Dataset.Chunk chunk = chunks.next();
+                nextRecord = chunk.firstRecord();
+                chunkEnd = nextRecord + chunk.records();
+            } else if (runs.hasNext()) {
+                open(runs.next());
+            } else {
+                close();
+                return false;
             }
-            nextRecord += shard().filler().fill(nextRecord, chunkEnd - nextRecord);
-            return true;
-        } catch (DataException e) {
-            throw shard == null ? e : ShardFile.named(shard.location(), e);
         }
+        nextRecord += shard().filler().fill(nextRecord, chunkEnd - nextRecord);
+        return true;
     }
 
     @Override
@@ -90,10 +85,11 @@ final class ChunkReader implements PartitionReader<ColumnarBatch> {
     }
 
     @Override
-    public void close() {
-        if (shard != null) {
-            shard.lease().close();
-            shard = null;
+    public void close() throws IOException {
+        OpenShard open = shard;
+        shard = null;
+        if (open != null) {
+            open.lease().close();
         }
     }
 
@@ -103,11 +99,11 @@ final class ChunkReader implements PartitionReader<ColumnarBatch> {
 
     private void open(ChunkRun run) throws IOException {
         close();
-        OpenDatasets.Lease lease = run.shard().open();
+        Lease lease = run.shard().open();
         try {
             List<Dataset.Chunk> own = run.chunks(lease.dataset());
             BatchFiller filler = new BatchFiller(lease.dataset().source(), query.columns(), query.markingMissing());
-            shard = new OpenShard(run.shard().location(), lease, filler);
+            shard = new OpenShard(lease, filler);
             chunks = (condition == null ? own : condition.possibleIn(lease.dataset(), own)).iterator();
         } catch (IOException | RuntimeException e) {
             lease.close();

@@ -1,9 +1,7 @@
 package io.millrace.spark;
 
-import io.millrace.Dataset;
 import io.millrace.Loader;
 import io.millrace.LoaderBuilder;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;
@@ -37,28 +35,17 @@ public final class ClusterDataset implements Serializable {
     private static final long serialVersionUID = 1;
 
     private final transient SparkSession spark;
-    private final Opener opener;
+    private final Snapshot snapshot;
 
-    /** Opens the dataset in a task, until that ends. */
-    private interface Opener extends Serializable {
-        Dataset open(TaskContext task) throws IOException;
-    }
-
-    private ClusterDataset(SparkSession spark, Opener opener) {
+    private ClusterDataset(SparkSession spark, Snapshot snapshot) {
         this.spark = spark;
-        this.opener = opener;
+        this.snapshot = snapshot;
     }
 
     /** On the driver, opens a dataset folder or a {@code .mill} file on any of Hadoop's file systems. */
     public static ClusterDataset open(SparkSession spark, String path) throws IOException {
         Location location = Location.of(spark, new CaseInsensitiveStringMap(Map.of(Location.PATH, path)));
-        if (location.isLocal()) {
-            Snapshot snapshot = Snapshot.of(location);
-            return new ClusterDataset(
-                    spark, task -> closedAfter(task, snapshot.open()).dataset());
-        }
-        CachedSnapshot snapshot = new CachedSnapshot(spark, location);
-        return new ClusterDataset(spark, task -> closedAfter(task, snapshot.open()));
+        return new ClusterDataset(spark, Snapshot.of(location));
     }
 
     /**
@@ -89,11 +76,8 @@ public final class ClusterDataset implements Serializable {
             throw new IllegalStateException(
                     "only a task of a barrier stage has a rank; call this within onRanks or rdd.barrier()");
         }
-        return Loader.builder(opener.open(task)).rank(task.partitionId(), task.numPartitions());
-    }
-
-    private static <T extends Closeable> T closedAfter(TaskContext task, T resource) {
-        task.addTaskCompletionListener((TaskCompletionListener) ended -> CloseHelper.close(resource));
-        return resource;
+        Lease lease = snapshot.open();
+        task.addTaskCompletionListener((TaskCompletionListener) ended -> CloseHelper.close(lease));
+        return Loader.builder(lease.dataset()).rank(task.partitionId(), task.numPartitions());
     }
 }

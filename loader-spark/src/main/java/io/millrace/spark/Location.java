@@ -1,6 +1,9 @@
 package io.millrace.spark;
 
+import io.millrace.Dataset;
 import io.millrace.Manifest;
+import io.millrace.ReadOptions;
+import io.millrace.RemoteDatasets;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -11,21 +14,25 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A path on one of Hadoop's file systems, with all that an executor needs to reach it.
  *
- * @param stagingBytes how much local disk a process may keep filled with copies of files that are not local
+ * @param cache the folder of each node's cache of files that are not local; if empty, Spark's scratch space
  */
-record Location(Path path, Broadcast<SerializableConfiguration> configuration, long stagingBytes)
+record Location(Path path, Broadcast<SerializableConfiguration> configuration, String cache, long cacheBytes)
         implements Serializable {
     static final String PATH = "path";
-    static final String STAGING_BYTES = "spark.millrace.stagingBytes";
+    static final String CACHE = "spark.millrace.cache";
+    static final String CACHE_SIZE = "spark.millrace.cacheSize";
 
     static Location of(SparkSession spark, CaseInsensitiveStringMap options) {
         if (!options.containsKey(PATH) || options.containsKey("paths")) {
@@ -36,7 +43,9 @@ record Location(Path path, Broadcast<SerializableConfiguration> configuration, l
         return new Location(
                 qualified(options, configuration),
                 SerializableConfiguration.broadcast(spark.sparkContext(), configuration),
-                JavaUtils.byteStringAsBytes(spark.conf().get(STAGING_BYTES, "8g")));
+                spark.conf().get(CACHE, ""),
+                JavaUtils.byteStringAsBytes(spark.conf()
+                        .get(CACHE_SIZE, String.valueOf(ReadOptions.defaults().cacheSize()))));
     }
 
     /** Returns the path of {@link #of}, without the cost of a broadcast. */
@@ -45,7 +54,20 @@ record Location(Path path, Broadcast<SerializableConfiguration> configuration, l
     }
 
     Location resolve(String name) {
-        return new Location(new Path(path, name), configuration, stagingBytes);
+        return new Location(new Path(path, name), configuration, cache, cacheBytes);
+    }
+
+    /** Returns this node's scratch space, which Spark clears even if a process is killed. */
+    static java.nio.file.Path scratch() {
+        return java.nio.file.Path.of(Utils.getLocalDir(SparkEnv.get().conf()));
+    }
+
+    /** Opens a file, or a folder as it was with a manifest, through this node's cache. */
+    Dataset openCached(@Nullable Manifest manifest) throws IOException {
+        ReadOptions options = ReadOptions.defaults()
+                .withCache(cache.isEmpty() ? scratch() : java.nio.file.Path.of(cache))
+                .withCacheSize(cacheBytes);
+        return RemoteDatasets.open(new HadoopFile(this), manifest, options);
     }
 
     /** Tells whether every process can map the path. On a cluster, that takes a shared mount. */

@@ -40,16 +40,13 @@ record ShardOutput(Location folder, String job, WriteSchema schema, int chunkByt
         }
     }
 
-    /** Returns room to build a shard in: for a local folder, on the same disk. */
-    StagingFolder newStaging() throws IOException {
-        if (!folder.isLocal()) {
-            return StagingFolder.create();
-        }
-        if (!Files.isDirectory(workFolder())) {
+    /** Returns a new folder to build a shard in: for a local dataset, on the same disk. */
+    Path newScratch() throws IOException {
+        if (folder.isLocal() && !Files.isDirectory(workFolder())) {
             throw new IOException(workFolder() + " is not there for this task: either the job has ended, or the driver"
                     + " and the executors do not share the folder; write to a shared mount or file system");
         }
-        return StagingFolder.under(workFolder());
+        return Files.createTempDirectory(folder.isLocal() ? workFolder() : Location.scratch(), "millrace-");
     }
 
     /** Puts a finished file into the folder, under a name that no other attempt has. */

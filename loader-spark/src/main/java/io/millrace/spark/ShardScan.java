@@ -105,13 +105,11 @@ record ShardScan(
                 names, markingMissing, condition.map(Condition::toString).orElse(null));
     }
 
-    /** As for Spark's own files; but each part of a remote shard stages all of it, so those are cut only for cores. */
+    /** As for Spark's own files. */
     private long targetBytes(long openBytes) {
         long total = valueBytes() + manifest.shards().size() * openBytes;
         long perCore = Math.max(openBytes, total / spark.sparkContext().defaultParallelism());
-        long limit =
-                snapshot.location().isLocal() ? spark.sessionState().conf().filesMaxPartitionBytes() : Long.MAX_VALUE;
-        return Math.max(1, Math.min(limit, perCore));
+        return Math.max(1, Math.min(spark.sessionState().conf().filesMaxPartitionBytes(), perCore));
     }
 
     private long valueBytes() {

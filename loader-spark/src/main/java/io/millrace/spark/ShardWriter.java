@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
@@ -28,7 +29,7 @@ final class ShardWriter implements DataWriter<InternalRow> {
     private final int partition;
     private final BitSet promoted;
     private final ColumnEncoder[] encoders;
-    private final StagingFolder staging;
+    private final Path scratch;
     private DatasetWriter writer;
     private int pendingRows;
 
@@ -47,7 +48,7 @@ final class ShardWriter implements DataWriter<InternalRow> {
         encoders = schema.columns().stream()
                 .map(column -> ColumnEncoder.of(output.schema().fields(), column))
                 .toArray(ColumnEncoder[]::new);
-        staging = output.newStaging();
+        scratch = output.newScratch();
         writer = start(schema);
     }
 
@@ -55,7 +56,7 @@ final class ShardWriter implements DataWriter<InternalRow> {
     static WrittenShard rewrite(ShardOutput output, WrittenShard written, BitSet promoted) throws IOException {
         Location old = output.folder().resolve(written.shard().name());
         try (ShardWriter copy = new ShardWriter(output, TaskContext.getPartitionId(), promoted)) {
-            copy.carryOver(old.isLocal() ? old.toLocal() : copy.staging.download(old, ShardFile.STAGED_NAME));
+            copy.carryOver(old.isLocal() ? openToDelete(old.toLocal()) : old.openCached(null));
             return copy.finish();
         }
     }
@@ -96,8 +97,10 @@ final class ShardWriter implements DataWriter<InternalRow> {
 
     @Override
     public void close() throws IOException {
-        try (staging) {
+        try {
             writer.abort();
+        } finally {
+            FileUtil.fullyDelete(scratch.toFile());
         }
     }
 
@@ -132,13 +135,18 @@ final class ShardWriter implements DataWriter<InternalRow> {
         Path earlier = file();
         promoted.set(index);
         writer = start(output.schema().promoting(promoted));
-        carryOver(earlier);
+        carryOver(openToDelete(earlier));
         Files.delete(earlier);
     }
 
     /** Reads by position, since the file is about to be deleted, and a mapping would outlive its closing. */
-    private void carryOver(Path file) throws IOException {
-        try (Dataset records = Dataset.open(file, ReadOptions.defaults().withAccess(Access.POSITIONAL))) {
+    private static Dataset openToDelete(Path file) throws IOException {
+        return Dataset.open(file, ReadOptions.defaults().withAccess(Access.POSITIONAL));
+    }
+
+    /** Appends some records, and closes them. */
+    private void carryOver(Dataset records) throws IOException {
+        try (records) {
             writer.append(records);
         } catch (DataException e) {
             if (e.getCause() instanceof IllegalArgumentException misfit) {
@@ -153,7 +161,7 @@ final class ShardWriter implements DataWriter<InternalRow> {
     }
 
     private Path file() {
-        return staging.file(promoted.cardinality() + "-promoted.mill");
+        return scratch.resolve(promoted.cardinality() + "-promoted.mill");
     }
 
     private DataException refusal(String fault, Exception cause) {

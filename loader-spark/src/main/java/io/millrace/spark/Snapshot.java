@@ -2,14 +2,12 @@ package io.millrace.spark;
 
 import io.millrace.Dataset;
 import io.millrace.Manifest;
-import io.millrace.ReadOptions;
+import io.millrace.RemoteDatasets;
 import io.millrace.schema.DataException;
-import io.millrace.source.Access;
 import io.millrace.source.ShardEntry;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.List;
 
 /** A dataset as it was at one moment, so that all tasks see the same records. A file counts as a folder of one shard. */
@@ -28,7 +26,7 @@ final class Snapshot implements Serializable {
 
     static Snapshot of(Location location) throws IOException {
         if (location.isFile()) {
-            return new Snapshot(location, true, describe(location));
+            return new Snapshot(location, true, RemoteDatasets.describe(new HadoopFile(location)));
         }
         if (!location.exists()) {
             throw new NoSuchFileException(location.toString(), null, "there is no such file or folder");
@@ -51,13 +49,16 @@ final class Snapshot implements Serializable {
         return new ShardFile(isFile ? location : location.resolve(entry.name()), entry);
     }
 
-    /** Opens all records of a local dataset. */
-    OpenDatasets.Lease open() throws IOException {
+    /** Opens all records. */
+    Lease open() throws IOException {
         List<ShardEntry> shards = manifest().shards();
         if (isFile) {
             return shard(shards.get(0)).open();
         }
-        return OpenDatasets.local(List.of(location.path(), shards, manifest().schema()), () -> openLocal(shards));
+        if (!location.isLocal()) {
+            return Lease.of(location.openCached(manifest()));
+        }
+        return OpenDatasets.lease(List.of(location.path(), shards, manifest().schema()), () -> openLocal(shards));
     }
 
     /** Leaves out the shards that have been appended since. */
@@ -69,21 +70,5 @@ final class Snapshot implements Serializable {
             throw new DataException(location + " was overwritten after it was opened; open it again");
         }
         return Dataset.of(now.source().asOf(shards::size)).owning(List.of(now));
-    }
-
-    private static Manifest describe(Location file) throws IOException {
-        if (file.isLocal()) {
-            return describe(file.toLocal());
-        }
-        try (OpenDatasets.Lease lease = ShardFile.open(file, "")) {
-            return describe(lease.stagedFile(ShardFile.STAGED_NAME));
-        }
-    }
-
-    private static Manifest describe(Path file) throws IOException {
-        Manifest.Shard shard = Manifest.Shard.of(file, ShardFile.STAGED_NAME);
-        try (Dataset data = Dataset.open(file, ReadOptions.defaults().withAccess(Access.POSITIONAL))) {
-            return Manifest.of(data.schema()).with(List.of(shard));
-        }
     }
 }

@@ -61,8 +61,8 @@ class ClusterDatasetTest {
             writer.commit();
         }
         SparkSession spark = Sessions.shared().newSession();
-        spark.conf().set(CachedSnapshot.CACHE, cache.toString());
-        spark.conf().set(CachedSnapshot.CACHE_SIZE, "4m");
+        spark.conf().set(Location.CACHE, cache.toString());
+        spark.conf().set(Location.CACHE_SIZE, "4m");
         ClusterDataset data = ClusterDataset.open(spark, MockFileSystem.uri(file));
 
         List<List<Long>> ids = data.onRanks(2, builder -> epoch(builder.window(Extent.records(256))));
@@ -83,7 +83,7 @@ class ClusterDatasetTest {
         ClusterDataset data = ClusterDataset.open(Sessions.shared(), MockFileSystem.uri(file));
         Files.move(folder.resolve(Frames.shards(folder).get(1)), file, StandardCopyOption.REPLACE_EXISTING);
         assertThatThrownBy(() -> data.onRanks(1, ClusterDatasetTest::epoch))
-                .hasStackTraceContaining("was overwritten after it was opened");
+                .hasStackTraceContaining("is not the file that this query was planned on");
     }
 
     @Test

@@ -11,8 +11,7 @@ import io.millrace.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,30 +35,30 @@ class RemoteFilesTest {
     }
 
     @Test
-    void stagesAFileOnceForAllTasksAndQueries() throws IOException {
-        write(range(0, 1000, 1)).option("chunkBytes", 100).save(path);
-        String shard = Frames.shards(folder).get(0);
-        SparkSession spark = Sessions.shared().newSession();
+    void aLaterQueryFetchesOnlyHeadersAndFooters(@TempDir Path cache) throws IOException {
+        write(range(0, 200_000, 1)).option("chunkBytes", 100_000).save(path);
+        SparkSession spark = caching(cache, "16m");
         spark.conf().set("spark.sql.files.openCostInBytes", 1);
-
         assertThat(spark.read().format("millrace").load(path).rdd().getNumPartitions())
                 .isEqualTo(2);
-        assertThat(ids(spark.read().format("millrace").load(path))).isEqualTo(ids(0, 1000));
-        assertThat(ids(read(path + "/" + shard))).isEqualTo(ids(0, 1000));
-        assertThat(MockFileSystem.OPENED).containsOnlyOnce(shard);
+        assertThat(ids(spark.read().format("millrace").load(path))).isEqualTo(ids(0, 200_000));
+        MockFileSystem.OPENED.clear();
+
+        assertThat(ids(spark.read().format("millrace").load(path))).isEqualTo(ids(0, 200_000));
+        assertThat(MockFileSystem.OPENED)
+                .filteredOn(name -> name.endsWith(".mill"))
+                .hasSize(4);
+        assertThat(ids(read(path + "/" + Frames.shards(folder).get(0)))).isEqualTo(ids(0, 200_000));
     }
 
     @Test
-    void keepsStagedCopiesWithinTheLimit() throws IOException {
-        write(range(0, 8000, 8)).save(path);
-        long shardBytes = Files.size(folder.resolve(Frames.shards(folder).get(0)));
-        SparkSession spark = Sessions.shared().newSession();
+    void scansShardsThatOutgrowTheCacheAloneAndTogether(@TempDir Path cache) throws IOException {
+        write(range(0, 300_000, 1)).save(path);
+        write(range(300_000, 600_000, 8)).mode("append").save(path);
 
-        for (int room : List.of(3, 0)) {
-            spark.conf().set(Location.STAGING_BYTES, room * shardBytes);
-            assertThat(ids(spark.read().format("millrace").load(path))).isEqualTo(ids(0, 8000));
-            assertThat(stagedBytes()).isEqualTo(room * shardBytes);
-        }
+        assertThat(ids(caching(cache, "1m").read().format("millrace").load(path)))
+                .isEqualTo(ids(0, 600_000));
+        assertThat(FileUtil.getDU(cache.toFile())).isBetween(1L << 19, 1L << 20);
     }
 
     @Test
@@ -87,12 +86,10 @@ class RemoteFilesTest {
         assertThat(Frames.strays(folder)).isEmpty();
     }
 
-    private static long stagedBytes() throws IOException {
-        try (StagingFolder own = StagingFolder.create();
-                Stream<Path> files = Files.walk(own.folder().getParent())) {
-            return files.filter(file -> file.toString().endsWith(".mill"))
-                    .mapToLong(file -> file.toFile().length())
-                    .sum();
-        }
+    private static SparkSession caching(Path cache, String size) {
+        SparkSession spark = Sessions.shared().newSession();
+        spark.conf().set(Location.CACHE, cache.toString());
+        spark.conf().set(Location.CACHE_SIZE, size);
+        return spark;
     }
 }

@@ -1,16 +1,14 @@
 package io.millrace.internal.cache;
 
-import io.millrace.internal.io.CacheFile;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.io.Loan;
 import io.millrace.internal.io.Piece;
+import io.millrace.internal.io.SharedFile;
 import io.millrace.internal.io.Storage;
 import io.millrace.schema.DataException;
 import io.millrace.source.RemoteFile;
 import java.io.IOException;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,30 +16,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * A remote file, whose pages are fetched when they are first needed and verified before anyone sees them. Since they are
  * verified against the footer that was read on opening, a file that changes is an error and never a blend.
+ *
+ * <p>The log evicts in order, so a range that is still of use is stored again before its turn comes.
  */
 public final class CachedFile implements Storage {
+    // A range's age is the share of the log that has been filled since it was stored.
+    /** What is read ahead has to last while one window is used up, and then its own. */
+    private static final double MAX_AGE_AHEAD = 0.35;
+    /** What is still read at this age belongs to a window that lasts long, as that of a mix's rare source does. */
+    private static final double MAX_AGE_IN_USE = 0.875;
+
+    private static final int MIN_LOADED_BYTES = 32 << 10;
 
     private final RemoteFile file;
     private final Fetcher fetcher;
+    private final CacheShare cache;
+    private final Buffers buffers;
     private final long size;
     private final long key;
     private final ByteBuffer footer;
     private final Supplier<Checksums> checksums;
+    private final Downloads downloads;
     private final Piece[] none = Piece.none(this);
-    private volatile @Nullable Stock stock;
-
-    /** It takes room in the cache only once records are read. */
-    private record Stock(Shelf shelf, Extents extents, Claims claims) {}
+    // The file takes room in the cache only once records are read.
+    private volatile @Nullable RangeStore store;
 
     /** Takes a file whose footer, which starts at a position and which no page covers, has been verified. */
-    public CachedFile(Ends ends, long footerPosition, Supplier<Checksums> checksums) throws IOException {
+    public CachedFile(HeadAndTail opened, Fetcher fetcher, long footerPosition, Supplier<Checksums> checksums)
+            throws IOException {
         this.checksums = checksums;
-        file = ends.file;
-        fetcher = ends.fetcher;
-        size = ends.size();
-        key = ends.key();
+        file = opened.file;
+        this.fetcher = fetcher;
+        cache = fetcher.cache();
+        buffers = cache.folder.buffers;
+        size = opened.size();
+        key = opened.key();
+        downloads = new Downloads(cache.folder.locks, key, this::storeMissing);
         footer = ByteBuffer.allocate((int) (size - footerPosition));
-        ends.read(footerPosition, footer);
+        opened.read(footerPosition, footer);
     }
 
     @Override
@@ -53,7 +65,7 @@ public final class CachedFile implements Storage {
     @Override
     public Piece[] pieces() {
         try {
-            CacheFile copy = stock().shelf().inPlace();
+            SharedFile copy = store().inPlace();
             return copy == null ? none : copy.pieces();
         } catch (IOException e) {
             throw Faults.unchecked(e);
@@ -64,8 +76,7 @@ public final class CachedFile implements Storage {
     public void read(long position, ByteBuffer target) throws IOException {
         long inFooter = position - (size - footer.capacity());
         if (inFooter >= 0) {
-            target.put(target.position(), footer, (int) inFooter, target.remaining())
-                    .position(target.limit());
+            target.put(footer.slice((int) inFooter, target.remaining()));
         } else {
             read(position, target, true);
         }
@@ -73,11 +84,9 @@ public final class CachedFile implements Storage {
 
     @Override
     public @Nullable Loan lend(long position, int length) {
-        Stock known = stock;
-        Extent extent = known == null ? null : known.extents().find(position);
-        return extent != null && extent.verified && position + length <= extent.end && extent.isMapped()
-                ? extent
-                : null;
+        RangeStore known = store;
+        CachedRange range = known == null ? null : use(known, position);
+        return range != null && range.verified && position + length <= range.end && range.isMapped() ? range : null;
     }
 
     /** Reads bytes that the caller checks itself, and so spares verifying the pages around them. */
@@ -87,13 +96,13 @@ public final class CachedFile implements Storage {
 
     /** Tells whether all of a range is here and verified. */
     public boolean has(long start, long end) throws IOException {
-        Extents extents = stock().extents();
+        CachedRanges ranges = store().ranges();
         for (long at = start; at < end; ) {
-            Extent extent = extents.find(at);
-            if (extent == null || !extent.verified) {
+            CachedRange range = ranges.find(at);
+            if (range == null || !range.verified) {
                 return false;
             }
-            at = extent.end;
+            at = range.end;
         }
         return true;
     }
@@ -101,50 +110,62 @@ public final class CachedFile implements Storage {
     /** Returns once a range is here and verified. */
     public void require(long start, long end) throws IOException {
         if (!has(start, end)) {
-            fetch(List.of(new long[] {start, end}), false);
+            fetch(List.of(new ByteRange(start, end)), false);
         }
     }
 
     /**
-     * Fetches what is missing of some ranges, each a start and an end, side by side.
+     * Fetches what is missing of some ranges, side by side.
      *
      * @param ahead whether they are for later, and so must not be evicted soon. What is there already counts as a hit
      */
-    public void fetch(List<long[]> ranges, boolean ahead) throws IOException {
-        List<long[]> gaps = new ArrayList<>();
-        for (long[] range : ranges) {
-            survey(checksums.get().pageStart(range[0]), checksums.get().pageEnd(range[1] - 1), ahead, gaps);
+    public void fetch(List<ByteRange> ranges, boolean ahead) throws IOException {
+        Checksums pages = checksums.get();
+        boolean first = true;
+        for (ByteRange wanted : ranges) {
+            long end = pages.pageEnd(wanted.end() - 1);
+            for (long at = pages.pageStart(wanted.start()), next; at < end; at = next) {
+                CachedRange range = store().ranges().findValid(at);
+                next = range == null ? requestEnd(at, end) : Math.min(range.end, end);
+                if (range != null && ahead) {
+                    keepReady(range, at, next);
+                } else if (range == null && next > at) {
+                    if (!first) { // This thread sees to the first.
+                        ByteRange gap = new ByteRange(at, next);
+                        fetcher.start(() -> bring(gap.start(), gap.end(), false));
+                    }
+                    first = false;
+                }
+            }
         }
-        gaps.stream().skip(1).forEach(gap -> fetcher.start(() -> bring(gap[0], gap[1], false)));
-        for (long[] range : ranges) {
-            bring(range[0], range[1], true);
+        for (ByteRange wanted : ranges) {
+            bring(wanted.start(), wanted.end(), true);
         }
     }
 
     /** Fetches and verifies some pages past the cache, which would hide damage that the file has come by since. */
     public void recheck(long start, long end) throws IOException {
-        fetcher.buffers.give(download(start, end));
+        buffers.give(download(start, end));
     }
 
     @Override
     public synchronized void close() throws IOException {
-        Stock known = stock;
-        stock = null;
+        RangeStore known = store;
+        store = null;
         if (known != null) {
-            known.shelf().close();
+            known.close();
         }
     }
 
     private void read(long position, ByteBuffer target, boolean verified) throws IOException {
-        Stock known = stock();
         long origin = position - target.position();
         while (target.hasRemaining()) {
             long at = origin + target.position();
-            Extent extent = known.extents().find(at);
-            if (extent == null || (verified && !extent.verified) || !copy(extent, at, target)) {
-                long end = Math.min(origin + target.limit(), at + Math.max(1, fetcher.strideBytes()));
+            CachedRange range = use(store(), at);
+            if (range == null || (verified && !range.verified) || !range.copy(at, target)) {
+                long end = Math.min(origin + target.limit(), at + cache.strideBytes());
                 if (verified) {
-                    fetch(List.of(new long[] {at, end}), false);
+                    fetch(List.of(new ByteRange(at, end)), false);
                 } else {
                     bring(at, end, false);
                 }
@@ -152,111 +173,81 @@ public final class CachedFile implements Storage {
         }
     }
 
-    /** Copies what an extent has from a position on, and tells whether it did; if not, it has been evicted. */
-    private static boolean copy(Extent extent, long position, ByteBuffer target) throws IOException {
-        int from = target.position();
-        int limit = target.limit();
-        try {
-            target.limit((int) Math.min(limit, from + extent.end - position));
-            extent.segment.file.read(extent.offsetOf(position), target);
-            VarHandle.acquireFence();
-            if (extent.isValid()) {
-                return true;
-            }
-            Faults.raise(); // The copy may have met the file while it was cut.
-        } catch (IOException | IllegalStateException | InternalError e) {
-            if (extent.isValid()) {
-                throw e;
-            }
-        } finally {
-            target.limit(limit);
+    /** Finds the range with a byte that is about to be read. */
+    private @Nullable CachedRange use(RangeStore known, long position) {
+        CachedRange range = known.ranges().find(position);
+        if (range != null && cache.isOlder(range, MAX_AGE_IN_USE) && !range.renewed) {
+            range.renewed = true;
+            fetcher.start(() -> renew(range, range.start, range.end));
         }
-        target.position(from);
-        return false;
+        return range;
     }
 
-    /** Lists the gaps in some pages, cut to the size of a request. */
-    private void survey(long start, long end, boolean ahead, List<long[]> gaps) throws IOException {
-        Stock known = stock();
-        for (long at = start, next; at < end; at = next) {
-            Extent extent = alive(known, at);
-            next = extent == null ? known.extents().firstPresent(at, requestEnd(at, end)) : Math.min(extent.end, end);
-            if (extent == null && next > at) {
-                gaps.add(new long[] {at, next});
-            } else if (extent != null && ahead) {
-                fetcher.traffic().cachedBytes.add(next - at);
-                if (known.shelf().isExpiring(extent)) {
-                    renew(known.shelf(), extent, at, next);
-                } else if (extent.verified && next - at > Fetcher.PIECE_BYTES / 64) {
-                    extent.segment.file.readAhead(extent.offsetOf(at), extent.offsetOf(next));
-                }
-            }
+    /** Takes part of a range that reading ahead has found in the cache. */
+    private void keepReady(CachedRange range, long start, long end) throws IOException {
+        fetcher.traffic().cachedBytes.add(end - start);
+        if (cache.isOlder(range, MAX_AGE_AHEAD)) {
+            renew(range, start, end);
+        } else if (range.verified && end - start > MIN_LOADED_BYTES) {
+            range.load(start, end);
         }
     }
 
-    /** Makes a range present, one request after another. */
+    /** Makes some bytes present, one request after another. */
     private void bring(long from, long to, boolean verified) throws IOException {
-        Stock known = stock();
         long end = checksums.get().pageEnd(to - 1);
-        for (long at = checksums.get().pageStart(from); at < end; ) {
-            Extent extent = alive(known, at);
-            if (extent == null) {
-                at = known.claims().fill(at, requestEnd(at, end), this::store);
-            } else if (!verified || verify(known, extent)) {
-                at = extent.end;
-            }
-        }
-    }
-
-    private static @Nullable Extent alive(Stock known, long position) {
-        Extent extent = known.extents().find(position);
-        while (extent != null && !extent.isValid()) {
-            known.extents().remove(extent);
-            extent = known.extents().find(position);
-        }
-        return extent;
-    }
-
-    private long requestEnd(long start, long end) {
-        long most = start + fetcher.requestBytes();
-        return most >= end
-                ? end
-                : Math.max(checksums.get().pageStart(most), checksums.get().pageEnd(start));
-    }
-
-    /** Verifies an extent that another process has stored, and forgets it if it is bad. */
-    private boolean verify(Stock known, Extent extent) throws IOException {
-        synchronized (extent) {
-            if (!extent.verified) {
-                ByteBuffer pages = fetcher.buffers.take(extent.end - extent.start);
-                try {
-                    extent.verified = copyIntact(extent, extent.start, pages);
-                } finally {
-                    fetcher.buffers.give(pages);
+        try {
+            for (long at = checksums.get().pageStart(from); at < end; ) {
+                CachedRange range = store().ranges().findValid(at);
+                if (range == null) {
+                    fetcher.beforeWaiting();
+                    long gapEnd = requestEnd(at, end);
+                    at = gapEnd > at ? downloads.runOrAwait(at, gapEnd) : at;
+                } else if (!verified || verify(range)) {
+                    at = range.end;
                 }
             }
+        } catch (InterruptedException e) {
+            throw Fetcher.interrupted();
         }
-        if (!extent.verified) {
-            known.extents().remove(extent);
-        }
-        return extent.verified;
     }
 
-    /** Stores part of an old extent again, which costs less than fetching it once it has been evicted. */
-    private void renew(Shelf shelf, Extent extent, long start, long end) throws IOException {
-        ByteBuffer pages = fetcher.buffers.take(end - start);
-        try {
-            if (copyIntact(extent, start, pages)) {
-                shelf.put(start, pages, checksums.get());
+    /** Returns where one request for the missing pages from a position on should end. */
+    private long requestEnd(long start, long end) throws IOException {
+        long most = start + Math.min(Buffers.LARGEST_USUAL_BYTES, cache.limit / 8);
+        Checksums pages = checksums.get();
+        return store().ranges()
+                .firstPresent(start, most >= end ? end : Math.max(pages.pageStart(most), pages.pageEnd(start)));
+    }
+
+    /** Verifies a range that another process has stored, and forgets it if it is bad. */
+    private boolean verify(CachedRange range) throws IOException {
+        synchronized (range) {
+            if (!range.verified) {
+                ByteBuffer pages = buffers.take(range.end - range.start);
+                range.verified = copyIntact(range, range.start, pages);
+                buffers.give(pages);
             }
-        } finally {
-            fetcher.buffers.give(pages);
         }
+        if (!range.verified) {
+            store().ranges().remove(range);
+        }
+        return range.verified;
     }
 
-    private boolean copyIntact(Extent extent, long start, ByteBuffer pages) throws IOException {
+    /** Stores part of an old range again, which costs less than fetching it once it has been evicted. */
+    private void renew(CachedRange range, long start, long end) throws IOException {
+        ByteBuffer pages = buffers.take(end - start);
+        store().refresh();
+        if (range.equals(store().ranges().find(start)) && copyIntact(range, start, pages)) {
+            store().put(start, pages);
+        }
+        buffers.give(pages);
+    }
+
+    private boolean copyIntact(CachedRange range, long start, ByteBuffer pages) throws IOException {
         try {
-            if (!copy(extent, start, pages)) {
+            if (!range.copy(start, pages)) {
                 return false;
             }
             checksums.get().check(start, pages.flip());
@@ -266,44 +257,45 @@ public final class CachedFile implements Storage {
         }
     }
 
-    private void store(long start, long end) throws IOException {
-        ByteBuffer pages = download(start, end);
-        try {
-            stock().shelf().put(start, pages, checksums.get());
-        } finally {
-            fetcher.buffers.give(pages);
+    private long storeMissing(long start, long end) throws IOException {
+        store().refresh();
+        long gapEnd = store().ranges().firstPresent(start, end);
+        if (gapEnd > start) {
+            ByteBuffer pages = download(start, gapEnd);
+            store().put(start, pages);
+            buffers.give(pages);
         }
+        return gapEnd;
     }
 
     /** Returns verified pages, in a buffer that the caller gives back. */
     private ByteBuffer download(long start, long end) throws IOException {
-        ByteBuffer pages = fetcher.buffers.take(end - start);
+        ByteBuffer pages = buffers.take(end - start);
         try {
             return Fetcher.untilIntact(() -> {
-                if (fetcher.read(file, start, pages.position(0)) != size) {
-                    throw Ends.changed(file);
+                if (file.read(start, pages.position(0)) != size) {
+                    throw HeadAndTail.changed(file);
                 }
                 checksums.get().check(start, pages.flip());
                 return pages;
             });
         } catch (DataException e) {
-            throw new Ends(file, fetcher).key() == key ? e : Ends.changed(file);
+            throw new HeadAndTail(file).key() == key ? e : HeadAndTail.changed(file);
         }
     }
 
-    private Stock stock() throws IOException {
-        Stock known = stock;
-        return known != null ? known : takeRoom();
+    private RangeStore store() throws IOException {
+        RangeStore known = store;
+        return known != null ? known : openStore();
     }
 
-    private synchronized Stock takeRoom() throws IOException {
+    private synchronized RangeStore openStore() throws IOException {
         fetcher.checkOpen();
-        Stock known = stock;
+        RangeStore known = store;
         if (known == null) {
-            Shelf shelf = fetcher.shelf(key, size);
-            known = new Stock(shelf, shelf.extents(), new Claims(fetcher, key, shelf));
-            stock = known;
-            shelf.catchUp();
+            known = cache.store(key, size, checksums.get());
+            store = known;
+            known.refresh();
         }
         return known;
     }

@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  * does when the process closes any descriptor of their file, so a process has one of these objects for a folder.
  */
 final class Locks implements Closeable {
-    static final String CLAIMS = "claims";
+    static final String DOWNLOADS = "downloads";
     static final String HOLDS = "holds";
 
     private static final int KEY_SHIFT = 42;
     private static final int POSITION_BITS = 40;
-    private static final long TURN = Long.MAX_VALUE - 1;
+    private static final long WHOLE_FOLDER = Long.MAX_VALUE - 1;
     private static final long POLL_NANOS = 100_000;
 
     // Only tryLock is called, since an interrupt does not close a channel in that.
-    private final FileChannel claims;
+    private final FileChannel downloads;
     private final FileChannel holds;
     private final Map<Long, Hold> held = new HashMap<>();
 
@@ -42,16 +42,16 @@ final class Locks implements Closeable {
     }
 
     Locks(Path folder) throws IOException {
-        claims = PrivateFiles.open(folder.resolve(CLAIMS));
+        downloads = PrivateFiles.open(folder.resolve(DOWNLOADS));
         holds = PrivateFiles.open(folder.resolve(HOLDS));
     }
 
-    /** Implements {@link Cache#inTurn}. */
+    /** Implements {@link CacheFolder#locked}. */
     @SuppressWarnings("try") // Closing releases the lock.
-    synchronized <T> T inTurn(Faults.Work<T> work) throws IOException {
+    synchronized <T> T exclusively(Faults.Work<T> work) throws IOException {
         while (true) {
-            try (FileLock turn = tryLock(claims, TURN, 1, false)) {
-                if (turn != null) {
+            try (FileLock lock = tryLock(downloads, WHOLE_FOLDER, 1, false)) {
+                if (lock != null) {
                     return work.run();
                 }
             }
@@ -59,13 +59,13 @@ final class Locks implements Closeable {
         }
     }
 
-    /** Claims the fetching of a range of a file, or returns null if someone has claimed part of it. */
+    /** Locks a range of a file for downloading, or returns null if someone has locked part of it. */
     @Nullable
-    FileLock claim(long key, long start, long end) throws IOException {
-        return tryLock(claims, (key >>> KEY_SHIFT << POSITION_BITS) + start, end - start, false);
+    FileLock tryDownload(long key, long start, long end) throws IOException {
+        return tryLock(downloads, (key >>> KEY_SHIFT << POSITION_BITS) + start, end - start, false);
     }
 
-    /** Keeps a file's copy from being evicted, and tells whether that worked. Call it in turn. */
+    /** Keeps a file's copy from being evicted, and tells whether that worked. The caller has the folder's lock. */
     synchronized boolean hold(long key) throws IOException {
         if (!held.containsKey(key)) {
             FileLock lock = tryLock(holds, key >>> 2, 1, true);
@@ -86,7 +86,7 @@ final class Locks implements Closeable {
         }
     }
 
-    /** Tells whether any process holds a file's copy. Call it in turn. */
+    /** Tells whether any process holds a file's copy. The caller has the folder's lock. */
     boolean isHeld(long key) throws IOException {
         try (FileLock lock = tryLock(holds, key >>> 2, 1, false)) {
             return lock == null;
@@ -95,7 +95,7 @@ final class Locks implements Closeable {
 
     @Override
     public void close() {
-        CloseHelper.closeAll(claims, holds);
+        CloseHelper.closeAll(downloads, holds);
     }
 
     private static @Nullable FileLock tryLock(FileChannel file, long position, long length, boolean shared)

@@ -1,6 +1,8 @@
 package io.millrace.internal.cache;
 
+import io.millrace.internal.io.Interrupts;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -51,6 +53,26 @@ final class PrivateFiles {
     static FileChannel open(Path path) throws IOException {
         return FileChannel.open(
                 path, Set.of(StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE), FILE);
+    }
+
+    /** Makes a file at least so long, with a hole where nothing has been written. */
+    static void grow(Path path, long length) throws IOException {
+        if (path.toFile().length() < length) {
+            open(path).close();
+            write(path, ByteBuffer.allocate(1), length - 1);
+        }
+    }
+
+    /** Writes a buffer, from 0 to its limit, into a file that exists. */
+    static void write(Path path, ByteBuffer source, long position) throws IOException {
+        Interrupts.survive(() -> {
+            try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
+                for (source.position(0); source.hasRemaining(); ) {
+                    file.write(source, position + source.position());
+                }
+                return source;
+            }
+        });
     }
 
     /** In a container the user may have no name, but a new file still has an owner. */

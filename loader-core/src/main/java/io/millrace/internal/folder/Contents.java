@@ -61,15 +61,15 @@ public record Contents(Schema schema, List<Statistics> statistics, List<ShardEnt
     }
 
     /** Fetches a remote folder's manifest. */
-    public static Contents read(RemoteFile folder, Fetcher fetcher) throws IOException {
+    public static Contents read(RemoteFile folder) throws IOException {
         RemoteFile file = folder.resolve(FILE_NAME);
         return Fetcher.untilIntact(() -> {
             ByteBuffer start = ByteBuffer.allocate(USUAL_BYTES);
-            long size = fetcher.read(file, 0, start);
+            long size = file.read(0, start);
             checkSize(file.name(), size);
             ByteBuffer whole = ByteBuffer.allocate((int) size).put(start.flip());
             if (whole.hasRemaining()) {
-                fetcher.read(file, whole.position(), whole);
+                file.read(whole.position(), whole);
             }
             return ManifestCodec.decode(whole.array(), file.name());
         });

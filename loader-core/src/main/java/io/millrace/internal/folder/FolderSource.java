@@ -46,7 +46,7 @@ public final class FolderSource implements Source {
         listed = contents.shards().subList(0, count);
         parts = new Parts(listed.stream().mapToLong(ShardEntry::records).toArray(), shards::get);
 
-        statistics = count == contents.shards().size() ? contents.statistics() : null;
+        statistics = isCurrent() ? contents.statistics() : null;
     }
 
     /** Reads the manifest, and no shard. */
@@ -66,6 +66,11 @@ public final class FolderSource implements Source {
                 contents,
                 new Shards(name, contents, opener),
                 contents.shards().size());
+    }
+
+    /** Tells whether it has all the shards that the manifest lists. */
+    public boolean isCurrent() {
+        return listed.size() == contents.shards().size();
     }
 
     /** Returns the records of each shard. */

@@ -1,9 +1,10 @@
 package io.millrace.internal.mill;
 
+import io.millrace.internal.cache.ByteRange;
 import io.millrace.internal.cache.CachedFile;
 import io.millrace.internal.cache.Checksums;
-import io.millrace.internal.cache.Ends;
 import io.millrace.internal.cache.Fetcher;
+import io.millrace.internal.cache.HeadAndTail;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
@@ -49,11 +50,11 @@ final class RemotePages extends Pages implements Checksums {
         }
     }
 
-    static RemotePages of(Ends ends, String name, Fetcher fetcher, Footer footer) throws IOException {
+    static RemotePages of(HeadAndTail opened, String name, Fetcher fetcher, Footer footer) throws IOException {
         long end = footer.headerBytes()
                 + footer.chunks().stream().mapToLong(ChunkEntry::totalBytes).sum();
         RemotePages[] pages = new RemotePages[1];
-        pages[0] = new RemotePages(new CachedFile(ends, end, () -> pages[0]), name, fetcher, footer);
+        pages[0] = new RemotePages(new CachedFile(opened, fetcher, end, () -> pages[0]), name, fetcher, footer);
         return pages[0];
     }
 
@@ -123,18 +124,18 @@ final class RemotePages extends Pages implements Checksums {
 
     /** Implements {@link MillSource#fetch}. */
     void fetch(long from, long to, boolean withValues, boolean ahead) throws IOException {
-        List<long[]> ranges = new ArrayList<>();
-        List<long[]> partialRows = new ArrayList<>();
+        List<ByteRange> ranges = new ArrayList<>();
+        List<ByteRange> partialRows = new ArrayList<>();
         RangeIndex records = records();
         for (int chunk = records.find(from); records.start(chunk) < to; chunk++) {
             long first = Math.max(from - records.start(chunk), 0);
             long end = Math.min(to - records.start(chunk), records.size(chunk));
-            long[] ownRows = {bodyPosition(chunk) + first * rows.rowBytes(), bodyPosition(chunk) + end * rows.rowBytes()
-            };
+            long body = bodyPosition(chunk);
+            ByteRange ownRows = new ByteRange(body + first * rows.rowBytes(), body + end * rows.rowBytes());
             boolean whole = end - first == records.size(chunk);
             boolean toEnd = end == records.size(chunk) && (!hasSlots || (whole && withValues));
             add(ranges, starts[chunk], bodyPosition(chunk));
-            add(ranges, ownRows[0], toEnd ? bodyEnd(chunk) : ownRows[1]);
+            add(ranges, ownRows.start(), toEnd ? bodyEnd(chunk) : ownRows.end());
             if (withValues && hasSlots && !whole && cached.has(bodyPosition(chunk), bodyEnd(chunk))) {
                 // Nothing is missing, so about the same share of the values will do.
                 long values = bodyPosition(chunk) + records.size(chunk) * rows.rowBytes();
@@ -146,18 +147,18 @@ final class RemotePages extends Pages implements Checksums {
         }
         cached.fetch(ranges, ahead);
         ranges.clear();
-        for (long[] ownRows : partialRows) {
-            addValues(ownRows[0], ownRows[1], ranges);
+        for (ByteRange ownRows : partialRows) {
+            addValues(ownRows.start(), ownRows.end(), ranges);
         }
         cached.fetch(ranges, ahead);
     }
 
     /** Adds the ranges of the variable values that some rows of one chunk lead to. */
-    private void addValues(long start, long end, List<long[]> ranges) throws IOException {
+    private void addValues(long start, long end, List<ByteRange> ranges) throws IOException {
         int chunk = chunkOf(start);
         long values = bodyPosition(chunk) + records().size(chunk) * rows.rowBytes();
         long tile = Math.max(1, ROWS_TILE_BYTES / rows.rowBytes()) * (long) rows.rowBytes();
-        List<long[]> found = new ArrayList<>();
+        List<ByteRange> found = new ArrayList<>();
         for (long at = start; at < end; at += tile) {
             ByteBuffer read = file.read(at, Math.min(tile, end - at));
             for (int column = 0; column < schema.columns().size(); column++) {
@@ -166,11 +167,11 @@ final class RemotePages extends Pages implements Checksums {
                 }
             }
         }
-        found.sort(Comparator.comparingLong(range -> range[0]));
-        found.forEach(range -> add(ranges, range[0], range[1]));
+        found.sort(Comparator.comparingLong(ByteRange::start));
+        found.forEach(range -> add(ranges, range.start(), range.end()));
     }
 
-    private void addValues(ByteBuffer read, int column, long values, long end, List<long[]> ranges) {
+    private void addValues(ByteBuffer read, int column, long values, long end, List<ByteRange> ranges) {
         ValueLayout layout = new ValueLayout(schema.column(column));
         int[] sizes = new int[layout.sizeCount()];
         for (int slot = rows.offset(column); slot < read.limit(); slot += rows.rowBytes()) {
@@ -183,12 +184,12 @@ final class RemotePages extends Pages implements Checksums {
     }
 
     /** Adds a range, as part of the last one if less than a page lies between them. */
-    private static void add(List<long[]> ranges, long start, long end) {
-        long[] last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);
-        if (start < end && last != null && start >= last[0] && start - last[1] < Frames.PAGE_BYTES) {
-            last[1] = Math.max(last[1], end);
+    private static void add(List<ByteRange> ranges, long start, long end) {
+        ByteRange last = ranges.isEmpty() ? null : ranges.get(ranges.size() - 1);
+        if (start < end && last != null && start >= last.start() && start - last.end() < Frames.PAGE_BYTES) {
+            ranges.set(ranges.size() - 1, new ByteRange(last.start(), Math.max(last.end(), end)));
         } else if (start < end) {
-            ranges.add(new long[] {start, end});
+            ranges.add(new ByteRange(start, end));
         }
     }
 

@@ -2,10 +2,8 @@ package io.millrace.internal.remote;
 
 import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.folder.FolderSource;
-import io.millrace.internal.io.Faults;
 import io.millrace.internal.mill.MillSource;
 import io.millrace.internal.mill.RowLayout;
-import io.millrace.internal.view.Footprint;
 import io.millrace.schema.Schema;
 import io.millrace.schema.Statistics;
 import io.millrace.source.RangeIndex;
@@ -16,6 +14,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
@@ -27,7 +26,7 @@ public final class RemoteSource implements Source {
     /** Enough to fill a fast link, and little enough that what is needed first also arrives first. */
     private static final int BYTES_UNDER_WAY = 48 << 20;
     /** Records this close together are cheaper to fetch with what lies between them. */
-    private static final int DENSE_BYTES = 32 << 10;
+    private static final int NEAR_BYTES = 32 << 10;
 
     private static final int FIRST_LEAD_BYTES = 256 << 10;
     private static final int FIRST_LEAD_CHUNKS = 16;
@@ -39,9 +38,10 @@ public final class RemoteSource implements Source {
     private final long recordToRow;
     private final RangeIndex shards;
     private final Semaphore underWay = new Semaphore(BYTES_UNDER_WAY, true);
-    private final Sweep ofRows = new Sweep();
-    private final Sweep ofValues = new Sweep();
-    private final Sweep ofChunks = new Sweep();
+    private final AtomicBoolean allShardsOpened = new AtomicBoolean();
+    private final SequentialReads ofRows = new SequentialReads();
+    private final SequentialReads ofValues = new SequentialReads();
+    private final SequentialReads ofChunks = new SequentialReads();
 
     /** Takes a {@link MillSource} or a {@link FolderSource} whose files use the fetcher. */
     RemoteSource(Source records, Fetcher fetcher, double storedRecordBytes) {
@@ -54,9 +54,9 @@ public final class RemoteSource implements Source {
         shards = records instanceof FolderSource folder ? folder.shardRecords() : RangeIndex.of(0, records.size());
     }
 
-    /** Tells whether any of a source's records are remote. */
-    public static boolean isWithin(Source source) throws IOException {
-        return Footprint.recordBytes(source, file -> file instanceof RemoteSource ? 1 : 0) > 0;
+    @Override
+    public boolean isRemote() {
+        return true;
     }
 
     public Fetcher fetcher() {
@@ -70,11 +70,11 @@ public final class RemoteSource implements Source {
 
     @Override
     public void locate(int column, Spans spans, int from, int to) throws IOException {
-        Demand demand = Demand.of(this, spans, from, to);
+        PendingRead read = PendingRead.begin(this, spans, from, to);
         try {
             records.locate(column, spans, from, to);
         } finally {
-            demand.end();
+            read.end();
         }
     }
 
@@ -95,31 +95,31 @@ public final class RemoteSource implements Source {
 
     @Override
     public RangeIndex chunks() throws IOException {
-        return fetching(records::chunks, this::startOpening);
+        openAllShards();
+        return records.chunks();
     }
 
     @Override
     public Optional<Statistics> statistics(int column) throws IOException {
-        return fetching(() -> records.statistics(column), this::startOpening);
+        if (records instanceof FolderSource folder && !folder.isCurrent()) {
+            openAllShards(); // The manifest has only the statistics of all its shards together.
+        }
+        return records.statistics(column);
     }
 
     @Override
     public Optional<Statistics> statistics(int column, int chunk) throws IOException {
         int chunks = chunks().count();
-        return fetching(() -> records.statistics(column, chunk), () -> {
-            Sweep.Stretch next = ofChunks.after(
-                    chunk,
-                    chunk + 1L,
-                    FIRST_LEAD_CHUNKS,
-                    Math.min(Fetcher.THREADS, fetcher.strideBytes() / DENSE_BYTES));
-            LongStream.range(next.from(), Math.min(next.to(), chunks))
-                    .forEach(later -> fetcher.start(() -> records.statistics(column, (int) later)));
-        });
+        long maxLead = Math.min(Fetcher.THREADS, fetcher.cache().strideBytes() / NEAR_BYTES);
+        SequentialReads.Lead lead = ofChunks.after(chunk, chunk + 1L, FIRST_LEAD_CHUNKS, maxLead);
+        IntStream.range((int) lead.from(), (int) Math.min(lead.to(), chunks))
+                .forEach(later -> fetcher.start(() -> records.statistics(column, later)));
+        return records.statistics(column, chunk);
     }
 
     @Override
     public void verify(Consumer<String> damage) throws IOException {
-        startOpening();
+        openAllShards();
         records.verify(damage);
     }
 
@@ -186,18 +186,24 @@ public final class RemoteSource implements Source {
     }
 
     /** Starts on the records that a reader is waiting for, and if they are in file order, on those that follow. */
-    void startFetching(long[] ids, int count, boolean withValues) {
-        boolean dense =
-                (double) (ids[count - 1] - ids[0] + 1 - count) * storedRecordBytes <= (double) DENSE_BYTES * count;
-        if (!dense || !IntStream.range(1, count).allMatch(i -> ids[i - 1] <= ids[i])) {
-            Arrays.stream(ids, 0, count).forEach(id -> fetcher.start(() -> fetch(id, id + 1, withValues, false)));
-            return;
+    void startFetching(long[] ids, boolean withValues) {
+        Arrays.sort(ids);
+        long near = recordsIn(NEAR_BYTES) * (withValues ? 1 : recordToRow);
+        int first = 0;
+        for (int next = 1; next <= ids.length; next++) {
+            if (next == ids.length || ids[next] - ids[next - 1] > near) {
+                startRun(ids[first], ids[next - 1] + 1, withValues);
+                first = next;
+            }
         }
-        long end = ids[count - 1] + 1;
-        long maxLead = recordsIn(Math.min(BYTES_UNDER_WAY, fetcher.strideBytes())) * (withValues ? 1 : recordToRow);
-        Sweep.Stretch next = (withValues ? ofValues : ofRows).after(ids[0], end, recordsIn(FIRST_LEAD_BYTES), maxLead);
-        startRun(ids[0], end, withValues);
-        startRun(next.from(), Math.min(next.to(), size()), withValues);
+        long end = ids[ids.length - 1] + 1;
+        if (end - ids[0] <= near * ids.length) {
+            long maxLead = recordsIn(Math.min(BYTES_UNDER_WAY, fetcher.cache().strideBytes()))
+                    * (withValues ? 1 : recordToRow);
+            SequentialReads.Lead lead =
+                    (withValues ? ofValues : ofRows).after(ids[0], end, recordsIn(FIRST_LEAD_BYTES), maxLead);
+            startRun(lead.from(), Math.min(lead.to(), size()), withValues);
+        }
     }
 
     private void startRun(long from, long to, boolean withValues) {
@@ -206,16 +212,10 @@ public final class RemoteSource implements Source {
                 .forEach(first -> fetcher.start(() -> fetch(first, Math.min(first + piece, to), withValues, false)));
     }
 
-    private void startOpening() {
-        IntStream.range(0, shards.count()).forEach(index -> fetcher.start(() -> shard(index)));
-    }
-
-    private <T> T fetching(Faults.Work<T> work, Runnable onMiss) throws IOException {
-        Demand demand = Demand.of(this, onMiss);
-        try {
-            return work.run();
-        } finally {
-            demand.end();
+    /** Starts on the shards' footers side by side, for a caller who will go through them in turn. */
+    private void openAllShards() {
+        if (!allShardsOpened.getAndSet(true)) {
+            IntStream.range(0, shards.count()).forEach(index -> fetcher.start(() -> shard(index)));
         }
     }
 

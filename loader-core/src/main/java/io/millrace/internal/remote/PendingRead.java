@@ -1,28 +1,28 @@
 package io.millrace.internal.remote;
 
 import io.millrace.source.Spans;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a thread is reading. If it finds something missing, the rest of what it wants is fetched side by side. Until
- * then, which in most calls is for ever, nothing is looked up.
+ * The records that a thread is locating. If it finds something missing, they are all fetched side by side. Until then,
+ * which in most calls is for ever, nothing is looked up.
  */
-final class Demand {
-    private static final ThreadLocal<Demand> OWN = ThreadLocal.withInitial(Demand::new);
+final class PendingRead {
+    private static final ThreadLocal<PendingRead> OWN = ThreadLocal.withInitial(PendingRead::new);
 
     private @Nullable RemoteSource source;
-    private @Nullable Runnable instead;
     private long[] ids = {};
     private int count;
     private boolean withValues;
     private boolean waiting;
 
-    private Demand() {}
+    private PendingRead() {}
 
     /** Begins the locating of some entries. The caller is to {@link #end} it. */
-    static Demand of(RemoteSource source, Spans spans, int from, int to) {
-        Demand own = OWN.get();
+    static PendingRead begin(RemoteSource source, Spans spans, int from, int to) {
+        PendingRead own = OWN.get();
         if (own.ids.length < to - from) {
             own.ids = new long[2 * (to - from)];
         }
@@ -33,26 +33,14 @@ final class Demand {
         return own;
     }
 
-    /** Begins other work, whose fetches {@code onMiss} starts. The caller is to {@link #end} it. */
-    static Demand of(RemoteSource source, Runnable onMiss) {
-        Demand own = OWN.get();
-        own.instead = onMiss;
-        own.source = source;
-        return own;
-    }
-
     /** Says that this thread is about to wait for the network. */
     static void noteMiss() {
-        Demand own = OWN.get();
+        PendingRead own = OWN.get();
         RemoteSource source = own.source;
         if (source != null && !own.waiting) {
             own.waiting = true;
             source.fetcher().traffic().beginWait();
-            if (own.instead != null) {
-                own.instead.run();
-            } else {
-                source.startFetching(own.ids, own.count, own.withValues);
-            }
+            source.startFetching(Arrays.copyOf(own.ids, own.count), own.withValues);
         }
     }
 
@@ -62,6 +50,5 @@ final class Demand {
             Objects.requireNonNull(source).fetcher().traffic().endWait();
         }
         source = null;
-        instead = null;
     }
 }

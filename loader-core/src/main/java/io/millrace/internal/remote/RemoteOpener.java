@@ -1,30 +1,34 @@
 package io.millrace.internal.remote;
 
+import io.millrace.internal.cache.CacheShare;
+import io.millrace.internal.cache.CountedFile;
 import io.millrace.internal.cache.Fetcher;
+import io.millrace.internal.cache.HeadAndTail;
 import io.millrace.internal.folder.Contents;
 import io.millrace.internal.folder.FolderSource;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.io.Platform;
 import io.millrace.internal.mill.FileLayout;
 import io.millrace.internal.mill.MillSource;
-import io.millrace.schema.DataException;
 import io.millrace.source.Access;
+import io.millrace.source.DataFile;
 import io.millrace.source.RemoteFile;
 import io.millrace.source.ShardEntry;
 import io.millrace.source.Source;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a remote {@code .mill} file or dataset folder. */
-public final class Opening {
+public final class RemoteOpener {
     /** The heads of chunks, their statistics and their padding add about this share. */
     private static final double FRAMING = 0.002;
 
     private static final int SHARD_FRAMING_BYTES = 4096;
 
-    private Opening() {}
+    private RemoteOpener() {}
 
     /**
      * Fetches a file's footer or a folder's manifest.
@@ -39,10 +43,12 @@ public final class Opening {
             throw new IllegalArgumentException(location.name()
                     + " is remote, so it cannot be kept in memory; give it a cache that holds it all instead");
         }
-        Fetcher fetcher = new Fetcher(location.name(), cache, cacheBytes, access == Access.MAPPED, Demand::noteMiss);
+        CacheShare share = new CacheShare(location.name(), cache, cacheBytes, access == Access.MAPPED);
+        Fetcher fetcher = new Fetcher(location.name(), share, PendingRead::noteMiss);
         boolean interrupted = Thread.interrupted();
         try {
-            return manifest == null ? fileOrFolder(location, fetcher) : folder(location, manifest, fetcher);
+            RemoteFile counted = new CountedFile(location, fetcher);
+            return manifest == null ? fileOrFolder(counted, fetcher) : folder(counted, manifest, fetcher);
         } catch (IOException | RuntimeException e) {
             fetcher.close();
             throw e;
@@ -53,27 +59,29 @@ public final class Opening {
         }
     }
 
+    /** Fetches a file's footer, and returns the manifest of a folder that has this file alone. */
+    public static Contents describe(RemoteFile file) throws IOException {
+        try (MillSource source = MillSource.open(DataFile.of(new HeadAndTail(file), file.name()), file.name())) {
+            return new Contents(source.schema(), source.allStatistics(), List.of(Contents.entry("shard.mill", source)));
+        }
+    }
+
     /** A store cannot be asked which of the two it has, so the name decides which is tried first. */
     private static Source fileOrFolder(RemoteFile location, Fetcher fetcher) throws IOException {
         Faults.Work<Source> file = () -> {
             MillSource source = MillSource.open(location, fetcher);
-            fetcher.expect(source.fileBytes(), 1);
+            fetcher.cache().expect(source.fileBytes(), 1);
             return new RemoteSource(source, fetcher, (double) source.fileBytes() / (double) Math.max(source.size(), 1));
         };
-        Faults.Work<Source> folder = () -> folder(location, Contents.read(location, fetcher), fetcher);
+        Faults.Work<Source> folder = () -> folder(location, Contents.read(location), fetcher);
         boolean fileFirst = location.name().endsWith(".mill");
         try {
             return (fileFirst ? file : folder).run();
-        } catch (FileSystemException | DataException first) {
+        } catch (FileSystemException first) {
             try {
                 return (fileFirst ? folder : file).run();
-            } catch (IOException second) {
-                // A web server may answer for a folder with a page, so only a name with an extension is taken for a
-                // file.
-                boolean foreign = first instanceof FileSystemException
-                        && second instanceof DataException
-                        && (fileFirst || location.name().matches(".*//.*/.*\\.[^/]+"));
-                throw foreign ? second : first;
+            } catch (FileSystemException second) {
+                throw first;
             }
         }
     }
@@ -82,7 +90,7 @@ public final class Opening {
         FolderSource source =
                 FolderSource.of(location.name(), contents, shard -> MillSource.open(location.resolve(shard), fetcher));
         double bytes = storedBytes(contents);
-        fetcher.expect((long) bytes, contents.shards().size());
+        fetcher.cache().expect((long) bytes, contents.shards().size());
         return new RemoteSource(source, fetcher, bytes / (double) Math.max(source.size(), 1));
     }
 

@@ -9,21 +9,19 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** The start and the end of a remote file, in the heap: all that opening it reads. For one thread. */
-public final class Ends implements Storage {
+public final class HeadAndTail implements Storage {
     private static final int FIRST_GUESS_BYTES = 2048;
-    private static final int SEAL_BYTES = 16;
+    private static final int CHECKSUM_BYTES = 16;
 
     final RemoteFile file;
-    final Fetcher fetcher;
     private final long size;
     private ByteBuffer head = ByteBuffer.allocate(FIRST_GUESS_BYTES);
     private ByteBuffer tail;
 
     /** Fetches the start. */
-    public Ends(RemoteFile file, Fetcher fetcher) throws IOException {
+    public HeadAndTail(RemoteFile file) throws IOException {
         this.file = file;
-        this.fetcher = fetcher;
-        size = fetcher.read(file, 0, head);
+        size = file.read(0, head);
         tail = head.flip().limit() == size ? head : ByteBuffer.allocate(0);
     }
 
@@ -63,9 +61,9 @@ public final class Ends implements Storage {
      * that is used rather than a server's tag or time, which may be missing, coarse, or differ among mirrors.
      */
     long key() throws IOException {
-        ByteBuffer seal = ByteBuffer.allocate((int) Math.min(SEAL_BYTES, size));
-        read(size - seal.capacity(), seal);
-        return new Fingerprint().add(file.name()).add(size).add(seal.flip()).value();
+        ByteBuffer last = ByteBuffer.allocate((int) Math.min(CHECKSUM_BYTES, size));
+        read(size - last.capacity(), last);
+        return new Fingerprint().add(file.name()).add(size).add(last.flip()).value();
     }
 
     static DataException changed(RemoteFile file) {
@@ -75,7 +73,7 @@ public final class Ends implements Storage {
 
     private ByteBuffer fetch(long position, long length) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(Math.min(length, size - position)));
-        if (fetcher.read(file, position, bytes) != size) {
+        if (file.read(position, bytes) != size) {
             throw changed(file);
         }
         return bytes.flip();

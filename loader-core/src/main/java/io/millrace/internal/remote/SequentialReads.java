@@ -9,7 +9,7 @@ import java.util.Optional;
  * Follows readers who go through a dataset in file order, as passes and cursors do, and tells what to fetch for them. The
  * longer they go on, the further it runs ahead. For many threads, which may be far apart.
  */
-final class Sweep {
+final class SequentialReads {
     private static final int MAX_STREAMS = 64;
     private static final long ACTIVE_NANOS = 1_000_000_000;
 
@@ -17,7 +17,7 @@ final class Sweep {
     private final Deque<Stream> streams = new ArrayDeque<>();
 
     /** Positions, from one up to another. */
-    record Stretch(long from, long to) {}
+    record Lead(long from, long to) {}
 
     /** What has been asked for without a jump, how far that ran ahead of the reader, and when. */
     private record Stream(long start, long end, long lead, long nanos) {}
@@ -28,7 +28,7 @@ final class Sweep {
      * @param step the first lead, and the gap that is no jump
      * @param maxLead what all streams together may run ahead
      */
-    synchronized Stretch after(long from, long to, long step, long maxLead) {
+    synchronized Lead after(long from, long to, long step, long maxLead) {
         long now = System.nanoTime();
         Optional<Stream> found = streams.stream()
                 .filter(stream ->
@@ -45,6 +45,6 @@ final class Sweep {
         if (streams.size() > MAX_STREAMS) {
             streams.removeLast();
         }
-        return new Stretch(Math.max(last.end(), to), to + lead);
+        return new Lead(Math.max(last.end(), to), to + lead);
     }
 }
