@@ -25,13 +25,16 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,49 +180,56 @@ class SameAsLocalTest extends Served {
 
     @Test
     void theWindowOfAMixsRareSourceOutlastsManyOfTheOthers() throws IOException {
-        long bytes = Files.size(Data.file(served.resolve("common.mill"), 30_000, 1));
-        Data.file(served.resolve("rare.mill"), 16_000, 2);
-        Mix mix = Mix.of(remote("common.mill", 13), 15).and(remote("rare.mill", 13), 1);
-        LoaderBuilder builder = Loader.builder(mix).window(Extent.records(2048)).block(Extent.records(512));
-        long records = 0;
-        try (Loader loader = builder.field("image", Field.stored("image"))
-                .field("t", Field.int32("tokens"))
+        Data.file(served.resolve("common.mill"), 12_000, 1);
+        Path rare = Data.file(served.resolve("rare.mill"), 8000, 2);
+        Mix mix = Mix.of(remote("common.mill", 6), 15).and(remote("rare.mill", 6), 1);
+        LoaderBuilder builder = Loader.builder(mix).window(Extent.records(1024)).block(Extent.records(512));
+        try (Loader loader = builder.batchSize(64)
+                .threads(1)
+                .field("x", Field.int32("tokens"))
                 .build()) {
-            for (Batch batch : loader.epoch(0)) {
-                records += batch.size();
-                LockSupport.parkNanos(2_000_000);
+            Iterator<Batch> batches = loader.epoch(0).iterator();
+            for (int step = 0; step < 450; step++) {
+                batches.next();
+                LockSupport.parkNanos(1_000_000);
             }
         }
-        // The epoch also has windows that reach past its end, and the start of the next.
-        assertThat(server.sentBytes()).isLessThan((long) (1.25 * records * bytes / 30_000));
+        // Two windows have been used, and a third may have been read ahead.
+        assertThat(server.sentBytes(rare)).isLessThan(Files.size(rare) * 3500 / 8000);
     }
 
     @Test
     void theNextEpochsFirstWindowIsFetchedBeforeItIsAskedFor() throws Exception {
         Path file = Data.file(served.resolve("a.mill"), 24_000, 1);
-        long position;
-        try (Loader local = Data.loader(local("a.mill")).build()) {
-            ByteBuffer images = local.epoch(1).iterator().next().tensor("image").bytes();
-            position = Files.readString(file, StandardCharsets.ISO_8859_1)
-                    .indexOf(StandardCharsets.ISO_8859_1
-                            .decode(images.limit(400))
-                            .toString());
+        Dataset local = local("a.mill");
+        long id;
+        try (Loader loader = Data.loader(local).batchSize(6000).build()) {
+            Set<Long> early = Arrays.stream(loader.epoch(0).iterator().next().ids())
+                    .boxed()
+                    .collect(Collectors.toSet());
+            id = Arrays.stream(loader.epoch(1).iterator().next().ids(), 0, 96)
+                    .filter(early::contains)
+                    .findFirst()
+                    .orElseThrow();
         }
-        try (Loader loader = Data.loader(remote("a.mill", 4)).build()) {
-            Iterator<Batch> batches = loader.epoch(0).iterator();
-            for (int step = 0; step < 230; step++) {
-                batches.next();
-            }
-            server.sent.clear();
-            batches.forEachRemaining(Batch::size);
+        long position = Files.readString(file, StandardCharsets.ISO_8859_1)
+                .indexOf(StandardCharsets.ISO_8859_1
+                        .decode(local.record(id).value("image").asByteBuffer())
+                        .toString());
+        Predicate<Server.Sent> hasIt = sent -> sent.start() <= position && position < sent.end();
 
-            Predicate<Server.Sent> hasFirstRecord = sent -> sent.start() <= position && position < sent.end();
+        try (Loader loader = Data.loader(remote("a.mill", 4)).build()) {
+            for (Batch batch : loader.epoch(0)) {
+                if (batch.step() == 125) {
+                    server.sent.clear();
+                }
+            }
             for (int waits = 0;
-                    waits < 2000 && List.copyOf(server.sent).stream().noneMatch(hasFirstRecord);
+                    waits < 2000 && List.copyOf(server.sent).stream().noneMatch(hasIt);
                     waits++) {
                 Thread.sleep(5);
             }
-            assertThat(List.copyOf(server.sent)).anyMatch(hasFirstRecord);
+            assertThat(List.copyOf(server.sent)).anyMatch(hasIt);
         }
     }
 

@@ -75,7 +75,13 @@ final class Server implements Closeable {
     }
 
     long sentBytes() {
+        return sentBytes(folder);
+    }
+
+    /** Returns what has been sent of a file or folder. */
+    long sentBytes(Path of) {
         return List.copyOf(sent).stream()
+                .filter(range -> range.file().startsWith(of))
                 .mapToLong(range -> range.end() - range.start())
                 .sum();
     }

@@ -16,15 +16,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A remote file, whose pages are fetched when they are first needed and verified before anyone sees them. Since they are
  * verified against the footer that was read on opening, a file that changes is an error and never a blend.
- *
- * <p>The log evicts in order, so a range that is still of use is stored again before its turn comes.
  */
 public final class CachedFile implements Storage {
-    // A range's age is the share of the log that has been filled since it was stored.
-    /** What is read ahead has to last while one window is used up, and then its own. */
+    /**
+     * The log evicts in order, so what reading ahead finds further back in it than this share is stored again. It has to
+     * last while one window is used up, and then its own.
+     */
     private static final double MAX_AGE_AHEAD = 0.35;
-    /** What is still read at this age belongs to a window that lasts long, as that of a mix's rare source does. */
-    private static final double MAX_AGE_IN_USE = 0.875;
 
     private static final int MIN_LOADED_BYTES = 32 << 10;
 
@@ -85,7 +83,7 @@ public final class CachedFile implements Storage {
     @Override
     public @Nullable Loan lend(long position, int length) {
         RangeStore known = store;
-        CachedRange range = known == null ? null : use(known, position);
+        CachedRange range = known == null ? null : known.ranges().find(position);
         return range != null && range.verified && position + length <= range.end && range.isMapped() ? range : null;
     }
 
@@ -161,7 +159,7 @@ public final class CachedFile implements Storage {
         long origin = position - target.position();
         while (target.hasRemaining()) {
             long at = origin + target.position();
-            CachedRange range = use(store(), at);
+            CachedRange range = store().ranges().find(at);
             if (range == null || (verified && !range.verified) || !range.copy(at, target)) {
                 long end = Math.min(origin + target.limit(), at + cache.strideBytes());
                 if (verified) {
@@ -171,16 +169,6 @@ public final class CachedFile implements Storage {
                 }
             }
         }
-    }
-
-    /** Finds the range with a byte that is about to be read. */
-    private @Nullable CachedRange use(RangeStore known, long position) {
-        CachedRange range = known.ranges().find(position);
-        if (range != null && cache.isOlder(range, MAX_AGE_IN_USE) && !range.renewed) {
-            range.renewed = true;
-            fetcher.start(() -> renew(range, range.start, range.end));
-        }
-        return range;
     }
 
     /** Takes part of a range that reading ahead has found in the cache. */
@@ -238,8 +226,7 @@ public final class CachedFile implements Storage {
     /** Stores part of an old range again, which costs less than fetching it once it has been evicted. */
     private void renew(CachedRange range, long start, long end) throws IOException {
         ByteBuffer pages = buffers.take(end - start);
-        store().refresh();
-        if (range.equals(store().ranges().find(start)) && copyIntact(range, start, pages)) {
+        if (copyIntact(range, start, pages)) {
             store().put(start, pages);
         }
         buffers.give(pages);

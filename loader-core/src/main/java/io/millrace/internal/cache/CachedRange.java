@@ -17,8 +17,7 @@ final class CachedRange implements Loan {
     final long offset;
     /** Whether this process has checked the pages. */
     volatile boolean verified;
-    /** Whether this process has begun to store them again, to keep them from being evicted. */
-    volatile boolean renewed;
+
     // Where the mapping has the start, or 0 if it is not all in one.
     private final long address;
 
