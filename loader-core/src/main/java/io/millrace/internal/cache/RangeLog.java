@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ final class RangeLog {
     }
 
     /** Forgets the ranges that are evicted, learns those that are new, and returns the file that is being filled. */
-    private @Nullable CacheFile refresh() throws IOException {
+    private Optional<CacheFile> refresh() throws IOException {
         while (!oldestFirst.isEmpty() && !oldestFirst.getFirst().isValid()) {
             CachedRange evicted = oldestFirst.removeFirst();
             rangesOf(evicted.key).remove(evicted);
@@ -83,12 +84,12 @@ final class RangeLog {
         }
         newest = last;
         loggedBytesSeen = counters.get(Counters.LOGGED_BYTES);
-        return last;
+        return Optional.ofNullable(last);
     }
 
     /** Adds as many pages as one file has room for, and returns their bytes. */
     private int append(long key, long start, ByteBuffer pages, Checksums checksums, long limit) throws IOException {
-        CacheFile file = refresh();
+        CacheFile file = refresh().orElse(null);
         long firstPage = checksums.pageEnd(start) - start;
         if (file == null || file.freeBytes() < firstPage) {
             file = startFile(Math.max(fileBytes(limit), firstPage + CacheFile.ENTRY_BYTES), limit);
