@@ -4,11 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.millrace.Dataset;
+import io.millrace.Loader;
+import io.millrace.ReadOptions;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,6 +53,27 @@ class RemoteTest extends CommandTest {
         assertThat((Integer) first.each("cacheHitBytes").get(1)).isGreaterThan((int) bytes * 9 / 10);
         assertThat(run("scan", url, cache).lines()).singleElement().asString().contains("fetched 0.0 MB in 0 requests");
         assertThat(run("scan", folder.resolve("a.mill")).out()).doesNotContain("fetched");
+    }
+
+    @Test
+    void readingAheadFetchesTheFilesOfPhotosAndNotAsMuchAsTheirPixels() throws IOException {
+        Path photos = Files.createDirectories(folder.resolve("photos/cat"));
+        BufferedImage image = new BufferedImage(500, 500, BufferedImage.TYPE_INT_RGB);
+        image.setRGB(0, 0, 100, 100, new Random(1).ints(100 * 100).toArray(), 0, 100);
+        ImageIO.write(image, "png", photos.resolve("0.png").toFile());
+        for (int copy = 1; copy < 80; copy++) {
+            Files.copy(photos.resolve("0.png"), photos.resolve(copy + ".png"));
+        }
+        run("convert", "-o", folder.resolve("b.mill"), photos.getParent());
+        byte[] file = Files.readAllBytes(folder.resolve("b.mill"));
+        server.createContext("/b.mill", exchange -> answer(exchange, file));
+
+        ReadOptions options = ReadOptions.defaults().withCache(folder.resolve("cache"));
+        try (Dataset data = Dataset.open(URI.create(url.replace("a.mill", "b.mill")), options);
+                Loader loader = Loader.builder(data).build()) {
+            data.source().readAhead(10, 20);
+            assertThat(loader.metrics().remote().fetchedBytes()).isBetween(file.length / 8L, file.length / 6L);
+        }
     }
 
     @ParameterizedTest

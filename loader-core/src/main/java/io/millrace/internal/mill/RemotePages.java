@@ -5,7 +5,6 @@ import io.millrace.internal.cache.CachedFile;
 import io.millrace.internal.cache.Checksums;
 import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.cache.HeadAndTail;
-import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import io.millrace.source.DataFile;
@@ -22,6 +21,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** The pages of a remote file. The cache verifies them as they arrive, and a chunk's head counts as one too. */
 final class RemotePages extends Pages implements Checksums {
@@ -42,7 +42,7 @@ final class RemotePages extends Pages implements Checksums {
         this.fetcher = fetcher;
         schema = footer.schema();
         rows = new RowLayout(schema);
-        hasSlots = !schema.columns().stream().allMatch(Column::isFixed);
+        hasSlots = !IntStream.range(0, schema.columns().size()).allMatch(rows::isFixed);
         starts = new long[footer.chunks().size() + 1];
         starts[0] = footer.headerBytes();
         for (int chunk = 1; chunk < starts.length; chunk++) {
@@ -172,7 +172,7 @@ final class RemotePages extends Pages implements Checksums {
     }
 
     private void addValues(ByteBuffer read, int column, long values, long end, List<ByteRange> ranges) {
-        ValueLayout layout = new ValueLayout(schema.column(column));
+        ValueLayout layout = ValueLayout.stored(schema.column(column));
         int[] sizes = new int[layout.sizeCount()];
         for (int slot = rows.offset(column); slot < read.limit(); slot += rows.rowBytes()) {
             for (int which = 0; which < sizes.length; which++) {

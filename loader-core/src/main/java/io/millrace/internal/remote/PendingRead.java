@@ -28,7 +28,8 @@ final class PendingRead {
         }
         System.arraycopy(spans.ids(), from, own.ids, 0, to - from); // Locating rewrites them.
         own.count = to - from;
-        own.withValues = spans.wantsBytes() && !spans.column().isFixed();
+        own.withValues = spans.wantsBytes()
+                && (!spans.column().isFixed() || spans.column().isEncoded());
         own.source = source;
         return own;
     }
