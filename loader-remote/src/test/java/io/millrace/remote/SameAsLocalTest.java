@@ -2,6 +2,7 @@ package io.millrace.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.Batch;
 import io.millrace.Checkpoint;
 import io.millrace.Dataset;
 import io.millrace.DatasetWriter;
@@ -18,14 +19,22 @@ import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
 import io.millrace.source.Access;
+import io.millrace.source.Spans;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -167,6 +176,71 @@ class SameAsLocalTest extends Served {
             assertThat(loader.metrics().remote().fetchedBytes()).isEqualTo(server.sentBytes() - opening);
             assertThat(loader.metrics().remote().waited()).isPositive();
         }
+    }
+
+    @Test
+    void theWindowOfAMixsRareSourceOutlastsManyOfTheOthers() throws IOException {
+        Data.file(served.resolve("common.mill"), 12_000, 1);
+        Path rare = Data.file(served.resolve("rare.mill"), 8000, 2);
+        Mix mix = Mix.of(remote("common.mill", 6), 15).and(remote("rare.mill", 6), 1);
+        LoaderBuilder builder = Loader.builder(mix).window(Extent.records(1024)).block(Extent.records(512));
+        try (Loader loader = builder.batchSize(64)
+                .threads(1)
+                .field("x", Field.int32("tokens"))
+                .build()) {
+            Iterator<Batch> batches = loader.epoch(0).iterator();
+            for (int step = 0; step < 450; step++) {
+                batches.next();
+                LockSupport.parkNanos(1_000_000);
+            }
+        }
+        // Two windows have been used, and a third may have been read ahead.
+        assertThat(server.sentBytes(rare)).isLessThan(Files.size(rare) * 3500 / 8000);
+    }
+
+    @Test
+    void theNextEpochsFirstWindowIsFetchedBeforeItIsAskedFor() throws Exception {
+        Path file = Data.file(served.resolve("a.mill"), 24_000, 1);
+        Dataset local = local("a.mill");
+        long id;
+        try (Loader loader = Data.loader(local).batchSize(6000).build()) {
+            Set<Long> early = Arrays.stream(loader.epoch(0).iterator().next().ids())
+                    .boxed()
+                    .collect(Collectors.toSet());
+            id = Arrays.stream(loader.epoch(1).iterator().next().ids(), 0, 96)
+                    .filter(early::contains)
+                    .findFirst()
+                    .orElseThrow();
+        }
+        long position = Files.readString(file, StandardCharsets.ISO_8859_1)
+                .indexOf(StandardCharsets.ISO_8859_1
+                        .decode(local.record(id).value("image").asByteBuffer())
+                        .toString());
+        Predicate<Server.Sent> hasIt = sent -> sent.start() <= position && position < sent.end();
+
+        try (Loader loader = Data.loader(remote("a.mill", 4)).build()) {
+            for (Batch batch : loader.epoch(0)) {
+                if (batch.step() == 125) {
+                    server.sent.clear();
+                }
+            }
+            for (int waits = 0;
+                    waits < 2000 && List.copyOf(server.sent).stream().noneMatch(hasIt);
+                    waits++) {
+                Thread.sleep(5);
+            }
+            assertThat(List.copyOf(server.sent)).anyMatch(hasIt);
+        }
+    }
+
+    @Test
+    void aPoolsLengthsComeInAFewRequestsForEachBlock() throws IOException {
+        Data.file(served.resolve("a.mill"), 8000, 1);
+        long[] ids = new Random(1).longs(3000, 0, 8000).toArray();
+        Dataset data = remote("a.mill", 64);
+        Spans.sizesOf(data.schema().column("tokens")).load(data.source(), 2, ids, 0, ids.length);
+
+        assertThat(server.requests).hasSizeLessThan(4 * data.chunks().size());
     }
 
     /** Small blocks bring half as much again in the pages that they reach into. */

@@ -1,7 +1,9 @@
 package io.millrace.internal.engine;
 
+import io.millrace.internal.cache.CacheShare;
 import io.millrace.internal.cache.Fetcher;
 import io.millrace.internal.cache.Traffic;
+import io.millrace.internal.plan.Batching;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.remote.RemoteSource;
 import io.millrace.internal.view.Derived;
@@ -18,12 +20,10 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The remote datasets of a plan. It refuses a cache that is too small for them, and keeps reading ahead from evicting
+ * What reading ahead adds for the remote datasets of a plan. It refuses a cache that is too small for them, and keeps reading ahead from evicting
  * records that have yet to be used. {@link ReadAhead} guards it.
  */
-final class RemoteSupply {
-    /** The window that is in use, and the next one. */
-    private static final double WINDOWS_NEEDED = 2;
+final class RemoteReadAhead {
     /** Reading ahead fills this much of the cache. The rest allows for evicting in steps, and for hits that are not new. */
     private static final double FILLED_SHARE = 0.8;
     /** About what a range brings besides its records: the rest of the pages that its rows and values reach into. */
@@ -31,12 +31,17 @@ final class RemoteSupply {
 
     private static final int SKIPPED_IN_PIECE_BYTES = 112 << 10;
 
+    /** There may be no next epoch, so at most this share of one is fetched for it. */
+    private static final double NEXT_EPOCH_SHARE = 0.05;
+
     private final Set<Fetcher> fetchers = new LinkedHashSet<>();
     // One for each cache that some dataset does not fit, and so passes through.
-    private final Map<Path, Fetcher> passing = new HashMap<>();
+    private final Map<Path, CacheShare> passing = new HashMap<>();
     private final double recordBytes;
-    private final long window;
+    // How many positions after a window opens its last record may be used.
+    private final long lifetime;
     private final int ranks;
+    private final long nextEpochRecords;
     private final double maxFilledBytes;
     private final Traffic.Totals before;
     private final AtomicLong waitedNanos = new AtomicLong();
@@ -47,24 +52,39 @@ final class RemoteSupply {
     private double bytesUnderWay;
 
     /** How much had passed through the cache when reading began of records that will all have been used at a position. */
-    private record Mark(long passedBytes, long usedAt) {}
+    private record Mark(long loggedBytes, long usedAt) {}
 
-    RemoteSupply(Plan plan) throws IOException {
+    RemoteReadAhead(Plan plan) throws IOException {
         recordBytes = Footprint.recordBytes(plan.source(), this::note);
-        window = Math.min(
-                plan.source().size(),
-                Math.max(plan.epochs().windowRecords(), plan.batching().positionsInStep()));
+        Batching batching = plan.batching();
+        long window = Math.min(plan.source().size(), plan.epochs().windowRecords());
+        long step = batching.isPooled() ? batching.positionsInPool() : batching.positionsInStep();
+        lifetime = Math.min(plan.source().size(), window + step);
         ranks = plan.worldSize();
         double room = Double.POSITIVE_INFINITY;
         for (Fetcher fetcher : fetchers) {
-            if (!fetcher.holdsAll()) {
-                fetcher.reserve(recordBytes * (double) window, WINDOWS_NEEDED);
-                passing.put(fetcher.folder(), fetcher);
-                room = Math.min(room, (double) fetcher.room());
+            CacheShare cache = fetcher.cache();
+            if (!cache.holdsAll()) {
+                // The records that are in use, and the next window.
+                cache.reserve(
+                        (long) (recordBytes * (double) (lifetime + window)),
+                        step <= 2 * window ? "shuffle window" : batching.isPooled() ? "pool" : "batch");
+                passing.put(cache.path(), cache);
+                room = Math.min(room, (double) cache.room());
             }
         }
         maxFilledBytes = FILLED_SHARE * room;
+        // Where the cache holds all, a later epoch lacks only what other ranks have fetched elsewhere.
+        boolean lacks =
+                exists() && plan.epochs().isShuffled() && window < plan.epochs().size() && (!keepsAll() || ranks > 1);
+        nextEpochRecords =
+                lacks ? (long) (NEXT_EPOCH_SHARE * (double) plan.epochs().size() / ranks) : 0;
         before = total();
+    }
+
+    /** Returns how many records of the next epoch's first window a rank may fetch before this epoch ends. */
+    long nextEpochRecords() {
+        return nextEpochRecords;
     }
 
     boolean exists() {
@@ -94,10 +114,10 @@ final class RemoteSupply {
      */
     long roomAt(long needed) {
         // The other ranks may share the cache, and have as much under way.
-        double oldestKept = (double) passedBytes() + bytesUnderWay * ranks - maxFilledBytes;
+        double oldestKept = (double) loggedBytes() + bytesUnderWay * ranks - maxFilledBytes;
         long position = 0;
         for (Mark mark : marks) {
-            if ((double) mark.passedBytes() >= oldestKept) {
+            if ((double) mark.loggedBytes() >= oldestKept) {
                 break;
             }
             position = mark.usedAt();
@@ -113,8 +133,8 @@ final class RemoteSupply {
         while (!marks.isEmpty() && marks.getFirst().usedAt() <= inUse) {
             marks.removeFirst();
         }
-        if (marks.isEmpty() || marks.getLast().usedAt() != opensBefore + window) {
-            marks.add(new Mark(passedBytes(), opensBefore + window));
+        if (marks.isEmpty() || marks.getLast().usedAt() != opensBefore + lifetime) {
+            marks.add(new Mark(loggedBytes(), opensBefore + lifetime));
         }
         bytesUnderWay += bytesOf(records);
     }
@@ -149,7 +169,7 @@ final class RemoteSupply {
     private double note(Source file) {
         if (file instanceof RemoteSource remote) {
             fetchers.add(remote.fetcher());
-            return remote.fetcher().holdsAll() ? 0 : remote.storedRecordBytes();
+            return remote.fetcher().cache().holdsAll() ? 0 : remote.storedRecordBytes();
         }
         return 0;
     }
@@ -158,8 +178,8 @@ final class RemoteSupply {
         return (double) records * recordBytes + RANGE_MARGIN_BYTES;
     }
 
-    private long passedBytes() {
-        return passing.values().stream().mapToLong(Fetcher::passedBytes).sum();
+    private long loggedBytes() {
+        return passing.values().stream().mapToLong(CacheShare::loggedBytes).sum();
     }
 
     private Traffic.Totals total() {

@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A mapped file of the cache of remote data. Other processes write to it too, so no change to it is a fault. */
-public final class CacheFile implements Storage {
+/** A mapped file that other processes write to as well, so that no change to it is a fault. The cache is made of these. */
+public final class SharedFile implements Storage {
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final Descriptor descriptor;
@@ -21,7 +21,7 @@ public final class CacheFile implements Storage {
     private volatile boolean closed;
 
     /** Opens a file, and tries to map it if so told. */
-    public CacheFile(Path path, boolean mapped) throws IOException {
+    public SharedFile(Path path, boolean mapped) throws IOException {
         descriptor = new Descriptor(path, true);
         pageCache = new PageCache(descriptor);
         List<MappedByteBuffer> mappings = mapped ? Mappings.map(descriptor) : List.of();
