@@ -97,6 +97,11 @@ public interface Source extends Closeable {
     /** Brings records {@code from} to {@code to} (exclusive) into memory, in large reads, as they are needed soon. */
     default void readAhead(long from, long to) throws IOException {}
 
+    /** Tells whether records may have to come over a network. Those that are located together then come side by side. */
+    default boolean isRemote() {
+        return false;
+    }
+
     /** Checks every stored checksum and reports each damaged place. */
     default void verify(Consumer<String> damage) throws IOException {}
 

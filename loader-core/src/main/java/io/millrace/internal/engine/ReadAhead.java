@@ -51,7 +51,7 @@ final class ReadAhead implements Crew.Work {
     private final boolean startsLate;
     private final long lead;
     private final long pieceRecords;
-    private final RemoteSupply remote;
+    private final RemoteReadAhead remote;
     private final Crew readers;
 
     // Guarded by this.
@@ -84,11 +84,16 @@ final class ReadAhead implements Crew.Work {
 
     /** An epoch, and the position up to which its records have been asked for. */
     private static final class Epoch {
+        final long number;
         final Order order;
         final Planner planner;
+        // One past the order's size if the next epoch's start is asked for too.
+        final long end;
         volatile long asked;
 
-        Epoch(Order order, Planner planner, long asked) {
+        Epoch(long number, Order order, Planner planner, long asked, boolean readsOn) {
+            this.number = number;
+            end = order.size() + (readsOn ? 1 : 0);
             this.order = order;
             this.planner = planner;
             this.asked = asked;
@@ -105,11 +110,11 @@ final class ReadAhead implements Crew.Work {
         // A window of a few narrow columns can span far more of the file than was meant to be in memory.
         boolean fits = storedBytes * (double) window
                 <= 2 * Math.max(DEFAULT_WINDOW_BYTES, source.meanRecordBytes() * (double) window);
-        remote = new RemoteSupply(plan);
+        remote = new RemoteReadAhead(plan);
         worthwhile = remote.exists() || (fits && storedBytes * (double) source.size() >= MIN_DATASET_BYTES);
         startsLate = remote.exists() && storedBytes * (double) source.size() / plan.worldSize() >= LONG_EPOCH_BYTES;
         lead = Math.max(window, Math.min((long) (MIN_LEAD_BYTES / storedBytes) + 1, remote.maxLead()));
-        pieceRecords = remote.exists() ? RemoteSupply.pieceRecords(source) : (long) (PIECE_BYTES / storedBytes) + 1;
+        pieceRecords = remote.exists() ? RemoteReadAhead.pieceRecords(source) : (long) (PIECE_BYTES / storedBytes) + 1;
         readers = new Crew("millrace-read", remote.exists() ? REMOTE_THREADS : THREADS, this);
     }
 
@@ -122,7 +127,8 @@ final class ReadAhead implements Crew.Work {
                 queued.clear();
                 remote.noteNewEpoch();
                 long reach = window + plan.batching().positionsInStep();
-                epoch = new Epoch(plan.epochs().epoch(number), planner, Math.max(0, planner.position() - reach));
+                long asked = Math.max(0, planner.position() - reach);
+                epoch = new Epoch(number, plan.epochs().epoch(number), planner, asked, remote.nextEpochRecords() > 0);
                 updateReady();
             } else {
                 remote.noteKept();
@@ -218,7 +224,7 @@ final class ReadAhead implements Crew.Work {
     }
 
     private boolean isDue(Epoch current) {
-        return current.asked < current.order.size() && current.asked <= current.planner.position() + lead;
+        return current.asked < current.end && current.asked <= current.planner.position() + lead;
     }
 
     private boolean isWorthWaiting(long position, boolean quick) {
@@ -267,16 +273,19 @@ final class ReadAhead implements Crew.Work {
             listing = true;
         }
         long from = current.asked;
-        long to = Math.min(current.order.size(), from + round());
-        boolean ownLanes = !plan.batching().isPooled();
+        long size = current.order.size();
+        long to = from < size ? Math.min(size, from + round()) : current.end;
         List<Range> ranges = new ArrayList<>();
         try {
-            current.order.upcoming(
-                    from,
-                    to,
-                    ownLanes ? plan.rank() : 0,
-                    ownLanes ? plan.worldSize() : 1,
-                    (firstId, endId) -> addRun(firstId, endId, from, ranges));
+            if (from < size) {
+                upcoming(current.order, from, to, (firstId, endId) -> addRun(firstId, endId, from, ranges));
+            } else {
+                long[] left = {remote.nextEpochRecords()};
+                upcoming(plan.epochs().epoch(current.number + 1), 0, Math.min(size, round()), (firstId, endId) -> {
+                    addRun(firstId, Math.min(endId, firstId + left[0]), size, ranges);
+                    left[0] -= endId - firstId;
+                });
+            }
         } finally {
             synchronized (this) {
                 listing = false;
@@ -288,6 +297,11 @@ final class ReadAhead implements Crew.Work {
             finish(null);
         }
         return true;
+    }
+
+    private void upcoming(Order order, long from, long to, Order.Runs runs) {
+        boolean ownLanes = !plan.batching().isPooled();
+        order.upcoming(from, to, ownLanes ? plan.rank() : 0, ownLanes ? plan.worldSize() : 1, runs);
     }
 
     /** A long remote run is cut into stripes that take turns, since writes to one file of the cache go one at a time. */
@@ -346,7 +360,7 @@ final class ReadAhead implements Crew.Work {
     /** Finds the first position whose records may not have been read yet. */
     private void updateReady() {
         Epoch current = epoch;
-        long ready = current == null || current.asked == current.order.size() ? Long.MAX_VALUE : current.asked;
+        long ready = current == null || current.asked >= current.order.size() ? Long.MAX_VALUE : current.asked;
         for (Range range : beingRead) {
             ready = Math.min(ready, range.position());
         }
@@ -362,7 +376,7 @@ final class ReadAhead implements Crew.Work {
                     ? remote.roomAt(queued.getFirst().position())
                     : Long.MAX_VALUE;
         } else {
-            wakeAt = current == null || current.asked == current.order.size() ? Long.MAX_VALUE : current.asked - lead;
+            wakeAt = current == null || current.asked == current.end ? Long.MAX_VALUE : current.asked - lead;
         }
     }
 }

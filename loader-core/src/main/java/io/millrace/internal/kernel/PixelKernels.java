@@ -1,9 +1,7 @@
 package io.millrace.internal.kernel;
 
-import io.millrace.internal.io.RawMemory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.Reference;
 import java.nio.ByteOrder;
 import org.agrona.MutableDirectBuffer;
 

@@ -1,7 +1,7 @@
 package io.millrace.internal.mill;
 
-import io.millrace.internal.cache.Ends;
 import io.millrace.internal.cache.Fetcher;
+import io.millrace.internal.cache.HeadAndTail;
 import io.millrace.internal.view.Tabled;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
@@ -63,15 +63,15 @@ public final class MillSource implements Source, Tabled {
     /** Opens a remote file, of which it fetches the header and the footer. */
     public static MillSource open(RemoteFile file, Fetcher fetcher) throws IOException {
         return Fetcher.untilIntact(() -> {
-            Ends ends = new Ends(file, fetcher);
-            DataFile opening = DataFile.of(ends, file.name());
-            if (!recognizes(opening.read(0, Math.min(Long.BYTES, ends.size())))) {
+            HeadAndTail opened = new HeadAndTail(file);
+            DataFile opening = DataFile.of(opened, file.name());
+            if (!recognizes(opening.read(0, Math.min(Long.BYTES, opened.size())))) {
                 throw new DataException(file.name() + " is not a .mill file, and only those and their folders are read"
                         + " from a URL; download it, or convert it and upload the result");
             }
             Header.read(opening);
             Footer footer = Footer.read(opening);
-            return of(RemotePages.of(ends, file.name(), fetcher, footer), file.name(), footer);
+            return of(RemotePages.of(opened, file.name(), fetcher, footer), file.name(), footer);
         });
     }
 

@@ -316,12 +316,20 @@ final class MixedOrder implements Order {
 
     @Override
     public void upcoming(long from, long to, int rank, int worldSize, Runs runs) {
+        long window = Math.max(
+                1,
+                shares.stream()
+                        .mapToLong(share -> share.epochs().windowRecords())
+                        .sum());
         for (int source = 0; source < shares.size(); source++) {
             Share share = shares.get(source);
             long records = share.epochs().size();
             long first = share.firstDraw() + multiplyDivide(from, share.draws(), size());
             long end = share.firstDraw() + multiplyDivide(to, share.draws(), size());
-            if (from == 0) { // An epoch may begin within a window.
+            // An epoch may begin within a window. A rare source's lasts so long that it is named again, to stay cached.
+            boolean rare =
+                    share.epochs().windowRecords() > 1.5 * (double) window * (double) share.draws() / (double) size();
+            if (from == 0 || (rare && from / window != to / window)) {
                 first = Math.max(
                         first / records * records, first - share.epochs().windowRecords());
             }

@@ -3,7 +3,6 @@ package io.millrace.internal.plan;
 import io.millrace.internal.hash.Hash;
 import io.millrace.internal.io.Faults;
 import io.millrace.internal.order.Order;
-import io.millrace.internal.remote.RemoteSource;
 import io.millrace.internal.scan.Lengths;
 import io.millrace.internal.threads.Job;
 import java.io.IOException;
@@ -23,7 +22,6 @@ final class Pool extends Job {
     private static final long DOMAIN = 0x706f6f6c73L;
     private static final long HASH_FACTOR = 0xbf58476d1ce4e5b9L;
 
-    private static final int FETCHED_AT_ONCE = 1 << 16;
     private static final BitSet NO_PIECES = new BitSet(0);
 
     private final Plan plan;
@@ -187,13 +185,11 @@ final class Pool extends Job {
 
     private int group() throws IOException {
         Batching batching = plan.batching();
-        // An epoch's first pool comes before its window, and what is located together is fetched side by side.
-        boolean fetches = ids.length == 0 && RemoteSource.isWithin(plan.source());
         if (ids.length < count) {
             ids = new long[count];
         }
         order.fill(first, 1, count, ids);
-        each = fetches ? lengths.of(ids, 0, count, FETCHED_AT_ONCE) : lengths.of(ids, 0, count);
+        each = lengths.of(ids, 0, count);
         hash = count;
         for (int i = 0; i < count; i++) {
             each[i] = Math.min(each[i], batching.maxLength());

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lengths {
     private static final int TILE = 1024;
+    private static final int REMOTE_TILE = 1 << 16;
     private static final int MAX_SAMPLED_RECORDS = 1 << 16;
 
     private final Source source;
@@ -59,11 +60,8 @@ public final class Lengths {
 
     /** Returns the lengths of {@code ids[from]} onward, at the start of an array that the next call reuses. */
     public int[] of(long[] ids, int from, int count) throws IOException {
-        return of(ids, from, count, TILE);
-    }
-
-    /** Like {@link #of(long[], int, int)}, and locates so many records at a time. */
-    public int[] of(long[] ids, int from, int count, int atOnce) throws IOException {
+        // The first records come before anything has been read ahead.
+        int atOnce = lengths.length == 0 && source.isRemote() ? REMOTE_TILE : TILE;
         if (lengths.length < count) {
             lengths = new int[count];
         }

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 public abstract class Derived implements Source {
     Derived() {}
 
+    @Override
+    public boolean isRemote() {
+        return parents().stream().anyMatch(Source::isRemote);
+    }
+
     /**
      * Returns a hash of which records the filters within some sources keep, if there are any. A fingerprint does not
      * tell, since that of a foreign file only samples it.
