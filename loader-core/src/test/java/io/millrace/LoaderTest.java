@@ -47,7 +47,9 @@ class LoaderTest {
             assertThat(cursor.next()).isFalse();
             assertThat(loader.metrics().records()).isEqualTo(5003);
             assertThat(loader.metrics().bytes()).isEqualTo(5003 * 8);
-            assertThat(loader.metrics().waited()).isPositive();
+            if (threads == 1) { // Other threads may always be ahead.
+                assertThat(loader.metrics().waited()).isPositive();
+            }
             assertThat(flatIds(loader.epoch(2))).isNotEqualTo(flatIds(loader.epoch(1)));
         }
     }
