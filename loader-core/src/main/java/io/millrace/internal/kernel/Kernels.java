@@ -34,6 +34,14 @@ public class Kernels {
         return false;
     }
 
+    ColumnTotals columnTotals() {
+        return new ColumnTotals();
+    }
+
+    Totals totals() {
+        return new Totals();
+    }
+
     PixelKernels pixels() {
         return new PixelKernels();
     }

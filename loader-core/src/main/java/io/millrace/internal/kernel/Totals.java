@@ -11,17 +11,7 @@ public class Totals {
 
     /** Returns the fastest kind that this JVM can run. */
     public static Totals create() {
-        if (!Kernels.BEST.isVectorized()) {
-            return new Totals();
-        }
-        try {
-            return Class.forName(Totals.class.getPackageName() + ".VectorTotals")
-                    .asSubclass(Totals.class)
-                    .getDeclaredConstructor()
-                    .newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("the vector kernels are missing from this build", e);
-        }
+        return Kernels.BEST.totals();
     }
 
     /** Measures the first {@code count} values of a {@link Converter}'s tile. */

@@ -40,6 +40,16 @@ final class VectorKernels extends Kernels {
     }
 
     @Override
+    ColumnTotals columnTotals() {
+        return VectorColumnTotals.fitsVectors() ? new VectorColumnTotals() : super.columnTotals();
+    }
+
+    @Override
+    Totals totals() {
+        return new VectorTotals();
+    }
+
+    @Override
     PixelKernels pixels() {
         return new VectorPixelKernels();
     }
@@ -416,7 +426,11 @@ final class VectorKernels extends Kernels {
     }
 
     static DoubleVector floatsAsDoubles(byte[] in, int index) {
-        var floats = ByteVector.fromArray(HALF, in, index * Float.BYTES).reinterpretAsFloats();
+        return floatsAsDoublesAt(in, index * Float.BYTES);
+    }
+
+    static DoubleVector floatsAsDoublesAt(byte[] in, int offset) {
+        var floats = ByteVector.fromArray(HALF, in, offset).reinterpretAsFloats();
         return (DoubleVector) floats.convertShape(VectorOperators.F2D, DOUBLES, 0);
     }
 

@@ -1,6 +1,8 @@
 package io.millrace.internal.mill;
 
+import io.millrace.internal.kernel.ColumnTotals;
 import io.millrace.internal.kernel.OutOfLine;
+import io.millrace.internal.scan.FloatSummary;
 import io.millrace.internal.scan.Summary;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
@@ -28,6 +30,7 @@ final class ChunkSummary {
 
     private final Schema schema;
     private final RowLayout layout;
+    private final ColumnTotals totals = ColumnTotals.create();
     private final Map<ElementType, Deque<Summary>> spare = new EnumMap<>(ElementType.class);
 
     @SuppressWarnings("unused") // It keeps the compiler from dropping the loads.
@@ -41,6 +44,8 @@ final class ChunkSummary {
         final int fixedElements;
         final ValueLayout valueLayout;
         final int[] sizes;
+        // If it leads a run of columns that are summed side by side, their summaries.
+        List<FloatSummary> together = List.of();
 
         Member(int index, boolean marksMissing) {
             this.index = index;
@@ -51,6 +56,13 @@ final class ChunkSummary {
             fixedElements = column.fixedElements();
             valueLayout = new ValueLayout(column);
             sizes = new int[valueLayout.sizeCount()];
+        }
+
+        boolean isSingleFloat() {
+            return column.type() == ElementType.FLOAT32
+                    && sizes.length == 0
+                    && fixedElements == 1
+                    && column.histogramBreaks().isEmpty();
         }
 
         void add(ChunkBuilder chunk, int first, int count) {
@@ -87,14 +99,12 @@ final class ChunkSummary {
                 }
                 all.add(Statistics.EMPTY);
             }
+            findNeighbours(band);
             for (int first = 0; first < chunk.records(); first += TILE_ROWS) {
                 if (columns > FEW_COLUMNS && columns <= BAND_COLUMNS) {
                     touch(chunk, first);
                 }
-                int start = first;
-                for (Member member : band) {
-                    OutOfLine.run(() -> member.add(chunk, start, Math.min(TILE_ROWS, chunk.records() - start)));
-                }
+                addTile(band, chunk, first, Math.min(TILE_ROWS, chunk.records() - first));
             }
             for (Member member : band) {
                 all.set(member.index, member.summary.finish());
@@ -102,6 +112,39 @@ final class ChunkSummary {
             }
         }
         return all;
+    }
+
+    /** Finds the runs of single floats that can be summed side by side. */
+    private static void findNeighbours(List<Member> band) {
+        List<FloatSummary> run = new ArrayList<>();
+        for (int i = 0; i < band.size(); i++) {
+            Member member = band.get(i);
+            if (!member.isSingleFloat() || (i > 0 && band.get(i - 1).index != member.index - 1)) {
+                run.clear();
+            }
+            if (member.isSingleFloat()) {
+                run.add((FloatSummary) member.summary);
+            }
+            if (run.size() == ColumnTotals.COLUMNS) {
+                band.get(i + 1 - run.size()).together = List.copyOf(run);
+                run.clear();
+            }
+        }
+    }
+
+    private void addTile(List<Member> band, ChunkBuilder chunk, int first, int count) {
+        for (int i = 0; i < band.size(); ) {
+            Member member = band.get(i);
+            int offset = first * layout.rowBytes() + layout.offset(member.index);
+            if (!member.together.isEmpty()
+                    && FloatSummary.addTogether(
+                            member.together, totals, chunk.rows().byteArray(), offset, layout.rowBytes(), count)) {
+                i += member.together.size();
+            } else {
+                OutOfLine.run(() -> member.add(chunk, first, count));
+                i++;
+            }
+        }
     }
 
     /** Reads a tile of rows in order, which the processor can prefetch, unlike a walk down a column. */

@@ -1,16 +1,19 @@
 package io.millrace.internal.scan;
 
+import io.millrace.internal.kernel.ColumnTotals;
+import io.millrace.internal.kernel.OutOfLine;
 import io.millrace.internal.kernel.Strides;
 import io.millrace.schema.ElementType;
 import io.millrace.source.Conversion;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** Sums floats where they lie. Each addition waits for the one before, so reading them there costs nothing on top. */
-final class FloatSummary extends Summary {
+public final class FloatSummary extends Summary {
     /** Shorter values are first collected, since starting on each would cost more. */
     private static final int LEAST_RUN = 16;
 
@@ -65,6 +68,39 @@ final class FloatSummary extends Summary {
                 add(collected, 0, some * elements);
             }
         }
+    }
+
+    /**
+     * Adds some rows to the summaries of {@link ColumnTotals#COLUMNS} neighbouring float32 columns without histograms,
+     * unless a value is not finite. Tells whether it has. The rows must not cross the end of a tile.
+     */
+    public static boolean addTogether(
+            List<FloatSummary> columns, ColumnTotals totals, byte[] rows, int offset, int stride, int count) {
+        for (int index = 0; index < columns.size(); index++) {
+            FloatSummary column = columns.get(index);
+            totals.least[index] = column.min;
+            totals.greatest[index] = column.max;
+            totals.sums[index] = column.tileSum;
+            totals.squares[index] = column.tileSquares;
+        }
+        OutOfLine.run(() -> totals.add(rows, offset, stride, count));
+        for (double squares : totals.squares) {
+            if (!Double.isFinite(squares)) {
+                return false;
+            }
+        }
+        for (int index = 0; index < columns.size(); index++) {
+            FloatSummary column = columns.get(index);
+            column.min = totals.least[index];
+            column.max = totals.greatest[index];
+            column.tileSum = totals.sums[index];
+            column.tileSquares = totals.squares[index];
+            column.tileElements += count;
+            if (column.tileElements == TILE) {
+                column.endTile();
+            }
+        }
+        return true;
     }
 
     @Override
