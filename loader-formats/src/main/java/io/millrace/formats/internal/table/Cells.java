@@ -113,13 +113,16 @@ public final class Cells {
 
     /** Adds what a text file has written, which may be a number. Each char is one byte of its UTF-8. */
     public void addLiteral(char[] utf8, int from, int to) {
+        int kindsBefore = kindSet;
         if (keepsText) {
             TextFile.narrow(utf8, from, to, reserveText(to - from), textStarts[size]);
             endText(Kind.TEXT, to - from);
         } else if (from == to) {
             addMissing();
-        } else if (reading.clock() != null || !reading.notation().addPlain(utf8, from, to, this)) {
+        } else if (!reading.notation().addPlain(utf8, from, to, this)) {
             addWord(TextFile.decode(utf8, from, to), true);
+        } else if (kindSet != kindsBefore && reading.clock() != null) {
+            written.put(size - 1, TextFile.decode(utf8, from, to)); // Messages quote the first time of each kind.
         }
     }
 

@@ -67,10 +67,15 @@ public final class Notation {
         return IntStream.range(0, cells.size()).mapToObj(cells::kind).toList();
     }
 
-    /** Adds a literal if it is a plain number, which is quick, and tells whether it was one. */
+    /** Adds a literal if it is a plain number, or in a column of times a time. That is quick. Tells whether it was one. */
     boolean addPlain(char[] text, int from, int to, Cells cells) {
-        return !(markersMayBeNumbers && markers.contains(new String(text, from, to - from)))
-                && addNumber(text, from, to, cells);
+        if (markersMayBeNumbers && markers.contains(new String(text, from, to - from))) {
+            return false;
+        }
+        TimeUnit clock = cells.reading().clock();
+        return clock == null
+                ? addNumber(text, from, to, cells)
+                : addTime(TimeUnits.Time.parse(text, from, to), clock, cells);
     }
 
     /** Adds any literal or string. Unless the column must be numeric, a string is a number only if JSON cannot write that. */
@@ -85,7 +90,7 @@ public final class Notation {
                         || word.equalsIgnoreCase("-nan")
                         || (clock != null && word.equals("NaT")))) {
             cells.add(Kind.MISSING, 0);
-        } else if (clock == null || !addTime(word, clock, cells)) {
+        } else if (clock == null || !addTime(TimeUnits.Time.parse(word), clock, cells)) {
             if (asNumber && (clock == null || mustBeNumeric(cells))) {
                 addValue(word, cells);
             } else {
@@ -95,8 +100,7 @@ public final class Notation {
     }
 
     /** A time that the unit is too coarse for calls for a finer one, unless the unit was given. */
-    private static boolean addTime(String word, TimeUnit unit, Cells cells) {
-        Optional<TimeUnits.Time> time = TimeUnits.Time.parse(word);
+    private static boolean addTime(Optional<TimeUnits.Time> time, TimeUnit unit, Cells cells) {
         OptionalLong count = time.isEmpty() ? OptionalLong.empty() : time.get().exactlyIn(unit);
         if (count.isPresent()) {
             cells.add(time.get().zoned() ? Kind.ZONED_TIME : Kind.LOCAL_TIME, count.getAsLong());

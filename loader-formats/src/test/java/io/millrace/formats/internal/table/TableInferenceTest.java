@@ -112,7 +112,12 @@ class TableInferenceTest extends TableTests {
                         .column("t"))
                 .containsExactly(86_400_000_000L);
         assertRefused(() -> csv("t\n1970-01-02T00:00Z\n", options().withSchemaLike(local.schema())), "unit");
-        assertRefused(() -> csv("t\n2024-03-01\n2024-03-01T00:00Z\n", times), "line 2", "line 3", "time zone");
+        assertRefused(
+                () -> csv("t\n2024-03-01\n2024-03-01T00:00Z\n", times),
+                "line 2",
+                "line 3",
+                "2024-03-01T00:00Z",
+                "time zone");
         assertRefused(() -> csv("t\n01/03/2024\n2024\n", times), "2 faults", "line 2", "line 3", "ISO 8601");
     }
 
@@ -131,6 +136,8 @@ class TableInferenceTest extends TableTests {
         for (String wrong : List.of(
                 "2023-02-29",
                 "2024-3-01",
+                "99x4-03-01",
+                "2024-03-01T10:00:5",
                 "2024-03-01T",
                 "2024-03-01T24:00",
                 "2024-03-01Z",
