@@ -249,7 +249,7 @@ public final class Loader implements AutoCloseable {
     }
 
     /**
-     * Returns an epoch's batches from any step on, wherever a resumed checkpoint points. With a budget or packing, this
+     * Returns an epoch's batches from any step on, wherever a resumed checkpoint points. With bucketing or packing, this
      * reads the skipped lengths. An epoch whose batch size or weights have changed cannot go back before its checkpoint.
      */
     public Batches epoch(long epoch, long firstStep) {
@@ -258,7 +258,7 @@ public final class Loader implements AutoCloseable {
         return () -> start(earliest, skipped);
     }
 
-    /** Returns the number of steps in a whole epoch. With a budget or packing, this reads all lengths. */
+    /** Returns the number of steps in a whole epoch. With bucketing or packing, this reads all lengths. */
     public long steps(long epoch) throws IOException {
         checkOpen();
         Planner planner = planner(plan.earliest(epoch));

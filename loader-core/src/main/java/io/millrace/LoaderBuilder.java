@@ -74,7 +74,7 @@ public final class LoaderBuilder {
         return this;
     }
 
-    /** Leaves out an epoch's last batch if it is short. A budget of samples has no short batches. */
+    /** Leaves out an epoch's last batch if it is short. With {@link #maxSamples}, no batch counts as short. */
     public LoaderBuilder dropLast(boolean drop) {
         dropLast = drop;
         return this;
@@ -141,7 +141,7 @@ public final class LoaderBuilder {
      * is off, records meet other neighbours in each epoch.
      */
     public LoaderBuilder maxSamples(long samples) {
-        maxSamples = within(samples, Long.MAX_VALUE, "the budget of samples");
+        maxSamples = within(samples, Long.MAX_VALUE, "the most samples in a batch");
         return this;
     }
 
@@ -214,7 +214,7 @@ public final class LoaderBuilder {
      * of its own. If shards have been appended since, that epoch finishes on the records that it began with. The
      * checkpoint is refused if they have changed which records a split or a slice holds.
      *
-     * <p>The batch size, the budget of samples and the pool size may differ from the checkpoint's. No record is repeated
+     * <p>The batch size, {@link #maxSamples} and the pool size may differ from the checkpoint's. No record is repeated
      * or skipped, and the steps count on from the checkpoint's.
      */
     public LoaderBuilder resume(Checkpoint saved) {
@@ -295,7 +295,7 @@ public final class LoaderBuilder {
     private void checkLengths(Source source) {
         if (rowLength > 0 && maxSamples > 0) {
             throw new IllegalArgumentException(
-                    "choose between packing and a budget of samples; packed rows are a budget");
+                    "choose between packing and a limit on the samples in a batch; packed batches already have one size");
         }
         if (rowLength == 0 && overlong != Overlong.CUT) {
             throw new IllegalArgumentException(

@@ -21,7 +21,7 @@ public final class RecordWindows extends View {
     private final int targets;
     private final Schema schema;
     private final StreamIndex windows;
-    private final int stepBytes;
+    private final int sampleBytes;
 
     public RecordWindows(Source parent, Windowed.Cut cut) throws IOException {
         super(parent);
@@ -36,8 +36,8 @@ public final class RecordWindows extends View {
             columns.add(window.withName(cut.targets()));
         }
         schema = Schema.of(columns).withAttributes(parent.schema().attributes());
-        stepBytes = window.fixedElements() / cut.length() * stored.type().bytes();
-        windows = new StreamIndex(parent, stream, stored.size(0), steps -> (int) cut.windowsIn(steps));
+        sampleBytes = window.fixedElements() / cut.length() * stored.type().bytes();
+        windows = new StreamIndex(parent, stream, stored.size(0), samples -> (int) cut.windowsIn(samples));
         cut.checkCount(windows.total(), name());
     }
 
@@ -100,7 +100,7 @@ public final class RecordWindows extends View {
             parent.locate(column, spans, from, to);
             return;
         }
-        int bytes = cut.length() * stepBytes;
+        int bytes = cut.length() * sampleBytes;
         Splicer splicer = Splicer.of(spans, this, stream, bytes);
         int shift = column == stream ? 0 : cut.shift();
         long[] records = splicer.spare();
@@ -109,8 +109,8 @@ public final class RecordWindows extends View {
             System.arraycopy(spans.ids(), first, records, 0, count);
             windows.toRecords(records, 0, count);
             for (int i = 0; i < count; i++) {
-                int firstStep = (int) (spans.id(first + i) - windows.start(records[i])) * cut.stride() + shift;
-                splicer.add(spans, first + i, 0, records[i], firstStep * stepBytes, bytes);
+                int firstSample = (int) (spans.id(first + i) - windows.start(records[i])) * cut.stride() + shift;
+                splicer.add(spans, first + i, 0, records[i], firstSample * sampleBytes, bytes);
             }
         }
         splicer.flush(spans);

@@ -7,16 +7,16 @@ import io.millrace.source.Spans;
 import java.io.IOException;
 import java.util.function.IntUnaryOperator;
 
-/** Says which record holds each step of a stream. Records of varying length cost a few bytes each, off the heap. */
+/** Says which record holds each sample of a stream. Records of varying length cost a few bytes each, off the heap. */
 final class StreamIndex {
     private static final int TILE = 4096;
-    // So many that most steps lie in the record that their cell starts in.
+    // So many that most samples lie in the record that their cell starts in.
     private static final int CELLS_PER_RECORD = 4;
     private static final ThreadLocal<long[][]> SCRATCH = ThreadLocal.withInitial(() -> new long[2][TILE]);
 
     private final long records;
     private final int perRecord;
-    // Both empty if all records are equally long. The guide has the record that holds every 2^shift-th step.
+    // Both empty if all records are equally long. The guide has the record that holds every 2^shift-th sample.
     private final AscendingList starts = new AscendingList();
     private final AscendingList guide = new AscendingList();
     private final int shift;
@@ -25,14 +25,14 @@ final class StreamIndex {
     /**
      * Takes the length of every record, or {@link Column#VARIABLE} to make a pass over the column's first axis.
      *
-     * @param steps how many steps a record of some length gives
+     * @param samples how many samples a record of some length gives
      */
-    StreamIndex(Source source, int column, int length, IntUnaryOperator steps) throws IOException {
-        perRecord = length == Column.VARIABLE ? length : steps.applyAsInt(length);
+    StreamIndex(Source source, int column, int length, IntUnaryOperator samples) throws IOException {
+        perRecord = length == Column.VARIABLE ? length : samples.applyAsInt(length);
         records = source.size();
         if (perRecord == Column.VARIABLE) {
             starts.add(0);
-            Ranges.run(source.name(), records, Ranges.RECORDS, () -> reader(source, column, steps), this::addLengths);
+            Ranges.run(source.name(), records, Ranges.RECORDS, () -> reader(source, column, samples), this::addLengths);
         } else {
             total = records * perRecord;
         }
@@ -55,24 +55,24 @@ final class StreamIndex {
         return total;
     }
 
-    /** Returns the steps before a record. */
+    /** Returns the samples before a record. */
     long start(long record) {
         return perRecord == Column.VARIABLE ? starts.get(record) : record * perRecord;
     }
 
-    long recordOf(long step) {
+    long recordOf(long sample) {
         if (perRecord != Column.VARIABLE) {
-            return step / perRecord;
+            return sample / perRecord;
         }
-        long cell = step >>> shift;
-        return starts.search(guide.get(cell) + 1, guide.get(cell + 1) + 1, step + 1) - 1;
+        long cell = sample >>> shift;
+        return starts.search(guide.get(cell) + 1, guide.get(cell + 1) + 1, sample + 1) - 1;
     }
 
-    /** Replaces some steps with their {@linkplain #recordOf records}, many cache misses at a time. */
-    void toRecords(long[] steps, int from, int to) {
+    /** Replaces some samples with their {@linkplain #recordOf records}, many cache misses at a time. */
+    void toRecords(long[] samples, int from, int to) {
         if (perRecord != Column.VARIABLE) {
             for (int i = from; i < to; i++) {
-                steps[i] /= perRecord;
+                samples[i] /= perRecord;
             }
             return;
         }
@@ -81,7 +81,7 @@ final class StreamIndex {
         for (int first = from; first < to; first += TILE) {
             int count = Math.min(TILE, to - first);
             for (int i = 0; i < count; i++) {
-                guesses[i] = steps[first + i] >>> shift;
+                guesses[i] = samples[first + i] >>> shift;
             }
             guide.getAll(guesses, 0, count);
             for (int i = 0; i < count; i++) {
@@ -89,7 +89,7 @@ final class StreamIndex {
             }
             starts.getAll(ends, 0, count);
             for (int i = 0; i < count; i++) {
-                steps[first + i] = steps[first + i] < ends[i] ? guesses[i] : recordOf(steps[first + i]);
+                samples[first + i] = samples[first + i] < ends[i] ? guesses[i] : recordOf(samples[first + i]);
             }
         }
     }
@@ -101,7 +101,7 @@ final class StreamIndex {
         }
     }
 
-    private static Ranges.Work<int[]> reader(Source source, int column, IntUnaryOperator steps) {
+    private static Ranges.Work<int[]> reader(Source source, int column, IntUnaryOperator samples) {
         Spans sizes = Spans.sizesOf(source.schema().column(column));
         return (from, to) -> {
             int[] lengths = new int[(int) (to - from)];
@@ -109,7 +109,7 @@ final class StreamIndex {
                 int count = Math.min(TILE, lengths.length - done);
                 sizes.loadRange(source, column, from + done, count);
                 for (int entry = 0; entry < count; entry++) {
-                    lengths[done + entry] = steps.applyAsInt(sizes.size(entry, 0));
+                    lengths[done + entry] = samples.applyAsInt(sizes.size(entry, 0));
                 }
             }
             return lengths;

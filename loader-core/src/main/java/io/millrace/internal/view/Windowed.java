@@ -15,18 +15,18 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Windows of one length over a column's stream of steps. Column 0 holds them, and column 1, if any, their targets. */
+/** Windows of one length over a column's stream of samples. Column 0 holds them, and column 1, if any, their targets. */
 public final class Windowed extends View {
     private final Cut cut;
     private final int stream;
     private final Schema schema;
-    private final StreamIndex steps;
-    private final int stepBytes;
+    private final StreamIndex samples;
+    private final int sampleBytes;
     private final long size;
     private final String name;
 
     /**
-     * The parameters of the windows, in steps.
+     * The parameters of the windows, in samples.
      *
      * @param targets the name of the second column, if there is one
      */
@@ -43,7 +43,7 @@ public final class Windowed extends View {
             }
         }
 
-        /** Returns the column of the windows over a stored one, whose steps lie {@code along} its first axis or are its records. */
+        /** Returns the column of the windows over a stored one, whose samples lie {@code along} its first axis or are its records. */
         Column window(Column stored, boolean along, String sourceName) {
             int[] shape = IntStream.concat(
                             IntStream.of(length), Arrays.stream(stored.shape()).skip(along ? 1 : 0))
@@ -54,7 +54,7 @@ public final class Windowed extends View {
                     || window.fixedElements() == 0
                     || (along && stored.rank() == 0)) {
                 throw new IllegalArgumentException("column \"" + stored.name() + "\" of " + sourceName + " is "
-                        + stored.signature() + "; windows need dense numbers in steps of one fixed shape"
+                        + stored.signature() + "; windows need dense numbers in samples of one fixed shape"
                         + (along ? ", along a first axis" : ""));
             }
             return window.withHistogram(stored.histogramBreaks().stream()
@@ -62,8 +62,8 @@ public final class Windowed extends View {
                     .toArray());
         }
 
-        long windowsIn(long steps) {
-            return Math.max(0, Math.floorDiv(steps - length - shift, (long) stride) + 1);
+        long windowsIn(long samples) {
+            return Math.max(0, Math.floorDiv(samples - length - shift, (long) stride) + 1);
         }
 
         void checkCount(long windows, String name) {
@@ -74,15 +74,15 @@ public final class Windowed extends View {
         }
     }
 
-    /** Refuses a series of one step a record from which records were left out, unless {@code acrossGaps}. */
+    /** Refuses a series of one sample a record from which records were left out, unless {@code acrossGaps}. */
     public static Source of(Source parent, Cut cut, boolean acrossGaps) throws IOException {
         Windowed windows = new Windowed(parent, cut);
         if (!acrossGaps
-                && windows.steps.isOnePerRecord()
+                && windows.samples.isOnePerRecord()
                 && windows.reach() > 1
                 && Series.hasGaps(parent, windows.stream)) {
             throw new IllegalArgumentException(parent.name() + " leaves out records of the series \"" + cut.column()
-                    + "\", so its windows would join steps that are not neighbours; hold out a slice() instead, cut"
+                    + "\", so its windows would join samples that are not neighbours; hold out a slice() instead, cut"
                     + " windows from each unbroken slice and concat() those, or allow it with Windows.acrossGaps()");
         }
         return windows;
@@ -98,9 +98,9 @@ public final class Windowed extends View {
         String targets = cut.targets();
         schema = (targets == null ? Schema.of(window) : Schema.of(window, window.withName(targets)))
                 .withAttributes(parent.schema().attributes());
-        stepBytes = window.fixedElements() / cut.length() * column.type().bytes();
-        steps = new StreamIndex(parent, stream, along ? column.size(0) : 1, IntUnaryOperator.identity());
-        size = cut.windowsIn(steps.total());
+        sampleBytes = window.fixedElements() / cut.length() * column.type().bytes();
+        samples = new StreamIndex(parent, stream, along ? column.size(0) : 1, IntUnaryOperator.identity());
+        size = cut.windowsIn(samples.total());
         name = parent.name() + "[windows of " + cut.length() + "]";
         cut.checkCount(size, name);
     }
@@ -154,7 +154,7 @@ public final class Windowed extends View {
 
     @Override
     public void locate(int column, Spans spans, int from, int to) throws IOException {
-        Splicer splicer = Splicer.of(spans, this, stream, cut.length() * stepBytes);
+        Splicer splicer = Splicer.of(spans, this, stream, cut.length() * sampleBytes);
         long shift = column == 0 ? 0 : cut.shift();
         long[] firsts = splicer.spare();
         for (int first = from; first < to; first += firsts.length) {
@@ -162,7 +162,7 @@ public final class Windowed extends View {
             for (int i = 0; i < count; i++) {
                 firsts[i] = spans.id(first + i) * cut.stride() + shift;
             }
-            steps.toRecords(firsts, 0, count);
+            samples.toRecords(firsts, 0, count);
             for (int entry = first; entry < first + count; entry++) {
                 addPieces(splicer, spans, entry, spans.id(entry) * cut.stride() + shift, firsts[entry - first]);
             }
@@ -186,7 +186,7 @@ public final class Windowed extends View {
         RangeIndex theirs = parent.chunks();
         return RangeIndex.of(IntStream.rangeClosed(0, theirs.count())
                 .mapToLong(
-                        chunk -> Math.min(size, (steps.start(theirs.start(chunk)) + cut.stride() - 1) / cut.stride()))
+                        chunk -> Math.min(size, (samples.start(theirs.start(chunk)) + cut.stride() - 1) / cut.stride()))
                 .distinct()
                 .toArray());
     }
@@ -195,32 +195,32 @@ public final class Windowed extends View {
     public void readAhead(long from, long to) throws IOException {
         if (from < to) {
             parent.readAhead(
-                    steps.recordOf(from * cut.stride()), steps.recordOf((to - 1) * cut.stride() + reach() - 1) + 1);
+                    samples.recordOf(from * cut.stride()), samples.recordOf((to - 1) * cut.stride() + reach() - 1) + 1);
         }
     }
 
-    /** Names the pieces of records, or of runs of them, that make up the window from a step on. */
+    /** Names the pieces of records, or of runs of them, that make up the window from a sample on. */
     private void addPieces(Splicer splicer, Spans spans, int entry, long first, long firstRecord) throws IOException {
         long end = first + cut.length();
         long record = firstRecord;
-        long skipped = first - steps.start(record);
-        for (long step = first, next; step < end; record = next) {
+        long skipped = first - samples.start(record);
+        for (long sample = first, next; sample < end; record = next) {
             next = parent.runEnd(stream, record);
-            long stop = Math.min(end, steps.start(next));
-            if (stop > step) {
-                splicer.add(spans, entry, bytes(step - first), record, bytes(skipped), bytes(stop - step));
+            long stop = Math.min(end, samples.start(next));
+            if (stop > sample) {
+                splicer.add(spans, entry, bytes(sample - first), record, bytes(skipped), bytes(stop - sample));
             }
             skipped = 0;
-            step = stop;
+            sample = stop;
         }
     }
 
-    /** Returns the steps from a window's start to the end of its targets. */
+    /** Returns the samples from a window's start to the end of its targets. */
     private long reach() {
         return (long) cut.length() + cut.shift();
     }
 
-    private int bytes(long stepCount) {
-        return (int) stepCount * stepBytes;
+    private int bytes(long sampleCount) {
+        return (int) sampleCount * sampleBytes;
     }
 }
