@@ -5,13 +5,23 @@ import io.millrace.Progress;
 import io.millrace.schema.Column;
 import io.millrace.schema.Statistics;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The schema, with each numeric column's statistics and histogram. */
 final class ColumnTable {
     private ColumnTable() {}
 
     static void add(Html html, Dataset data, List<Column> columns, Progress progress) throws IOException {
+        Map<String, Histogram> histograms = new LinkedHashMap<>();
+        List<Column> numeric =
+                columns.stream().filter(column -> column.type().isNumeric()).toList();
+        for (Column column : numeric) {
+            histograms.put(column.name(), new Histogram(data, column));
+            progress.update("Measuring columns", histograms.size(), numeric.size());
+        }
+        Histogram.sample(histograms.values());
         int all = data.schema().columns().size();
         html.section(
                 "Columns",
@@ -23,21 +33,20 @@ final class ColumnTable {
                         + ". Histograms that the file does not store are of a sample.");
         html.add("<div class=scroll><table><tr><th>Name<th>Type<th class=n>Min<th class=n>Max<th class=n>Mean")
                 .add("<th class=n>Deviation<th class=n>Missing<th class=n>Not finite<th>Histogram");
-        for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
+        for (Column column : columns) {
             html.add("\n<tr><td class=name>{}<td><code>{}</code>", Html.shortened(column.name()), column.signature());
-            if (column.type().isNumeric()) {
-                addStatistics(html, Measured.records(data, column), column);
+            Histogram histogram = histograms.get(column.name());
+            if (histogram != null) {
+                addStatistics(html, column, histogram);
             } else {
                 html.add("<td colspan=7>");
             }
-            progress.update("Measuring columns", index + 1, columns.size());
         }
         html.add("</table></div></section>");
     }
 
-    private static void addStatistics(Html html, Dataset data, Column column) throws IOException {
-        Statistics statistics = data.statistics(column.name());
+    private static void addStatistics(Html html, Column column, Histogram histogram) {
+        Statistics statistics = histogram.statistics();
         boolean any = statistics.count() > 0;
         double mean = statistics.mean();
         double deviation = Math.sqrt(Math.max(0, statistics.sumOfSquares() / statistics.count() - mean * mean));
@@ -55,6 +64,6 @@ final class ColumnTable {
                 && !Labels.classes(column).isEmpty()
                 && Labels.classes(column).size() <= Labels.COLOURS
                 && column.histogramBreaks().isEmpty();
-        Histogram.of(data, column, statistics).addTo(html.add("<td>"), classes);
+        histogram.addTo(html.add("<td>"), classes);
     }
 }

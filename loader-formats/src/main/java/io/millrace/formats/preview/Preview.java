@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * Preview.of(data.withShuffle(Shuffle.seed(42))).writeTo(Path.of("train.html"));
  * }</pre>
  *
- * It reads a few thousand records at most, besides a pass over any column whose statistics are not stored and that is not encoded.
+ * It reads a few thousand records at most. A column of numbers whose statistics are not stored also takes a pass.
  */
 public final class Preview {
     private static final int MAX_COLUMNS = 256;
@@ -35,7 +35,6 @@ public final class Preview {
 
     private final Dataset data;
     private final List<Column> columns;
-
     private final Map<String, Field> fields;
 
     private Preview(Dataset data, Map<String, Field> fields) {

@@ -9,6 +9,9 @@ import java.util.Arrays;
 
 /** Readies records that a cursor will visit one by one. Of remote data, they are then fetched side by side. */
 final class Scattered {
+    /** How many records to ready at a time. Many more would push each other out of a small cache before they are read. */
+    static final int GROUP = 128;
+
     private Scattered() {}
 
     /** Locates a column's values at some of a cursor's positions. It leaves the cursor at the last. */

@@ -6,6 +6,7 @@ import io.millrace.Extent;
 import io.millrace.Shuffle;
 import io.millrace.schema.Column;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -49,7 +50,7 @@ final class ShufflePlot {
                 : extent.toString();
     }
 
-    /** Returns a path for each colour. A dot is at a random place in its stretch, since even steps could hide lanes. */
+    /** Returns a path for each colour. Dots are spaced at random, since even steps could hide a pattern in the order. */
     private static StringBuilder[] dots(Dataset data, Labels labels) throws IOException {
         StringBuilder[] paths =
                 Stream.generate(StringBuilder::new).limit(Labels.COLOURS).toArray(StringBuilder[]::new);
@@ -60,11 +61,12 @@ final class ShufflePlot {
         long[] positions = LongStream.range(0, dots)
                 .map(dot -> random.nextLong(dot * size / dots, (dot + 1) * size / dots))
                 .toArray();
-        if (labels.column() != null) {
-            Scattered.locate(data, labels.column(), cursor, positions);
-        }
-        for (long position : positions) {
-            cursor.moveTo(position);
+        for (int dot = 0; dot < dots; dot++) {
+            if (labels.column() != null && dot % Scattered.GROUP == 0) {
+                long[] group = Arrays.copyOfRange(positions, dot, Math.min(dot + Scattered.GROUP, positions.length));
+                Scattered.locate(data, labels.column(), cursor, group);
+            }
+            cursor.moveTo(positions[dot]);
             paths[labels.colour(cursor)]
                     .append('M')
                     .append(Math.round((cursor.position() + 0.5) / size * WIDTH))

@@ -12,6 +12,9 @@ import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Schema;
+import io.millrace.schema.Statistics;
+import io.millrace.source.Source;
+import io.millrace.source.Spans;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -21,8 +24,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -131,6 +136,59 @@ class PreviewTest {
             browser.destroy();
         }
         return Files.readString(dom);
+    }
+
+    @Test
+    void fetchesEachSampledRecordOnceThroughASmallCache() throws IOException {
+        SmallCache source = new SmallCache();
+        assertThat(heights(Dataset.of(source))).hasSize(3000);
+        // The histograms take 2,000 records, the plot 3,000 and the table a few.
+        assertThat(source.fetched).isBetween(4900, 5100);
+    }
+
+    /** A million records, of which the last 256 that were fetched are kept. */
+    private static final class SmallCache implements Source {
+        private final Set<Long> kept = new LinkedHashSet<>();
+        int fetched;
+
+        @Override
+        public String name() {
+            return "remote";
+        }
+
+        @Override
+        public Schema schema() {
+            return Schema.of(Column.of("label", ElementType.INT32), Column.of("size", ElementType.INT32));
+        }
+
+        @Override
+        public long size() {
+            return 1_000_000;
+        }
+
+        @Override
+        public long fingerprint() {
+            return 0;
+        }
+
+        @Override
+        public Optional<Statistics> statistics(int column) {
+            return Optional.of(new Statistics(size(), 0L, 1L, size() / 2.0, size() / 2.0, 0, 0, List.of()));
+        }
+
+        @Override
+        public void locate(int column, Spans spans, int from, int to) throws IOException {
+            for (int entry = from; entry < to; entry++) {
+                fetched += kept.add(spans.id(entry)) ? 1 : 0;
+                if (kept.size() > 256) {
+                    kept.remove(kept.iterator().next());
+                }
+                spans.allocate(entry).putInt((int) spans.id(entry) % 2);
+            }
+        }
+
+        @Override
+        public void close() {}
     }
 
     /** Record n has a red pixel at place n, the label n mod 2 and the weight n. */
