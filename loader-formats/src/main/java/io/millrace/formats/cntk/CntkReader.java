@@ -122,7 +122,10 @@ public final class CntkReader {
         return open(ReadOptions.defaults());
     }
 
-    /** Opens the file. A type in the options overrides the precision for its column. */
+    /**
+     * Opens the file. A type in the options overrides the precision for its column. Text that is imported {@linkplain
+     * ReadOptions#withOutput as an output} has that file's chunks and shuffle.
+     */
     public Dataset open(ReadOptions options) throws IOException {
         ReadOptions reading = keepDataInMemory ? options.withAccess(Access.IN_MEMORY) : options;
         Dataset stored = text == null
@@ -135,7 +138,10 @@ public final class CntkReader {
                 checkFrames(data);
             }
             trace.inform(data + " in " + data.source().chunks().count() + " chunks; " + shuffle);
-            return data.withShuffle(shuffle).owning(List.of(stored));
+            // A view of the output would be copied to it, and the shuffle would not be stored anyway.
+            return text != null && options.hasOutput()
+                    ? stored
+                    : data.withShuffle(shuffle).owning(List.of(stored));
         } catch (IOException | RuntimeException e) {
             stored.close();
             throw e;

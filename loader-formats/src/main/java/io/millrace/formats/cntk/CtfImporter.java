@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Groups the lines of a CTF file into sequences by CNTK's rules, and writes them a block at a time. */
 final class CtfImporter {
     private static final int BLOCK_VALUES = 1 << 16;
+
     private final Path file;
     private final CtfOptions options;
     private final Trace trace;
@@ -31,6 +32,7 @@ final class CtfImporter {
     private final ErrorBudget errors;
     private final CtfSamples[] streams;
     private final LongStream.Builder chunkStarts = LongStream.builder().add(0);
+    // The stream with definesMBSize, whose samples give a sequence its length.
     private @Nullable CtfSamples defining;
     private boolean linePerSequence;
     private long chunkBytes;
@@ -56,13 +58,16 @@ final class CtfImporter {
         for (int index = 0; index < streams.length; index++) {
             streams[index] = new CtfSamples(
                     options.streams().get(index), schema.column(index).type());
-            if (streams[index].stream().definesLength()) {
+            if (streams[index].definition().definesLength()) {
                 defining = streams[index];
             }
         }
     }
 
-    /** Imports a file with a column of {@code schema} for each stream. The result has CNTK's chunks. */
+    /**
+     * Imports a file with a column of {@code schema} for each stream. The result has CNTK's chunks, unless it is
+     * {@linkplain ReadOptions#withOutput made as an output}.
+     */
     static Dataset run(Path file, CtfOptions options, Schema schema, ReadOptions reading, Trace trace)
             throws IOException {
         try (StreamedFile in = StreamedFile.open(file)) {
@@ -72,6 +77,9 @@ final class CtfImporter {
             Dataset imported = Import.withinHeap(
                     file, "split the sequences", () -> Format.imported(file, schema, reading, importer::writeAll));
             task.finish();
+            if (reading.hasOutput()) {
+                return imported;
+            }
             long[] starts = importer.chunkStarts.add(imported.size()).build().toArray();
             return Format.inChunks(imported, RangeIndex.of(starts));
         }
@@ -148,7 +156,7 @@ final class CtfImporter {
         while (!CtfScanner.endsLine(text.skipBlanks())) {
             CtfSamples stream = takeAlias();
             if (stream != null) {
-                namesDefining |= stream.stream().definesLength();
+                namesDefining |= stream.definition().definesLength();
                 samples += parseSample(stream) ? 1 : 0;
             } else {
                 text.skipField();
@@ -243,7 +251,7 @@ final class CtfImporter {
         RecordBlock block = new RecordBlock(lengths.size()).putNominalLengths(lengths.toIntArray());
         for (CtfSamples stream : streams) {
             block.put(
-                    stream.stream().name(),
+                    stream.definition().name(),
                     stream.takeBlock((sequence, fault) ->
                             errors.fatal(firstLines.getLong(sequence), "the sequence that starts here " + fault)));
         }
@@ -264,8 +272,8 @@ final class CtfImporter {
                 throw errors.fatal(
                         firstLine,
                         "the sequence that starts here has no sample of |"
-                                + stream.stream().alias() + "; add one, or correct the alias of stream \""
-                                + stream.stream().name() + "\"");
+                                + stream.definition().alias() + "; add one, or correct the alias of stream \""
+                                + stream.definition().name() + "\"");
             }
             longest = Math.max(longest, stream.count());
         }
@@ -284,7 +292,7 @@ final class CtfImporter {
     private void summarize(long sequences) throws DataException {
         errors.summarize();
         if (defining != null && dropped > 0) {
-            String why = " has a sample of |" + defining.stream().alias() + ", which has definesMBSize";
+            String why = " has a sample of |" + defining.definition().alias() + ", which has definesMBSize";
             if (sequences == 0) {
                 throw new DataException(file + ": no sequence" + why + "; correct its alias");
             }
@@ -293,9 +301,9 @@ final class CtfImporter {
         for (CtfSamples stream : streams) {
             if (stream.shortSamples() > 0) {
                 trace.warn(file + ": " + stream.shortSamples() + " samples of stream \""
-                        + stream.stream().name()
+                        + stream.definition().name()
                         + "\" have fewer values than its dim of "
-                        + stream.stream().dimension()
+                        + stream.definition().dimension()
                         + ", and were filled with zeros");
             }
         }

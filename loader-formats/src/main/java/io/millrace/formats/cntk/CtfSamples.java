@@ -45,7 +45,7 @@ final class CtfSamples {
         alias = stream.alias().getBytes(StandardCharsets.UTF_8);
     }
 
-    CtfStream stream() {
+    CtfStream definition() {
         return stream;
     }
 

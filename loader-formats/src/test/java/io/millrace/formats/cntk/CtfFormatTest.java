@@ -8,6 +8,7 @@ import io.millrace.Cursor;
 import io.millrace.Dataset;
 import io.millrace.Extent;
 import io.millrace.ReadOptions;
+import io.millrace.WriteOptions;
 import io.millrace.formats.Contents;
 import io.millrace.formats.Damaging;
 import io.millrace.formats.Fixtures;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -184,6 +186,25 @@ class CtfFormatTest {
         });
         assertThat(damaging.cutAtEachLength().refused()).isPositive();
         assertThat(damaging.flipEachByte(0x01, 0x80, 0xFF).refused()).isPositive();
+    }
+
+    @Test
+    void writesAnImportOnceIfItsOutputIsKnown() throws IOException {
+        Path output = temp.resolve("data.mill");
+        ReadOptions options = ReadOptions.defaults().withOutput(output, WriteOptions.defaults());
+        try (Dataset data = CntkReader.text(write("0 |a 1 2\n0 |a 3 4\n1 |a 5 6\n"), DENSE)
+                        .open(options);
+                Stream<Path> files = Files.list(temp)) {
+            Path hidden =
+                    files.filter(file -> !file.endsWith("data.ctf")).findFirst().orElseThrow();
+            Path link = Files.createLink(temp.resolve("link"), hidden);
+            data.writeTo(output);
+            assertThat(Files.isSameFile(link, output)).isTrue();
+        }
+        try (Dataset written = Dataset.open(output)) {
+            assertThat(Contents.column(written, "a")).hasToString("[[[1.0, 2.0], [3.0, 4.0]], [[5.0, 6.0]]]");
+            assertThat(written.record(0).length()).isEqualTo(2);
+        }
     }
 
     private String streamA(String text, CtfOptions options) throws IOException {
