@@ -18,7 +18,6 @@ import java.util.stream.Collectors;
 final class Attributes {
     private static final String BOOKKEEPING = "/__adios__/";
     private static final System.Logger LOG = System.getLogger("io.millrace");
-    private static final int MAX_TEXT_BYTES = 0xFFFF;
 
     private final Subfiles storage;
     private final Index index;
@@ -122,7 +121,7 @@ final class Attributes {
         return variable.type().storedBytes() == 1
                 && variable.kind() == BpVariable.Kind.LOCAL
                 && shape.length == 1
-                && shape[0] <= MAX_TEXT_BYTES
+                && shape[0] <= FieldOutput.MAX_TEXT_BYTES
                 && variable.blocks().stream()
                         .allMatch(block -> block.transform().isEmpty());
     }

@@ -68,7 +68,7 @@ public final class BpFormat implements Format {
     @Override
     public List<Path> parts(Path path, ReadOptions options) throws IOException {
         try (Subfiles storage = storage(path, options)) {
-            return storage.subfiles().stream().map(storage::pathOf).toList();
+            return storage.subfilePaths();
         }
     }
 

@@ -36,30 +36,21 @@ final class BpRecovery {
     /** Takes a file, or the folder of its subfiles. The recovery's records are steps. */
     static Recovery run(Path damaged, Path output, ReadOptions reading, WriteOptions writing) throws IOException {
         LaterVersions.refuse(damaged);
-        Path main = damaged;
-        if (Files.isDirectory(damaged)) {
-            String folder = damaged.getFileName().toString();
-            main = damaged.resolveSibling(folder.substring(0, folder.length() - Subfiles.FOLDER_SUFFIX.length()));
-        }
+        Path main = Files.isDirectory(damaged) ? Subfiles.mainFileOf(damaged) : damaged;
         try (Subfiles storage = BpFormat.storage(main, reading)) {
             BpRecovery recovery = new BpRecovery(storage);
-            for (int subfile : storage.subfiles()) {
-                if (Files.exists(output) && Files.isSameFile(output, storage.pathOf(subfile))) {
-                    throw partOf(damaged, output);
+            List<Path> parts = new ArrayList<>(storage.subfilePaths());
+            parts.add(main);
+            for (Path part : parts) {
+                if (Files.exists(output) && Files.exists(part) && Files.isSameFile(output, part)) {
+                    throw new IllegalArgumentException(output + " is part of " + damaged + "; write to another file");
                 }
-            }
-            if (Files.exists(output) && Files.exists(main) && Files.isSameFile(output, main)) {
-                throw partOf(damaged, output);
             }
             BitSet whole = recovery.wholeSteps();
             return BpFormat.hasExtension(output)
                     ? recovery.copy(output, writing)
                     : recovery.convert(whole, output, writing);
         }
-    }
-
-    private static IllegalArgumentException partOf(Path damaged, Path output) {
-        return new IllegalArgumentException(output + " is part of " + damaged + "; write to another file");
     }
 
     /** Returns the steps that show no loss, and notes the gaps in the others. */

@@ -117,9 +117,9 @@ final class BpSource implements Source {
         for (BpVariable variable : file().map(BpFile::variables).orElse(List.of())) {
             for (BpBlock block : variable.blocks()) {
                 try {
-                    block.payload.check();
+                    block.payload.checkStored();
                     if (block.payload.refusal().isEmpty() && !block.isEmpty()) {
-                        block.payload.prove();
+                        block.payload.checkDecodes();
                     }
                 } catch (DataException e) {
                     damage.accept(String.valueOf(e.getMessage()));

@@ -87,7 +87,10 @@ public enum BpType {
         return elementType.bytes() * parts;
     }
 
-    /** Reads one part as a {@code Double}, a {@code Long}, or a {@code BigInteger} past a long's range. A long double that can be read in two ways is NaN. */
+    /**
+     * Reads a number, or half of a complex one, as a {@code Double}, a {@code Long}, or a {@code BigInteger} past a long's
+     * range. A long double that can be read in two ways is NaN.
+     */
     Number number(ByteBuffer bytes) {
         return switch (this) {
             case INT8 -> (long) bytes.get();

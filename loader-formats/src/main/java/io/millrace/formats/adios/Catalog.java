@@ -1,5 +1,6 @@
 package io.millrace.formats.adios;
 
+import io.millrace.formats.internal.UniqueNames;
 import io.millrace.schema.DataException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,7 +22,7 @@ final class Catalog {
     private final NavigableMap<Long, Index.Group> groupsByPosition = new TreeMap<>();
     private final long[] times;
 
-    /** A set, with its dimensions in C order and without time. */
+    /** A block's characteristics, with its dimensions in C order and without the axis of time. */
     private record Piece(Characteristics set, Dimensions dimensions) {}
 
     /** What all blocks of a variable agree in. */
@@ -51,22 +52,18 @@ final class Catalog {
     Map<String, BpVariable> variables() throws IOException {
         Map<Form, List<Piece>> forms = new LinkedHashMap<>();
         for (Index.Entry entry : index.variables()) {
-            sort(entry, forms);
+            addByForm(entry, forms);
         }
         Map<String, BpVariable> variables = new LinkedHashMap<>();
-        Map<String, Integer> uses = new HashMap<>();
+        UniqueNames names = new UniqueNames();
         for (Map.Entry<Form, List<Piece>> pieces : forms.entrySet()) {
-            Form form = pieces.getKey();
-            String name = form.name();
-            while (variables.containsKey(name)) {
-                name = form.name() + "#" + (uses.merge(form.name(), 1, Integer::sum) + 1);
-            }
-            variables.put(name, variable(name, form, pieces.getValue()));
+            String name = names.next(pieces.getKey().name());
+            variables.put(name, variable(name, pieces.getKey(), pieces.getValue()));
         }
         return variables;
     }
 
-    private void sort(Index.Entry entry, Map<Form, List<Piece>> forms) throws IOException {
+    private void addByForm(Index.Entry entry, Map<Form, List<Piece>> forms) throws IOException {
         String name = entry.label().fullName();
         if (index.groups().isEmpty()) {
             throw damaged(name, "belongs to no process group");
@@ -106,8 +103,7 @@ final class Catalog {
                 || !entry.sets().stream().allMatch(set -> set.dimensions.slowestIsOne(group.fortran()))) {
             return false;
         }
-        Characteristics first = entry.sets().get(0);
-        return DataEntries.hasTimeAxis(atEntry(first));
+        return DataEntries.hasTimeAxis(atEntry(entry.sets().get(0)));
     }
 
     private BpVariable variable(String name, Form form, List<Piece> pieces) throws IOException {

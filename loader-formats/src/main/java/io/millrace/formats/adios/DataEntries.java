@@ -30,7 +30,6 @@ final class DataEntries {
 
     private static final int ITEMS_PER_AXIS = 3;
     private static final int SET_HEADER_BYTES = 1 + Integer.BYTES;
-    private static final int MAX_TEXT_BYTES = 0xFFFF;
 
     private DataEntries() {}
 
@@ -130,7 +129,7 @@ final class DataEntries {
     }
 
     private static byte[] text(FieldInput in, long length) throws IOException {
-        if (length > MAX_TEXT_BYTES + 1) {
+        if (length > FieldOutput.MAX_TEXT_BYTES + 1) {
             throw in.damaged("a string claims " + length + " bytes");
         }
         return Characteristics.untilNul(in.bytes(length));

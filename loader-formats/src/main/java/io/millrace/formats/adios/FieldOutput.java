@@ -6,7 +6,8 @@ import org.agrona.ExpandableArrayBuffer;
 
 /** Builds the fields that {@link FieldInput} reads. */
 final class FieldOutput {
-    private static final int MAX_U16 = 0xFFFF;
+    /** The most that a text's 16-bit length can count. */
+    static final int MAX_TEXT_BYTES = 0xFFFF;
 
     private final NumberEncoding encoding;
     private final ExpandableArrayBuffer buffer = new ExpandableArrayBuffer(Long.SIZE);
@@ -55,9 +56,9 @@ final class FieldOutput {
         return bytes(other.buffer.byteArray(), other.size);
     }
 
-    /** Writes text after its 16-bit length, and no more of it than that can count. */
+    /** Writes text after its 16-bit length, cut to {@link #MAX_TEXT_BYTES}. */
     FieldOutput text(byte[] text) {
-        int length = Math.min(text.length, MAX_U16);
+        int length = Math.min(text.length, MAX_TEXT_BYTES);
         return u16(length).bytes(text, length);
     }
 

@@ -28,7 +28,7 @@ final class Payload {
     private final boolean plain;
     private volatile @Nullable DataFile file;
     private volatile byte @Nullable [] decoded;
-    private volatile boolean proven;
+    private volatile boolean decodes;
 
     /** What the blocks of a variable share. */
     record Owner(Subfiles storage, BpFooter footer, String variable) {}
@@ -85,15 +85,15 @@ final class Payload {
     }
 
     /** Checks that the stored bytes exist. */
-    void check() throws IOException {
+    void checkStored() throws IOException {
         if (inline == null) {
             file();
         }
     }
 
     /** Checks that the block gives as many bytes as it claims, before memory is set aside for them. */
-    void prove() throws IOException {
-        if (!plain && !proven) {
+    void checkDecodes() throws IOException {
+        if (!plain && !decodes) {
             decoded();
         }
     }
@@ -155,7 +155,7 @@ final class Payload {
             bytes = inline != null ? inline : load();
             bytes = type == BpType.FLOAT128 ? narrow(bytes) : bytes;
             decoded = bytes;
-            proven = true;
+            decodes = true;
             BlockCache.SHARED.add(this, bytes.length);
         }
         return bytes;

@@ -29,7 +29,7 @@ final class Region {
     private final long[] extent;
     private final long records;
     private final boolean rows;
-    private volatile boolean proven;
+    private volatile boolean complete;
 
     /** Takes a stretch that is contiguous in both block and record. It captures nothing, so no read allocates. */
     private interface RunVisitor<T> {
@@ -153,12 +153,12 @@ final class Region {
     }
 
     /** Checks, once, that the blocks give what they claim and leave no cell out. Call it before {@link #gather}. */
-    void prove() throws IOException {
-        if (proven) {
+    void checkComplete() throws IOException {
+        if (complete) {
             return;
         }
         for (BpBlock block : blocks) {
-            block.payload.prove();
+            block.payload.checkDecodes();
         }
         if (blocks.length > 1) { // Overlaps could make up for a gap in the count that hasGap() takes.
             BitSet cells = new BitSet();
@@ -169,7 +169,7 @@ final class Region {
                 throw new DataException(variable + " " + uncovered());
             }
         }
-        proven = true;
+        complete = true;
     }
 
     /** Fills what remains of a little-endian buffer with a record. */
@@ -234,7 +234,12 @@ final class Region {
         return axis;
     }
 
-    /** Visits what a block and a record share, in units of which an element has {@code unit}, from {@code base} on. */
+    /**
+     * Visits the runs that a block and a record share.
+     *
+     * @param unit what an element adds to offsets and lengths: its bytes, or 1 to count elements
+     * @param base the offset at which the record starts
+     */
     private <T> void visit(BpBlock block, long record, int unit, int base, RunVisitor<T> visitor, T argument)
             throws IOException {
         int flat = flatAxis(block);

@@ -21,7 +21,8 @@ final class RegionColumn {
     private final Region[] regions;
     private final RangeIndex ranges;
     private final int[] variableAxes;
-    // For a region that is in place, record r starts at origin + r * stride of its file. Other regions have no file.
+    // For a region that is in place, the record with an id starts at origin + id * stride of its file.
+    // Other regions have no file.
     private final @Nullable DataFile[] files;
     private final long[] origins;
     private final long[] strides;
@@ -39,7 +40,7 @@ final class RegionColumn {
         for (int index = 0; index < regions.length; index++) {
             Region region = regions[index];
             for (BpBlock block : region.blocks()) {
-                block.payload.check();
+                block.payload.checkStored();
             }
             starts[index + 1] = starts[index] + region.records();
             if (starts[index + 1] > Limits.RECORDS) {
@@ -120,7 +121,7 @@ final class RegionColumn {
             if (file != null) {
                 spans.place(entry, origins[index] + id * strides[index]);
             } else if (spans.wantsBytes()) {
-                regions[index].prove();
+                regions[index].checkComplete();
                 regions[index].gather(id - ranges.start(index), spans.allocate(entry));
             } else {
                 spans.place(entry, 0);

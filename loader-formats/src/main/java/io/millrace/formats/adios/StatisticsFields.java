@@ -23,17 +23,17 @@ final class StatisticsFields {
         BpStatistics statistics;
         if (type.isComplex()) {
             BpType wider = type == BpType.COMPLEX64 ? BpType.FLOAT64 : BpType.FLOAT128;
-            long fields = bitmap & ~HISTOGRAM;
-            BpStatistics magnitude = run(in, fields, wider, wider);
-            List<BpStatistics> parts = List.of(run(in, fields, wider, wider), run(in, fields, wider, wider));
+            long present = bitmap & ~HISTOGRAM;
+            BpStatistics magnitude = fields(in, present, wider, wider);
+            List<BpStatistics> parts = List.of(fields(in, present, wider, wider), fields(in, present, wider, wider));
             statistics = new BpStatistics(magnitude.min(), magnitude.max(), magnitude.sums(), null, parts);
         } else {
-            statistics = run(in, bitmap, type, BpType.FLOAT64);
+            statistics = fields(in, bitmap, type, BpType.FLOAT64);
         }
         return has(bitmap, MIN | MAX) ? statistics : null;
     }
 
-    private static BpStatistics run(FieldInput in, long bitmap, BpType extremes, BpType totals) throws IOException {
+    private static BpStatistics fields(FieldInput in, long bitmap, BpType extremes, BpType totals) throws IOException {
         Number min = has(bitmap, MIN) ? number(in, extremes, totals) : null;
         Number max = has(bitmap, MAX) ? number(in, extremes, totals) : null;
         long count = has(bitmap, COUNT) ? in.u32() : 0;

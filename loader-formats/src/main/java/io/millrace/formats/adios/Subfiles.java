@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** The files that hold a BP file's data: itself, or {@code NAME.bp.dir/NAME.bp.K}. Each is opened on first use. */
@@ -34,12 +35,18 @@ final class Subfiles implements Closeable {
         this.access = access;
     }
 
-    Path path() {
-        return path;
+    /** Returns the file that a folder of subfiles belongs to, which may be lost. */
+    static Path mainFileOf(Path folder) throws DataException {
+        String name = String.valueOf(folder.getFileName());
+        if (!name.endsWith(FOLDER_SUFFIX)) {
+            throw new DataException(
+                    folder + " is no folder of BP subfiles, whose name would end with " + FOLDER_SUFFIX);
+        }
+        return folder.resolveSibling(name.substring(0, name.length() - FOLDER_SUFFIX.length()));
     }
 
-    Path pathOf(int subfile) {
-        return folder().resolve(path.getFileName() + "." + Integer.toUnsignedString(subfile));
+    Path path() {
+        return path;
     }
 
     /** Returns the layout of some long doubles, if the user named one or the values tell. */
@@ -73,6 +80,11 @@ final class Subfiles implements Closeable {
         }
     }
 
+    /** Returns the paths of the subfiles that exist. */
+    List<Path> subfilePaths() throws IOException {
+        return subfiles().stream().map(this::pathOf).toList();
+    }
+
     void checkOpen() {
         if (closed) {
             throw new IllegalStateException(path + " is closed");
@@ -84,16 +96,18 @@ final class Subfiles implements Closeable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
+    public synchronized void close() {
         closed = true;
         BlockCache.SHARED.removeIf(Payload::isClosed);
-        for (DataFile file : files.values()) {
-            file.close();
-        }
+        CloseHelper.closeAll(files.values());
     }
 
     private Path folder() {
         return path.resolveSibling(path.getFileName() + FOLDER_SUFFIX);
+    }
+
+    private Path pathOf(int subfile) {
+        return folder().resolve(path.getFileName() + "." + Integer.toUnsignedString(subfile));
     }
 
     private DataFile openSubfile(int subfile) throws IOException {

@@ -1,6 +1,6 @@
 package io.millrace.formats.cntk;
 
-import io.millrace.formats.internal.unindexed.UniqueNames;
+import io.millrace.formats.internal.UniqueNames;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;

@@ -4,16 +4,13 @@ import io.millrace.Cursor;
 import io.millrace.Dataset;
 import io.millrace.Value;
 import io.millrace.WriteOptions;
-import io.millrace.formats.internal.Task;
 import io.millrace.formats.internal.unindexed.ValueOutput;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
 import io.millrace.schema.Statistics;
-import io.millrace.source.AtomicFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -44,7 +41,6 @@ final class CbfWriter {
         if (columns.isEmpty()) {
             throw out.refusal("it has no column");
         }
-        out.checkNothingIsMissing(data);
         boolean wide = false;
         for (Column column : columns) {
             check(column);
@@ -56,9 +52,7 @@ final class CbfWriter {
 
     /** Writes chunks that end when they reach the options' size, and also before each sequence that is a break. */
     static void write(Dataset data, Path path, WriteOptions options, LongPredicate breaks) throws IOException {
-        Task task = new Task(options.progress(), "Writing", path, data.size());
-        try (AtomicFile file = AtomicFile.create(path, options.replace())) {
-            ValueOutput out = new ValueOutput(file, data.name(), "CBF");
+        ValueOutput.write(data, path, options, "CBF", (out, task) -> {
             CbfWriter writer = new CbfWriter(data, out);
             out.putLong(CbfHeader.MAGIC);
             out.putInt(CbfHeader.VERSION);
@@ -67,12 +61,7 @@ final class CbfWriter {
                 first = writer.writeChunk(first, options.chunkBytes(), breaks);
             }
             writer.writeHeader();
-            out.flush();
-            file.commit();
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
-        task.finish();
+        });
     }
 
     private static int samples(Value value) {

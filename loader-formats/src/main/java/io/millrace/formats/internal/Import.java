@@ -5,7 +5,7 @@ import io.millrace.schema.DataException;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** The making of a dataset from an input that cannot be read in place. It holds several copies of a record. */
+/** Work that imports a file. It holds several copies of a record on the heap. */
 @FunctionalInterface
 public interface Import {
     Dataset run() throws IOException;

@@ -16,8 +16,9 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /**
- * A file that is read from front to back, and so may be compressed by gzip, bzip2, xz or Zstandard. Its first bytes tell that, never its name. All members
- * are unpacked, and a failed checksum, a cut or anything after the last member is a {@link DataException}.
+ * A file that is read from front to back, and so may be compressed by gzip, bzip2, xz or Zstandard. Its first bytes tell
+ * which, never its name. Compressed streams that follow each other are all unpacked. A failed checksum, an early end or
+ * anything after the last stream is a {@link DataException}.
  */
 public final class StreamedFile extends ProxyInputStream {
     private static final int BUFFER_BYTES = 1 << 16;

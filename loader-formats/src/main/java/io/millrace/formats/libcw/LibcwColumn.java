@@ -81,7 +81,7 @@ final class LibcwColumn {
         }
     }
 
-    ByteBuffer encode() {
+    byte[] encode() {
         byte[] label = column.name().getBytes(StandardCharsets.UTF_8);
         ByteBuffer bytes = ByteBuffer.allocate(FIXED_BYTES + label.length + column.rank() * AXIS_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN);
@@ -92,7 +92,7 @@ final class LibcwColumn {
         for (int axis = 0; axis < column.rank(); axis++) {
             bytes.putInt(Math.max(column.size(axis), 0)).putInt(largest[axis]);
         }
-        return bytes.flip();
+        return bytes.array();
     }
 
     private static LibcwColumn decode(ByteBuffer bytes) {

@@ -1,6 +1,6 @@
 package io.millrace.formats.libcw;
 
-import io.millrace.formats.internal.unindexed.UniqueNames;
+import io.millrace.formats.internal.UniqueNames;
 import io.millrace.schema.Attribute;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;

@@ -11,10 +11,7 @@ import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
-import io.millrace.source.AtomicFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -37,7 +34,6 @@ final class LibcwWriter {
         if (columns.isEmpty() || data.size() > ElementType.UINT32.max()) {
             throw out.refusal("the format needs a column, and holds fewer than 2^32 records");
         }
-        out.checkNothingIsMissing(data);
         long[] ids = ids(columns);
         descriptors = new LibcwColumn[columns.size()];
         for (int index = 0; index < descriptors.length; index++) {
@@ -46,14 +42,8 @@ final class LibcwWriter {
     }
 
     static void write(Dataset data, Path path, WriteOptions options) throws IOException {
-        Task task = new Task(options.progress(), "Writing", path, data.size());
-        try (AtomicFile file = AtomicFile.create(path, options.replace())) {
-            new LibcwWriter(data, new ValueOutput(file, data.name(), "a libcw dataset")).writeAll(file, task);
-            file.commit();
-            task.finish();
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
+        ValueOutput.write(
+                data, path, options, "a libcw dataset", (out, task) -> new LibcwWriter(data, out).writeAll(task));
     }
 
     /** Keeps each column's id. One that has none, or repeats an earlier column's, gets the lowest that is free. */
@@ -96,12 +86,11 @@ final class LibcwWriter {
         return Column.of(label, type, column.rank() == 0 ? new int[] {1} : column.shape());
     }
 
-    private void writeAll(AtomicFile file, Task task) throws IOException {
+    private void writeAll(Task task) throws IOException {
         out.putInt(data.size());
         out.putInt(descriptors.length);
-        out.flush();
         for (LibcwColumn descriptor : descriptors) {
-            file.write(descriptor.encode());
+            out.putBytes(descriptor.encode());
         }
         for (Cursor cursor = data.cursor(); cursor.next(); ) {
             out.putInt(payloadBytes(cursor));
@@ -112,12 +101,11 @@ final class LibcwWriter {
                 task.reach(cursor.id());
             }
         }
-        out.flush();
         long position = LibcwHeader.COUNTS_BYTES;
         for (LibcwColumn descriptor : descriptors) {
-            ByteBuffer bytes = descriptor.encode();
-            file.overwrite(position, bytes);
-            position += bytes.limit();
+            byte[] bytes = descriptor.encode();
+            out.overwrite(position, bytes);
+            position += bytes.length;
         }
     }
 

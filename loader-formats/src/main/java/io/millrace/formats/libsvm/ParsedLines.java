@@ -21,7 +21,6 @@ import org.agrona.collections.LongArrayList;
  * <pre>LABEL[,LABEL...] [qid:NUMBER] INDEX:VALUE ... [# comment]</pre>
  */
 final class ParsedLines {
-
     final List<DataException> faults = new ArrayList<>();
     int greatestIndex = -1;
     boolean labelLists;

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.agrona.CloseHelper;
 
 /** The pair {@code NAME.idx} and {@code NAME.bin}, opened by either or by {@code NAME}. A record is a sequence of {@code tokens}. */
 public final class MegatronFormat implements Format {
@@ -59,10 +60,7 @@ public final class MegatronFormat implements Format {
             tokens = DataFile.open(tokensPath, options.access());
             return Dataset.of(new TokenSource(path.toString(), TokenIndex.read(index, type), tokens));
         } catch (IOException | RuntimeException e) {
-            index.close();
-            if (tokens != null) {
-                tokens.close();
-            }
+            CloseHelper.quietCloseAll(index, tokens);
             throw e;
         }
     }

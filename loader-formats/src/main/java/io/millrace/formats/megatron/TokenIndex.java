@@ -70,10 +70,10 @@ record TokenIndex(DataFile file, ElementType type, long sequences) {
                             + " damaged, copy it again, or else name the type with the setting " + TYPE)
                     .proposing(Remedy.GIVE_SETTING);
         }
-        if (TYPES.get(code - 1)
-                == ElementType.FLOAT32) { // Other codes that writers differ on show in the files' sizes.
+        // Writers differ on other codes too, but those types differ in size, so the pair would not match.
+        if (TYPES.get(code - 1) == ElementType.FLOAT32) {
             throw new DataException(file.path() + " has token type " + code
-                            + ", which is float32 to Megatron and uint32" + " to DeepSpeed; say which with the setting "
+                            + ", which is float32 to Megatron and uint32 to DeepSpeed; say which with the setting "
                             + TYPE + "=float32 or " + TYPE + "=uint32")
                     .proposing(Remedy.GIVE_SETTING);
         }

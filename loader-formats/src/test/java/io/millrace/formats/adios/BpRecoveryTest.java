@@ -108,6 +108,15 @@ class BpRecoveryTest {
                 .hasMessageContaining("is part of");
     }
 
+    @Test
+    void refusesAFolderThatIsNotNamedAsOneOfSubfiles() throws IOException {
+        Path folder = Files.createDirectory(temporary.resolve("a"));
+        ReadOptions asBp = ReadOptions.defaults().withFormat("adios-bp");
+        assertThatThrownBy(() -> Recovery.run(folder, temporary.resolve("new.bp"), asBp, WriteOptions.defaults()))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("is no folder of BP subfiles");
+    }
+
     private Recovery recover(Path damaged, String output) throws IOException {
         return Recovery.run(
                 damaged,

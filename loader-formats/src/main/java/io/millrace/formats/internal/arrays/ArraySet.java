@@ -21,8 +21,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.agrona.CloseHelper;
 
 /** The arrays of one input, and the files that hold them: the input itself, and temporary ones. */
 public final class ArraySet {
@@ -159,20 +159,8 @@ public final class ArraySet {
         return hash.value();
     }
 
-    void verify(Consumer<String> damage) throws IOException {
-        for (StoredArray array : arrays) {
-            try {
-                array.checksum().verify();
-            } catch (DataException e) {
-                damage.accept(String.valueOf(e.getMessage()));
-            }
-        }
-    }
-
-    void close() throws IOException {
-        for (DataFile file : files) {
-            file.close();
-        }
+    void close() {
+        CloseHelper.closeAll(files);
     }
 
     private static Object element(Value value, int index) {

@@ -103,7 +103,13 @@ final class ArraySource implements Source {
 
     @Override
     public void verify(Consumer<String> damage) throws IOException {
-        owner.verify(damage);
+        for (StoredArray array : arrays) {
+            try {
+                array.checksum().verify();
+            } catch (DataException e) {
+                damage.accept(String.valueOf(e.getMessage()));
+            }
+        }
     }
 
     @Override

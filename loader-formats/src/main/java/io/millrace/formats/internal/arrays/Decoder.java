@@ -13,7 +13,6 @@ import org.agrona.DirectBuffer;
 
 /** Rewrites the values of a column that cannot be shown in place: big-endian or scattered numbers, and strings. */
 final class Decoder {
-
     private static final ThreadLocal<Utf8> UTF_8 = ThreadLocal.withInitial(Utf8::new);
 
     private final String source;

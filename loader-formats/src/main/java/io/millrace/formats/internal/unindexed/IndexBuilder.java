@@ -1,18 +1,19 @@
 package io.millrace.formats.internal.unindexed;
 
-import static io.millrace.formats.internal.unindexed.RunIndex.LINE_LONGS;
+import static io.millrace.formats.internal.unindexed.RunIndex.RUN_LONGS;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link ValueIndex} record by record: as runs while the records are regular, and as a table otherwise. */
 public final class IndexBuilder {
+    // Past the first FREE_RUNS, runs must be LEAST_MEAN_RUN records long on average, or a table takes their place.
     private static final int FREE_RUNS = 64;
     private static final int LEAST_MEAN_RUN = 16;
 
     private final int[] commonSizes;
     private long[] starts = new long[1];
-    private long[] lines = new long[LINE_LONGS];
+    private long[] places = new long[RUN_LONGS];
     private int runs;
     private long records;
     private long lastPosition;
@@ -41,19 +42,19 @@ public final class IndexBuilder {
     }
 
     private boolean addToRuns(long position) {
-        int strideAt = LINE_LONGS * runs - 1;
+        int strideAt = RUN_LONGS * runs - 1;
         if (runs > 0 && records - starts[runs - 1] == 1) {
-            lines[strideAt] = position - lastPosition;
-        } else if (runs == 0 || position - lastPosition != lines[strideAt]) {
+            places[strideAt] = position - lastPosition;
+        } else if (runs == 0 || position - lastPosition != places[strideAt]) {
             if (runs > FREE_RUNS + records / LEAST_MEAN_RUN) {
                 return false;
             }
             if (runs == starts.length) {
                 starts = Arrays.copyOf(starts, 2 * runs);
-                lines = Arrays.copyOf(lines, 2 * LINE_LONGS * runs);
+                places = Arrays.copyOf(places, 2 * RUN_LONGS * runs);
             }
             starts[runs] = records;
-            lines[LINE_LONGS * runs++] = position;
+            places[RUN_LONGS * runs++] = position;
         }
         lastPosition = position;
         records++;
@@ -63,7 +64,7 @@ public final class IndexBuilder {
     private RunIndex runIndex() {
         long[] bounds = Arrays.copyOf(starts, runs + 1);
         bounds[runs] = records;
-        return new RunIndex(bounds, lines, commonSizes);
+        return new RunIndex(bounds, places, commonSizes);
     }
 
     private TableIndex tabulate() {

@@ -1,6 +1,5 @@
 package io.millrace.formats.internal.unindexed;
 
-import io.millrace.schema.Column;
 import io.millrace.schema.Schema;
 import io.millrace.source.DataFile;
 import io.millrace.source.RangeIndex;
@@ -41,8 +40,7 @@ public class IndexedSource implements Source {
         firstColumn = schema.hasNominalLengths() ? NOMINAL_LENGTH : 0;
         layouts = new ValueLayout[placements.size()];
         for (int slot = 0; slot < layouts.length; slot++) {
-            Column column = Spans.of(schema, firstColumn + slot).column();
-            layouts[slot] = new ValueLayout(column);
+            layouts[slot] = new ValueLayout(Spans.of(schema, firstColumn + slot).column());
         }
     }
 

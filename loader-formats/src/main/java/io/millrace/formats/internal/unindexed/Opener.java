@@ -15,7 +15,10 @@ import java.util.Map;
 public interface Opener {
     Source index(DataFile file) throws IOException;
 
-    /** Opens and indexes a file, and converts its columns in the order in which the options name them. Stored checkpoints depend on that order. */
+    /**
+     * Opens and indexes a file, and converts its columns in the order in which the options name them. Stored checkpoints
+     * depend on that order.
+     */
     static Dataset open(Path path, ReadOptions options, Opener opener) throws IOException {
         DataFile file = DataFile.open(path, options.access());
         try {

@@ -6,24 +6,24 @@ import io.millrace.source.Spans;
 
 /** The index of records that all have the same sizes and lie in evenly spaced runs. It keeps nothing per record. */
 final class RunIndex implements ValueIndex {
-    /** Each run is a position and a stride. */
-    static final int LINE_LONGS = 2;
+    /** A run's place is two numbers: the position of its first record, and its stride. */
+    static final int RUN_LONGS = 2;
 
     private final RangeIndex runs;
-    private final long[] lines;
+    private final long[] places;
     private final int[] sizes;
 
     /** Takes each run's first record followed by the total, and each run's first position and stride. */
-    RunIndex(long[] starts, long[] lines, int[] sizes) {
+    RunIndex(long[] starts, long[] places, int[] sizes) {
         this.runs = RangeIndex.of(starts);
-        this.lines = lines;
+        this.places = places;
         this.sizes = sizes;
     }
 
     @Override
     public long position(long record) {
         int run = runs.find(record);
-        return lines[LINE_LONGS * run] + (record - runs.start(run)) * lines[LINE_LONGS * run + 1];
+        return places[RUN_LONGS * run] + (record - runs.start(run)) * places[RUN_LONGS * run + 1];
     }
 
     @Override
@@ -43,8 +43,8 @@ final class RunIndex implements ValueIndex {
     @Override
     public void place(Spans spans, int from, int to, long offset) throws DataException {
         if (runs.count() == 1) {
-            long first = lines[0] + offset;
-            long stride = lines[1];
+            long first = places[0] + offset;
+            long stride = places[1];
             for (int entry = from; entry < to; entry++) {
                 spans.place(entry, first + spans.id(entry) * stride);
             }

@@ -2,6 +2,8 @@ package io.millrace.formats.internal.unindexed;
 
 import io.millrace.Dataset;
 import io.millrace.Value;
+import io.millrace.WriteOptions;
+import io.millrace.formats.internal.Task;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.ElementType;
@@ -9,6 +11,9 @@ import io.millrace.schema.Remedy;
 import io.millrace.source.AtomicFile;
 import io.millrace.source.Conversion;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 
@@ -22,25 +27,31 @@ public final class ValueOutput {
     private final UnsafeBuffer buffer = new UnsafeBuffer(bytes);
     private int usedBytes;
 
-    /** Refusals speak of writing the dataset {@code source} in {@code format}. */
-    public ValueOutput(AtomicFile file, String source, String format) {
+    /** Writes a file's content, and tells a task how many records are done. */
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(ValueOutput out, Task task) throws IOException;
+    }
+
+    private ValueOutput(AtomicFile file, String source, String format) {
         this.file = file;
         refusalPrefix = source + " cannot be written as " + format + ": ";
     }
 
-    /** Refuses a dataset with missing values, which the format could not tell from other NaNs. */
-    public void checkNothingIsMissing(Dataset data) throws IOException {
-        for (int index = 0; index < data.schema().columns().size(); index++) {
-            String name = data.schema().column(index).name();
-            long missing =
-                    data.source().marksMissing(index) ? data.statistics(name).missing() : 0;
-            if (missing > 0) {
-                throw new DataException(refusalPrefix + "column \"" + name + "\" has missing values (" + missing
-                                + "), which the format cannot mark; write a .mill file, or "
-                                + Remedy.HANDLE_MISSING_IN_DATASET)
-                        .proposing(Remedy.HANDLE_MISSING_IN_DATASET);
-            }
+    /** Writes a dataset atomically. Refusals call its new format {@code format}. */
+    public static void write(Dataset data, Path path, WriteOptions options, String format, Content content)
+            throws IOException {
+        Task task = new Task(options.progress(), "Writing", path, data.size());
+        try (AtomicFile file = AtomicFile.create(path, options.replace())) {
+            ValueOutput out = new ValueOutput(file, data.name(), format);
+            out.checkNothingIsMissing(data);
+            content.writeTo(out, task);
+            out.flush();
+            file.commit();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
+        task.finish();
     }
 
     public long position() {
@@ -78,10 +89,10 @@ public final class ValueOutput {
         }
     }
 
-    /** Passes everything written on to the file. */
-    public void flush() throws IOException {
-        file.write(bytes, 0, usedBytes);
-        usedBytes = 0;
+    /** Replaces bytes that were written earlier. */
+    public void overwrite(long position, byte[] replacement) throws IOException {
+        flush();
+        file.overwrite(position, ByteBuffer.wrap(replacement));
     }
 
     public DataException refusal(Column column, String fault) {
@@ -90,6 +101,26 @@ public final class ValueOutput {
 
     public DataException refusal(String fault) {
         return new DataException(refusalPrefix + fault + "; write a .mill file instead");
+    }
+
+    /** Refuses a dataset with missing values, which the format could not tell from other NaNs. */
+    private void checkNothingIsMissing(Dataset data) throws IOException {
+        for (int index = 0; index < data.schema().columns().size(); index++) {
+            String name = data.schema().column(index).name();
+            long missing =
+                    data.source().marksMissing(index) ? data.statistics(name).missing() : 0;
+            if (missing > 0) {
+                throw new DataException(refusalPrefix + "column \"" + name + "\" has missing values (" + missing
+                                + "), which the format cannot mark; write a .mill file, or "
+                                + Remedy.HANDLE_MISSING_IN_DATASET)
+                        .proposing(Remedy.HANDLE_MISSING_IN_DATASET);
+            }
+        }
+    }
+
+    private void flush() throws IOException {
+        file.write(bytes, 0, usedBytes);
+        usedBytes = 0;
     }
 
     private int take(int length) throws IOException {

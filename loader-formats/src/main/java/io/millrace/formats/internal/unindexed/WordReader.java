@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 /** Reads little-endian words on a walk through a file, without reading the large values between. For one thread. */
 public final class WordReader {
     private static final int WINDOW_BYTES = 16 << 10;
+    // After a long step the next is probably long too, so only a little is read.
     private static final int GLANCE_BYTES = 64;
     private static final int LONG_STEP_BYTES = 1024;
 

@@ -2,6 +2,7 @@ package io.millrace.formats.internal.unindexed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.formats.internal.UniqueNames;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

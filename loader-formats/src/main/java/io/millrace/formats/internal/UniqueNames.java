@@ -1,4 +1,4 @@
-package io.millrace.formats.internal.unindexed;
+package io.millrace.formats.internal;
 
 import java.util.HashMap;
 import java.util.Map;
