@@ -14,10 +14,16 @@ import java.util.Optional;
 
 /** A dataset and the statistics of its numeric columns, all found before anything is printed. */
 record Inspection(Dataset data, Map<String, Statistics> measured) {
+    /** From here on, the vector kernels save more time than loading them takes. */
+    private static final double LONG_PASS_ELEMENTS = 3e8;
+
     static Inspection of(Dataset data, boolean measure, Progress progress) throws IOException {
         Map<String, Statistics> measured = new HashMap<>();
         List<Column> numeric = measure ? numeric(data) : List.of();
         for (Column column : numeric) {
+            if (needsLongPass(data, column)) {
+                VectorModule.load();
+            }
             measured.put(column.name(), data.statistics(column.name()));
             progress.update("Measuring columns", measured.size(), numeric.size());
         }
@@ -41,9 +47,17 @@ record Inspection(Dataset data, Map<String, Statistics> measured) {
         return BpFile.behind(data);
     }
 
+    private static boolean needsLongPass(Dataset data, Column column) throws IOException {
+        return (double) data.size() * column.fixedElements() > LONG_PASS_ELEMENTS
+                && data.source()
+                        .statistics(data.schema().indexOf(column.name()))
+                        .isEmpty();
+    }
+
+    /** Leaves out encoded images, which would all have to be decoded. */
     private static List<Column> numeric(Dataset data) {
         return data.schema().columns().stream()
-                .filter(column -> column.type().isNumeric() && !column.isEncoded()) // That would decode every image.
+                .filter(column -> column.type().isNumeric() && !column.isEncoded())
                 .toList();
     }
 }
