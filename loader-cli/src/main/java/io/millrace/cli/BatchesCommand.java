@@ -27,8 +27,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "batches",
         description = "Prints a JSON line per batch as a trainer would get it, or streams them as Arrow.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {
             FieldSyntax.HELP,
             "%nExamples:",
@@ -39,14 +37,14 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class BatchesCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Loading.PATHS)
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = LoaderOptions.PATHS)
     List<String> paths;
 
     @Option(names = "--arrow", description = "Writes an Arrow IPC stream, as for pyarrow, in place of JSON.")
     boolean arrow;
 
     @Mixin
-    Loading loading = new Loading();
+    LoaderOptions loading = new LoaderOptions();
 
     @Option(names = "--limit", paramLabel = "STEPS", description = "Stops after this many batches.")
     long limit = Long.MAX_VALUE;
@@ -66,7 +64,7 @@ final class BatchesCommand implements Subcommand {
     boolean force;
 
     @Mixin
-    Reading reading = new Reading();
+    InputOptions reading = new InputOptions();
 
     private interface Output {
         void write(long epoch, Batch batch) throws IOException;
@@ -92,7 +90,7 @@ final class BatchesCommand implements Subcommand {
                     deliver(loader, firstEpoch, (epoch, batch) -> out.line(describe(epoch, batch, loader, wholeIds)));
                 }
             }
-            loading.drawing.report(loader, terminal);
+            loading.sampling.report(loader, terminal);
             Path target = state;
             if (target != null) { // Only now that all of the output has been taken.
                 terminal.interruption().guard(() -> loader.checkpoint().save(target));
@@ -115,7 +113,7 @@ final class BatchesCommand implements Subcommand {
             throw new IOException(resume + " is a folder; give --resume the file that --save-state wrote");
         }
         if (state != null) {
-            Writing.check(state, force || isSavedState(state));
+            OutputOptions.check(state, force || isSavedState(state));
             reading.checkApart(paths, state, terminal);
         }
     }

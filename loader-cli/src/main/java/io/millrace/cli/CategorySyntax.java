@@ -55,7 +55,7 @@ final class CategorySyntax {
                 Categories given = saved == null ? Categories.of(names) : Categories.load(Path.of(saved));
                 columns.forEach(column -> all.put(column, given));
             } else {
-                try (Dataset data = Caching.open(List.of(from), ReadOptions.defaults())) {
+                try (Dataset data = Inputs.open(List.of(from), ReadOptions.defaults())) {
                     for (String column : columns) {
                         all.put(column, fit(data, column));
                     }

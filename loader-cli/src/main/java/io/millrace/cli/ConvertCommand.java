@@ -31,8 +31,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "convert",
         description = "Writes .mill, .arrow, .cbf or .cwds from any readable format.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {
             "%nExamples:",
             "  millrace convert -o table.mill january.csv february.csv --type age=uint8",
@@ -51,7 +49,7 @@ final class ConvertCommand implements Subcommand {
     List<String> arguments;
 
     @Mixin
-    Writing writing = new Writing();
+    OutputOptions writing = new OutputOptions();
 
     @Option(names = "--append", description = "Adds a shard to the dataset folder OUT, creating it if need be.")
     boolean append;
@@ -70,7 +68,7 @@ final class ConvertCommand implements Subcommand {
     List<String> allowed = new ArrayList<>();
 
     @Mixin
-    Reading reading = new Reading();
+    InputOptions reading = new InputOptions();
 
     @Override
     public void run(Terminal terminal) throws IOException {
@@ -98,16 +96,16 @@ final class ConvertCommand implements Subcommand {
         }
         try (ConvertInputs inputs = new ConvertInputs(arguments, output)) {
             Optional<Schema> like = reading.model(terminal.progress());
-            Optional<Schema> joined = append && Files.exists(output.resolve(Manifest.FILE_NAME))
+            Optional<Schema> ofFolder = append && Files.exists(output.resolve(Manifest.FILE_NAME))
                     ? Optional.of(DatasetFolder.manifest(output).schema())
                     : Optional.empty();
-            // Imports are made beside the output, where there must be room, and in the types of a folder that they
-            // join.
+            // An import is made beside the output, where there must be room. One for a folder takes its types.
             ReadOptions importing = reading.options(terminal)
-                    .withTemporaryFolder(append ? output : Writing.folderOf(output))
+                    .withTemporaryFolder(append ? output : OutputOptions.folderOf(output))
                     .withOutput(output, options);
-            Dataset read = inputs.combine(joined.map(importing::withSchemaLike).orElse(importing), reading, chosen);
-            Dataset data = filled(read, joined.or(() -> like).orElse(Schema.of()));
+            Dataset read =
+                    inputs.combine(ofFolder.map(importing::withSchemaLike).orElse(importing), reading, chosen);
+            Dataset data = filled(read, ofFolder.or(() -> like).orElse(Schema.of()));
             like.flatMap(model -> Agreement.difference(data.schema(), model))
                     .ifPresent(difference -> terminal.complain(
                             "warning: " + output + " and " + reading.like + " are not alike: " + difference));
@@ -129,7 +127,10 @@ final class ConvertCommand implements Subcommand {
         }
     }
 
-    /** Bools with missing values are read as floats. Once those are filled, they are bools again if the model's are. */
+    /**
+     * Applies {@code --fill} and {@code --allow-missing}. Bools with missing values are read as floats, so once they are
+     * filled, they become bools again if the model's are.
+     */
     private Dataset filled(Dataset data, Schema model) throws DataException {
         Dataset filled = data;
         for (Map.Entry<String, Double> fill : fills.entrySet()) {
@@ -158,11 +159,12 @@ final class ConvertCommand implements Subcommand {
 
     private List<String> summary(long records, Schema schema, Path output) {
         List<Column> columns = schema.columns();
-        String head = (append ? "Appended " : "Wrote ") + count(records, "record") + " to " + output;
-        Stream<String> listed = columns.stream().limit(LISTED_COLUMNS).map(column -> "  " + column);
-        Stream<String> rest = columns.size() > LISTED_COLUMNS
-                ? Stream.of("  and " + count(columns.size() - LISTED_COLUMNS, "more column"))
-                : Stream.empty();
-        return Stream.of(Stream.of(head), listed, rest).flatMap(lines -> lines).toList();
+        List<String> lines = new ArrayList<>();
+        lines.add((append ? "Appended " : "Wrote ") + count(records, "record") + " to " + output);
+        columns.stream().limit(LISTED_COLUMNS).forEach(column -> lines.add("  " + column));
+        if (columns.size() > LISTED_COLUMNS) {
+            lines.add("  and " + count(columns.size() - LISTED_COLUMNS, "more column"));
+        }
+        return lines;
     }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.agrona.CloseHelper;
 
 /** Makes one dataset of {@code convert}'s inputs, and keeps their files open until it is closed. */
 final class ConvertInputs implements Closeable {
@@ -49,24 +50,24 @@ final class ConvertInputs implements Closeable {
      * Opens the plain inputs as one, and those of each name, and puts the results side by side.
      *
      * @param untyped how the inputs are read
-     * @param typing adds the types that were given for the columns that pass a test
+     * @param reading the options that give the columns their types
      * @param chosen the columns to keep; none stands for all
      */
-    Dataset combine(ReadOptions untyped, Reading typing, List<String> chosen) throws IOException {
+    Dataset combine(ReadOptions untyped, InputOptions reading, List<String> chosen) throws IOException {
         List<Dataset> sides = new ArrayList<>();
         if (!plain.isEmpty()) {
             String[] own =
                     chosen.stream().filter(column -> !named.containsKey(column)).toArray(String[]::new);
             Dataset data = open(
                     plain,
-                    typing.typed(untyped, column -> !named.containsKey(column)).withColumns(own));
-            if (chosen.isEmpty() && !typing.isByRows()) {
+                    reading.typed(untyped, column -> !named.containsKey(column)).withColumns(own));
+            if (chosen.isEmpty() && !reading.isByRows()) {
                 checkNothingIsLeftOut(data);
             }
             sides.add(data);
         }
         for (Map.Entry<String, List<String>> column : named.entrySet()) {
-            ReadOptions wanted = typing.typed(ReadOptions.defaults(), column.getKey()::equals);
+            ReadOptions wanted = reading.typed(ReadOptions.defaults(), column.getKey()::equals);
             List<Dataset> parts = new ArrayList<>();
             for (String file : column.getValue()) {
                 parts.add(wanted.applyTo(asColumn(column.getKey(), open(List.of(file), untyped))));
@@ -74,7 +75,8 @@ final class ConvertInputs implements Closeable {
             sides.add(Dataset.concat(parts));
         }
         Dataset all = sides.size() == 1 ? sides.get(0) : Dataset.join(sides);
-        ReadOptions asked = typing.typed(ReadOptions.defaults(), column -> true);
+        // Looking a column up refuses a --type for one that no input has.
+        ReadOptions asked = reading.typed(ReadOptions.defaults(), column -> true);
         Stream.concat(asked.types().keySet().stream(), asked.timestamps().stream())
                 .filter(column -> chosen.isEmpty() || chosen.contains(column))
                 .forEach(column -> all.schema().indexOf(column, all.name()));
@@ -82,19 +84,15 @@ final class ConvertInputs implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        for (Dataset data : opened) {
-            data.close();
-        }
+    public void close() {
+        CloseHelper.closeAll(opened);
     }
 
     private Dataset open(List<String> inputs, ReadOptions options) throws IOException {
-        for (String input : inputs) {
-            if (!Caching.isUrl(input)) {
-                Format.checkNotPartOf(Path.of(input), options, output);
-            }
+        for (Path input : Inputs.local(inputs)) {
+            Format.checkNotPartOf(input, options, output);
         }
-        Dataset data = Caching.open(inputs, options);
+        Dataset data = Inputs.open(inputs, options);
         opened.add(data);
         return data;
     }

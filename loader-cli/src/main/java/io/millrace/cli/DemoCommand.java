@@ -23,8 +23,6 @@ import picocli.CommandLine.Option;
 @Command(
         name = "demo",
         description = "Trains a small classifier on Fashion-MNIST, from shuffled batches.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {
             "%nExamples:",
             "  millrace demo --keep fashion",
@@ -55,7 +53,7 @@ final class DemoCommand implements Subcommand {
             }
             Files.createDirectories(keep);
             for (Split split : Split.values()) {
-                Writing.check(keep.resolve(split.fileName()), force);
+                OutputOptions.check(keep.resolve(split.fileName()), force);
             }
         }
         try (Dataset train = convert(images, Split.TRAIN, terminal);

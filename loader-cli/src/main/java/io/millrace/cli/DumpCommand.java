@@ -22,8 +22,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "dump",
         description = "Prints a JSON line per record, or per step of a BP variable.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {
             "%nRanges count from 0 and exclude their end. Either bound may be left out.",
             "%nExamples:",
@@ -32,7 +30,7 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class DumpCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = InputOptions.PATH)
     List<String> paths;
 
     @Option(names = "--records", paramLabel = "A:B", description = "Prints only these records.")
@@ -57,7 +55,7 @@ final class DumpCommand implements Subcommand {
     Box box;
 
     @Mixin
-    Reading reading = new Reading();
+    InputOptions reading = new InputOptions();
 
     @Override
     public void run(Terminal terminal) throws IOException {

@@ -23,12 +23,12 @@ record Failure(int status, List<String> lines) {
     }
 
     static Failure of(Throwable thrown) {
+        if (thrown instanceof UncheckedIOException wrapper) {
+            return of(Objects.requireNonNull(wrapper.getCause()));
+        }
         String message = Objects.requireNonNullElse(thrown.getMessage(), thrown.toString());
         for (Remedy remedy : Remedy.of(thrown)) {
             message = reword(message, remedy);
-        }
-        if (thrown instanceof UncheckedIOException wrapper) {
-            return of(Objects.requireNonNull(wrapper.getCause()));
         }
         if (thrown instanceof IllegalArgumentException) {
             return new Failure(BAD_USAGE, message);

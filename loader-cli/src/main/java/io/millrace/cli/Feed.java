@@ -18,7 +18,7 @@ import org.agrona.CloseHelper;
  */
 record Feed(Selection all, List<Dataset> parts) implements Closeable {
     /** Opens each group of inputs as a dataset. */
-    static Feed open(List<List<String>> groups, Optional<Condition> condition, Reading reading, Terminal terminal)
+    static Feed open(List<List<String>> groups, Optional<Condition> condition, InputOptions reading, Terminal terminal)
             throws IOException {
         List<Dataset> opened = new ArrayList<>();
         try {

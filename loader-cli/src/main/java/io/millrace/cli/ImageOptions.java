@@ -44,7 +44,7 @@ final class ImageOptions {
         if (size != null || shorter != null) {
             VectorModule.load();
         }
-        ReadOptions sized = Reading.with(Reading.with(options, "size", size), "shorter", shorter);
-        return Reading.with(Reading.with(sized, "store", store), "quality", quality);
+        ReadOptions sized = InputOptions.with(InputOptions.with(options, "size", size), "shorter", shorter);
+        return InputOptions.with(InputOptions.with(sized, "store", store), "quality", quality);
     }
 }

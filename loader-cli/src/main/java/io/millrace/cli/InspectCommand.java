@@ -11,12 +11,10 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "inspect",
         description = "Shows the schema, attributes, statistics and chunks.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {"%nExamples:", "  millrace inspect train.mill", "  millrace inspect run.bp --json"})
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class InspectCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = InputOptions.PATH)
     List<String> paths;
 
     @Option(names = "--json", description = "Prints one JSON object.")
@@ -29,7 +27,7 @@ final class InspectCommand implements Subcommand {
     boolean noStatistics;
 
     @Mixin
-    Reading reading = new Reading();
+    InputOptions reading = new InputOptions();
 
     @Override
     public void run(Terminal terminal) throws IOException {

@@ -121,10 +121,13 @@ public final class Main {
                 .toList();
         CommandLine line = new CommandLine(this);
         (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        for (CommandLine command : line.getSubcommands().values()) {
+            command.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
+        }
         line.setExpandAtFiles(false).setUsageHelpWidth(HELP_WIDTH).setUsageHelpLongOptionsMaxWidth(26);
-        convert(line, Extent.class, Extent::parse);
-        convert(line, Range.class, Range::parse);
-        convert(line, Box.class, Box::parse);
+        registerParser(line, Extent.class, Extent::parse);
+        registerParser(line, Range.class, Range::parse);
+        registerParser(line, Box.class, Box::parse);
         try {
             return line.parseArgs(args.length > 0 && args[0].equals("help") ? asHelpOption(args) : args);
         } catch (ParameterException e) {
@@ -144,7 +147,7 @@ public final class Main {
         return moved;
     }
 
-    private static <T> void convert(CommandLine line, Class<T> type, Function<String, T> parser) {
+    private static <T> void registerParser(CommandLine line, Class<T> type, Function<String, T> parser) {
         line.registerConverter(type, text -> {
             try {
                 return parser.apply(text);

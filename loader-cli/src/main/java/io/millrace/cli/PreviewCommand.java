@@ -16,8 +16,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "preview",
         description = "Writes a self-contained HTML page that shows the data.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {
             "%nExamples:",
             "  millrace preview train.mill -o train.html",
@@ -26,11 +24,11 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class PreviewCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = InputOptions.PATH)
     List<String> paths;
 
     @Mixin
-    Writing writing = new Writing();
+    OutputOptions writing = new OutputOptions();
 
     @Option(
             names = "--field",
@@ -39,10 +37,10 @@ final class PreviewCommand implements Subcommand {
     List<String> fields = new ArrayList<>();
 
     @Mixin
-    Shuffling shuffling = new Shuffling();
+    ShuffleOptions shuffling = new ShuffleOptions();
 
     @Mixin
-    Reading reading = new Reading();
+    InputOptions reading = new InputOptions();
 
     @Override
     public void run(Terminal terminal) throws IOException {

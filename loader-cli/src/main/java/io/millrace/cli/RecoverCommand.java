@@ -12,8 +12,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "recover",
         description = "Saves every intact record of a damaged or unfinished file.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {
             "%nPATH is never changed.",
             "%nExamples:",
@@ -26,21 +24,21 @@ final class RecoverCommand implements Subcommand {
     Path path;
 
     @Mixin
-    Writing writing = new Writing();
+    OutputOptions writing = new OutputOptions();
 
     @Mixin
-    Reading reading = new Reading();
+    InputOptions reading = new InputOptions();
 
     @Override
     public void run(Terminal terminal) throws IOException {
-        if (Caching.isUrl(path.toString().replaceFirst(":/", "://"))) {
+        if (Inputs.isUrl(path.toString().replaceFirst(":/", "://"))) {
             throw new IllegalArgumentException(
                     "recover reads local files only; download the damaged file or folder first");
         }
         if (!reading.types.isEmpty() || reading.like != null) {
             throw new IllegalArgumentException("recover keeps the stored types; convert its output to change them");
         }
-        ReadOptions read = reading.options(terminal).withTemporaryFolder(Writing.folderOf(writing.output));
+        ReadOptions read = reading.options(terminal).withTemporaryFolder(OutputOptions.folderOf(writing.output));
         WriteOptions write = writing.checked(terminal);
         Recovery recovery = terminal.interruption().guarded(() -> Recovery.run(path, writing.output, read, write));
         terminal.print("Saved " + TextTable.count(recovery.records(), "record") + " to " + writing.output

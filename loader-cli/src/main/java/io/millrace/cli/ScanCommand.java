@@ -1,7 +1,5 @@
 package io.millrace.cli;
 
-import static io.millrace.cli.JsonLines.object;
-
 import io.millrace.Batch;
 import io.millrace.Field;
 import io.millrace.Loader;
@@ -12,9 +10,6 @@ import io.millrace.Tensor;
 import io.millrace.schema.Column;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,8 +18,6 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "scan",
         description = "Builds every tensor as a trainer would, and times it.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {
             "%nWith no --field, each column is built as it is stored. The first epoch also pays for checksums",
             "and for compiling, so give --epochs to see the steady speed.",
@@ -36,74 +29,17 @@ import picocli.CommandLine.Parameters;
 final class ScanCommand implements Subcommand {
     private static final int PROGRESS_STEPS = 16;
 
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Loading.PATHS)
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = LoaderOptions.PATHS)
     List<String> paths;
 
     @Option(names = "--json", description = "Prints a JSON line per epoch.")
     boolean json;
 
     @Mixin
-    Loading loading = new Loading();
+    LoaderOptions loading = new LoaderOptions();
 
     @Mixin
-    Reading reading = new Reading();
-
-    /** What one epoch delivered, how long that took, and what it fetched if the data is remote. */
-    private record Timing(
-            long epoch,
-            long batches,
-            long records,
-            long bytes,
-            double seconds,
-            double waitSeconds,
-            Metrics.@Nullable Remote remote) {
-        Object asJson() {
-            Map<String, @Nullable Object> line = object(
-                    "epoch",
-                    epoch,
-                    "records",
-                    records,
-                    "seconds",
-                    seconds,
-                    "recordsPerSecond",
-                    records / seconds,
-                    "waitSeconds",
-                    waitSeconds,
-                    "batches",
-                    batches,
-                    "bytes",
-                    bytes);
-            if (remote != null) {
-                line.put("fetchedBytes", remote.fetchedBytes());
-                line.put("requests", remote.requests());
-                line.put("cacheHitBytes", remote.cacheHitBytes());
-                line.put("networkWaitSeconds", remote.waited().toNanos() / 1e9);
-            }
-            return line;
-        }
-
-        String asText() {
-            return String.format(
-                            Locale.ROOT,
-                            "Epoch %d: %s in %.3f s, %,.0f records/s, %,.0f MB/s of tensors",
-                            epoch,
-                            TextTable.count(records, "record"),
-                            seconds,
-                            records / seconds,
-                            bytes / seconds / 1e6)
-                    + (remote == null ? "" : trafficText(remote));
-        }
-
-        private static String trafficText(Metrics.Remote remote) {
-            return String.format(
-                    Locale.ROOT,
-                    "; fetched %,.1f MB in %s, found %,.1f MB in the cache, waited %.3f s for the network",
-                    remote.fetchedBytes() / 1e6,
-                    TextTable.count(remote.requests(), "request"),
-                    remote.cacheHitBytes() / 1e6,
-                    remote.waited().toNanos() / 1e9);
-        }
-    }
+    InputOptions reading = new InputOptions();
 
     @Override
     public void run(Terminal terminal) throws IOException {
@@ -112,7 +48,7 @@ final class ScanCommand implements Subcommand {
         try (Feed feed = loading.open(paths, reading, terminal);
                 Loader loader = builder(feed).build()) {
             for (long epoch = loading.firstEpoch; epoch < loading.endEpoch(); epoch++) {
-                Timing timing = time(loader, epoch, feed.size(), terminal.progress());
+                EpochTiming timing = time(loader, epoch, feed.size(), terminal.progress());
                 if (json) {
                     try (JsonLines out = terminal.json()) {
                         out.line(timing.asJson());
@@ -121,7 +57,7 @@ final class ScanCommand implements Subcommand {
                     terminal.print(timing.asText());
                 }
             }
-            loading.drawing.report(loader, terminal);
+            loading.sampling.report(loader, terminal);
         }
     }
 
@@ -135,7 +71,7 @@ final class ScanCommand implements Subcommand {
         return builder;
     }
 
-    private Timing time(Loader loader, long epoch, long size, Progress progress) throws IOException {
+    private EpochTiming time(Loader loader, long epoch, long size, Progress progress) throws IOException {
         String task = "Epoch " + epoch;
         Metrics before = loader.metrics();
         long bytes = 0;
@@ -157,7 +93,7 @@ final class ScanCommand implements Subcommand {
         // A batch by id is made on the spot, so all of its time is waiting.
         Metrics added = loader.metrics().since(before);
         long waitNanos = loading.ids.isEmpty() ? added.waited().toNanos() : nanos;
-        Metrics.Remote remote = paths.stream().anyMatch(Caching::isUrl) ? added.remote() : null;
-        return new Timing(epoch, batches, records, bytes, nanos / 1e9, waitNanos / 1e9, remote);
+        Metrics.Remote remote = paths.stream().anyMatch(Inputs::isUrl) ? added.remote() : null;
+        return new EpochTiming(epoch, batches, records, bytes, nanos / 1e9, waitNanos / 1e9, remote);
     }
 }

@@ -86,7 +86,7 @@ final class Terminal implements Closeable {
     /** Prints any number of lines on standard error. */
     void explain(String text) {
         bar.clear();
-        Caching.withoutSecrets(text)
+        Inputs.withoutSecrets(text)
                 .replace("\t", "    ")
                 .lines()
                 .map(Terminal::printable)

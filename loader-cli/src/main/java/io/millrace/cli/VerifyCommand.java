@@ -13,16 +13,14 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "verify",
         description = "Checks every byte and names each damaged chunk.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
         footer = {"%nExample:", "  millrace verify train.mill || millrace recover train.mill -o saved.mill"})
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
 final class VerifyCommand implements Subcommand {
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Reading.PATH)
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = InputOptions.PATH)
     List<String> paths;
 
     @Mixin
-    Reading reading = new Reading();
+    InputOptions reading = new InputOptions();
 
     @Override
     public void run(Terminal terminal) throws IOException {

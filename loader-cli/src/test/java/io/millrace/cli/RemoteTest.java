@@ -82,7 +82,7 @@ class RemoteTest extends CommandTest {
         String local = folder.resolve("a.mill").toString();
         List<String> expected = run(command.split(" "), local).lines();
         assertThat(run(command.split(" "), url, cache).lines())
-                .map(line -> line.replace(Caching.withoutSecrets(url), local))
+                .map(line -> line.replace(Inputs.withoutSecrets(url), local))
                 .isEqualTo(expected);
     }
 

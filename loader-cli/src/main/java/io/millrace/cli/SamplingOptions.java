@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that decide how often a record comes, and how much of it. */
-final class Drawing {
+final class SamplingOptions {
     @Option(names = "--by-tokens", description = "Makes the --weights shares of the tokens, not of the records.")
     boolean byTokens;
 

@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that writes one file. */
 @SuppressWarnings("NullAway.Init") // picocli sets what is required.
-final class Writing {
+final class OutputOptions {
     @Option(
             names = {"-o", "--output"},
             required = true,

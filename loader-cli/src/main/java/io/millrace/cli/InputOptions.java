@@ -22,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that opens a path. */
-final class Reading {
+final class InputOptions {
     static final String PATH =
             "A file in any readable format, a folder, a glob or a URL. Several are read as one dataset.";
 
@@ -87,33 +87,26 @@ final class Reading {
     boolean keepInMemory;
 
     @Mixin
-    Caching caching = new Caching();
+    CacheOptions caching = new CacheOptions();
 
     private @Nullable Schema model;
 
     /** Opens inputs as one dataset. */
     Dataset open(List<String> inputs, Terminal terminal, String... onlyColumns) throws IOException {
         return terminal.interruption()
-                .guarded(() -> Caching.open(
+                .guarded(() -> Inputs.open(
                         inputs, typed(options(terminal), column -> true).withColumns(onlyColumns)));
     }
 
     /** Refuses an output that is one of the inputs, or a part of one. */
     void checkApart(List<String> inputs, Path output, Terminal terminal) throws IOException {
-        for (String input : inputs) {
-            if (!Caching.isUrl(input)) {
-                checkApart(Path.of(input), output, terminal);
+        for (Path input : Inputs.local(inputs)) {
+            if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
+                throw new IllegalArgumentException(
+                        "the output would replace the data; write to another file than " + input);
             }
+            Format.checkNotPartOf(input, options(terminal), output);
         }
-    }
-
-    /** Refuses an output that is an input, or a part of one. */
-    void checkApart(Path input, Path output, Terminal terminal) throws IOException {
-        if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
-            throw new IllegalArgumentException(
-                    "the output would replace the data; write to another file than " + input);
-        }
-        Format.checkNotPartOf(input, options(terminal), output);
     }
 
     /** Tells whether the user has named the BP variables whose rows are the records. */
@@ -126,7 +119,7 @@ final class Reading {
         if (positionalReads && keepInMemory) {
             throw new IllegalArgumentException("choose between --positional-reads and --keep-in-memory");
         }
-        ReadOptions options = caching.placed(ReadOptions.defaults())
+        ReadOptions options = caching.addTo(ReadOptions.defaults())
                 .withProgress(terminal.progress())
                 .withAccess(positionalReads ? Access.POSITIONAL : keepInMemory ? Access.IN_MEMORY : Access.MAPPED);
         options = format == null ? options : options.withFormat(format);
@@ -159,8 +152,8 @@ final class Reading {
     /** Returns the schema of {@code --like}, which is opened once. */
     Optional<Schema> model(Progress progress) throws IOException {
         if (like != null && model == null) {
-            try (Dataset data = Caching.open(
-                    List.of(like), caching.placed(ReadOptions.defaults()).withProgress(progress))) {
+            try (Dataset data = Inputs.open(
+                    List.of(like), caching.addTo(ReadOptions.defaults()).withProgress(progress))) {
                 model = data.schema();
             }
         }

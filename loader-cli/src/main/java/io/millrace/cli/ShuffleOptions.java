@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that decide the order of records. Those not given are the dataset's own, as CNTK configures them. */
-final class Shuffling {
+final class ShuffleOptions {
     @Option(names = "--seed", paramLabel = "N", description = "Seeds the shuffle (default 0).")
     @Nullable
     Long seed;

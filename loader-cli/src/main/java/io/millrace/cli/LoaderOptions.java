@@ -17,8 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that describe a loader. */
-final class Loading {
-
+final class LoaderOptions {
     static final String PATHS =
             "Files or folders in any readable format. Several are one dataset, unless --weights mixes them.";
 
@@ -33,7 +32,7 @@ final class Loading {
     Integer batchSize;
 
     @Mixin
-    Shuffling shuffling = new Shuffling();
+    ShuffleOptions shuffling = new ShuffleOptions();
 
     @Option(names = "--epoch", paramLabel = "FIRST", description = "The first epoch (default 0).")
     long firstEpoch;
@@ -80,7 +79,7 @@ final class Loading {
     List<Double> weights = new ArrayList<>();
 
     @Mixin
-    Drawing drawing = new Drawing();
+    SamplingOptions sampling = new SamplingOptions();
 
     @Option(names = "--length-of", paramLabel = "COLUMN", description = "Takes a record's length from this column.")
     @Nullable
@@ -106,7 +105,7 @@ final class Loading {
             throw new IllegalArgumentException(
                     "--ids makes one batch of just those records; leave out --epochs, --world-size, --where and --pack");
         }
-        drawing.check(!weights.isEmpty());
+        sampling.check(!weights.isEmpty());
         if (pack.size() > 2) {
             throw new IllegalArgumentException(
                     "--pack takes a length and perhaps a separator, as in 2048,0, not " + pack);
@@ -117,7 +116,7 @@ final class Loading {
         return firstEpoch + epochs;
     }
 
-    Feed open(List<String> paths, Reading reading, Terminal terminal) throws IOException {
+    Feed open(List<String> paths, InputOptions reading, Terminal terminal) throws IOException {
         if (!weights.isEmpty() && weights.size() != paths.size()) {
             throw new IllegalArgumentException("--weights needs a weight for each path, but there are "
                     + TextTable.count(paths.size(), "path") + " and " + TextTable.count(weights.size(), "weight"));
@@ -131,7 +130,7 @@ final class Loading {
     LoaderBuilder builder(Feed feed) {
         LoaderBuilder builder =
                 weights.isEmpty() ? Loader.builder(feed.parts().get(0)) : Loader.builder(mix(feed.parts()));
-        drawing.applyTo(shuffling.applyTo(builder)).dropLast(dropLast).rank(rank, worldSize);
+        sampling.applyTo(shuffling.applyTo(builder)).dropLast(dropLast).rank(rank, worldSize);
         if (pack.size() == 1) {
             builder.pack(pack.get(0));
         } else if (pack.size() == 2) {
@@ -166,6 +165,6 @@ final class Loading {
         for (int part = 1; part < parts.size(); part++) {
             mix = mix.and(parts.get(part), weights.get(part));
         }
-        return drawing.applyTo(mix);
+        return sampling.applyTo(mix);
     }
 }

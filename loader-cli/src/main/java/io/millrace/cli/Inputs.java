@@ -1,7 +1,6 @@
 package io.millrace.cli;
 
 import io.millrace.Dataset;
-import io.millrace.Extent;
 import io.millrace.ReadOptions;
 import java.io.IOException;
 import java.net.URI;
@@ -11,32 +10,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.agrona.CloseHelper;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
-/** The options for data at a URL, and what tells a URL from a path. */
-final class Caching {
-    private static final int ORDER = 120;
+/** The paths and URLs that name data on the command line. */
+final class Inputs {
     private static final Pattern URL = Pattern.compile("(?i)(?!file:)[a-z][a-z0-9]+://.*", Pattern.DOTALL);
 
-    @Option(
-            names = "--cache",
-            paramLabel = "FOLDER",
-            order = ORDER,
-            description = "URLs: where fetched data is kept (default: the temporary folder).")
-    @Nullable
-    Path folder;
-
-    @Option(
-            names = "--cache-size",
-            paramLabel = "SIZE",
-            order = ORDER + 1,
-            description = "URLs: the most disk that the cache takes (default 16GiB).")
-    @Nullable
-    String size;
+    private Inputs() {}
 
     static boolean isUrl(String input) {
         return URL.matcher(input).matches();
+    }
+
+    /** Returns those that are no URLs. */
+    static List<Path> local(List<String> inputs) {
+        return inputs.stream().filter(input -> !isUrl(input)).map(Path::of).toList();
     }
 
     /** Returns a message without the passwords and queries of the URLs in it, which an argument may have put there. */
@@ -44,16 +31,10 @@ final class Caching {
         return message.replaceAll("(://?)[^\\s/]*@", "$1").replaceAll("(://?[^\\s?]*)\\?[^\\s']*", "$1");
     }
 
-    /** Adds these options to others. */
-    ReadOptions placed(ReadOptions options) {
-        ReadOptions placed = folder == null ? options : options.withCache(folder);
-        return size == null ? placed : placed.withCacheSize(bytes(size));
-    }
-
     /** Opens paths and URLs as one dataset. */
     static Dataset open(List<String> inputs, ReadOptions options) throws IOException {
-        if (inputs.stream().noneMatch(Caching::isUrl)) {
-            return Dataset.open(inputs.stream().map(Path::of).toList(), options);
+        if (inputs.stream().noneMatch(Inputs::isUrl)) {
+            return Dataset.open(local(inputs), options);
         }
         List<Dataset> parts = new ArrayList<>();
         try {
@@ -75,22 +56,9 @@ final class Caching {
                     ? new URI(parts[0], parts[1], parts[2], null, null)
                     : new URI(input);
         } catch (URISyntaxException e) {
-            // The exception quotes the URL.
+            // The exception is left out, since it quotes the URL with its secrets.
             throw new IllegalArgumentException("the URL is malformed at character " + (e.getIndex() + 1) + " ("
                     + e.getReason() + "); percent-encode special characters, as %20 for a space");
         }
-    }
-
-    private static long bytes(String text) {
-        try {
-            Extent size = Extent.parse(text.matches("\\d+") ? text + "B" : text);
-            if (size.unit() == Extent.Unit.BYTES) {
-                return size.amount();
-            }
-        } catch (IllegalArgumentException e) {
-            // Its words are about windows.
-        }
-        throw new IllegalArgumentException(
-                "--cache-size takes a number of bytes, or a size such as 500MB or 40GiB, not " + text);
     }
 }
