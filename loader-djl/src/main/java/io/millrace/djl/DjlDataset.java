@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DjlDataset implements Dataset {
     private final Loader loader;
-    private final Handover handover;
+    private final BatchConverter converter;
     private final boolean keepEmpty;
     // Moves on only when a pass hands out a batch or reaches its end.
     private long nextEpoch;
@@ -86,7 +86,7 @@ public final class DjlDataset implements Dataset {
             if (data.isEmpty()) {
                 throw new IllegalArgumentException("a DJL dataset needs at least one data field; name it with data()");
             }
-            // Asking for a reader is how a loader checks a name.
+            // A loader refuses a reader for a field that it lacks.
             data.forEach(loader::reader);
             labels.forEach(loader::reader);
             return new DjlDataset(this);
@@ -137,7 +137,7 @@ public final class DjlDataset implements Dataset {
             if (!hasNext() || waiting == null) {
                 throw new NoSuchElementException();
             }
-            Batch batch = handover.convert(waiting.batch(), steps, manager);
+            Batch batch = converter.convert(waiting.batch(), steps, manager);
             waiting = null;
             nextEpoch = epoch + 1;
             return batch;
@@ -149,7 +149,7 @@ public final class DjlDataset implements Dataset {
 
     private DjlDataset(Builder builder) throws IOException {
         loader = builder.loader;
-        handover = new Handover(builder.data, builder.labels);
+        converter = new BatchConverter(builder.data, builder.labels);
         keepEmpty = builder.keepEmpty;
         nextEpoch = loader.checkpoint().epoch();
     }

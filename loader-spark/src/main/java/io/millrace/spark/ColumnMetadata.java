@@ -84,7 +84,7 @@ final class ColumnMetadata {
                 : Optional.empty();
     }
 
-    /** Returns what a column's numbers mean, as a schema of one column whose type is of no account. */
+    /** Returns what a column's numbers mean, as a schema of one column whose type does not matter. */
     static Schema meaning(String name, Metadata metadata) {
         Schema schema = Schema.of(annotate(Column.of(name, ElementType.INT64), metadata));
         return datasetClasses(metadata)

@@ -81,7 +81,10 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
                         ElementType.BYTES)
                 .filter(type -> SparkTypes.of(type).equals(leaf))
                 .findFirst()
-                .orElseThrow(() -> refusal("which Millrace cannot hold; " + advice()));
+                .orElseThrow(() -> refusal("which Millrace cannot hold; "
+                        + (leaf instanceof DecimalType
+                                ? "cast it to double"
+                                : "turn it into columns of numbers, strings or arrays, or drop it")));
     }
 
     /** Returns what a date's or timestamp's integer counts. */
@@ -161,14 +164,6 @@ record FieldType(StructField field, DataType leaf, int depth, boolean sparse) {
         return Arrays.stream(axes.split(", ?"))
                 .mapToInt(axis -> axis.equals("*") ? Column.VARIABLE : Integer.parseInt(axis))
                 .toArray();
-    }
-
-    private String advice() {
-        if (leaf instanceof DecimalType) {
-            return "cast it to double";
-        }
-
-        return "turn it into columns of numbers, strings or arrays, or drop it";
     }
 
     private IllegalArgumentException refusal(String fault) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Ranges of a file on one of Hadoop's file systems, which do their own retrying. */
 final class HadoopFile implements RemoteFile {
     private final Location location;
-    // It spares an object store a request for each range.
+    // Kept, since an object store would otherwise be asked for it before each range.
     private volatile @Nullable FileStatus status;
 
     HadoopFile(Location location) {
@@ -25,7 +25,7 @@ final class HadoopFile implements RemoteFile {
 
     @Override
     public String name() {
-        return location.toString().replaceFirst("://[^/]*:[^/]*@", "://");
+        return location.toString();
     }
 
     @Override

@@ -53,6 +53,10 @@ record Location(Path path, Broadcast<SerializableConfiguration> configuration, S
         return qualified(options, configuration(spark, options));
     }
 
+    static String withoutPassword(String path) {
+        return path.replaceFirst("://[^/]*:[^/]*@", "://");
+    }
+
     Location resolve(String name) {
         return new Location(new Path(path, name), configuration, cache, cacheBytes);
     }
@@ -97,18 +101,6 @@ record Location(Path path, Broadcast<SerializableConfiguration> configuration, S
         }
     }
 
-    /** Tells whether there is data here. What an unfinished write leaves behind does not count. */
-    boolean isTaken() throws IOException {
-        return isFile() || Manifests.read(this).isPresent() || holdsForeignFiles();
-    }
-
-    boolean holdsForeignFiles() throws IOException {
-        return list().stream()
-                .anyMatch(name -> !name.startsWith(".")
-                        && !name.equals(Manifest.FILE_NAME)
-                        && !(name.startsWith("shard-") && name.endsWith(".mill")));
-    }
-
     /** Returns the names in this folder; none if it does not exist. */
     List<String> list() throws IOException {
         try {
@@ -125,9 +117,10 @@ record Location(Path path, Broadcast<SerializableConfiguration> configuration, S
         fileSystem().delete(path, false);
     }
 
+    /** Returns the path for messages, and so without a password. */
     @Override
     public String toString() {
-        return isLocal() ? toLocal().toString() : path.toString();
+        return isLocal() ? toLocal().toString() : withoutPassword(path.toString());
     }
 
     private static Configuration configuration(SparkSession spark, CaseInsensitiveStringMap options) {

@@ -33,7 +33,7 @@ final class Manifests {
     private Manifests() {}
 
     static Optional<Manifest> read(Location folder) throws IOException {
-        // In this order, the three looks cannot all miss during a swap.
+        // A swap may remove either file between two looks, but one of these three looks finds a manifest.
         for (String name : List.of(Manifest.FILE_NAME, PREVIOUS, Manifest.FILE_NAME)) {
             Optional<Manifest> manifest = parse(folder.resolve(name));
             if (manifest.isPresent()) {
@@ -43,11 +43,16 @@ final class Manifests {
         return Optional.empty();
     }
 
+    /** Tells whether there is data at a path. What an unfinished write leaves behind does not count. */
+    static boolean isTaken(Location path) throws IOException {
+        return path.isFile() || read(path).isPresent() || holdsForeignFiles(path);
+    }
+
     /** Creates a folder if need be, and refuses one that holds something other than a dataset. */
     static void prepare(Location folder) throws IOException {
         if (folder.isLocal()) {
             DatasetFolder.prepare(folder.toLocal());
-        } else if (read(folder).isEmpty() && folder.holdsForeignFiles()) {
+        } else if (read(folder).isEmpty() && holdsForeignFiles(folder)) {
             throw new DataException(
                     folder + " holds files but no " + Manifest.FILE_NAME + "; write to a new or empty folder");
         }
@@ -66,6 +71,13 @@ final class Manifests {
         } finally {
             lock.delete();
         }
+    }
+
+    private static boolean holdsForeignFiles(Location folder) throws IOException {
+        return folder.list().stream()
+                .anyMatch(name -> !name.startsWith(".")
+                        && !name.equals(Manifest.FILE_NAME)
+                        && !(name.startsWith("shard-") && name.endsWith(".mill")));
     }
 
     private static void swap(Location folder, Optional<Manifest> old, Manifest updated) throws IOException {

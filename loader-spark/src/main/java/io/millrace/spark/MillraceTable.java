@@ -44,7 +44,7 @@ final class MillraceTable implements SupportsRead, SupportsWrite {
 
     static void save(Dataset<Row> rows, SaveMode mode, CaseInsensitiveStringMap options) {
         Location folder = Location.of(rows.sparkSession(), options);
-        if (mode == SaveMode.Ignore && Unchecked.get(folder::isTaken)) {
+        if (mode == SaveMode.Ignore && Unchecked.get(() -> Manifests.isTaken(folder))) {
             return;
         }
         Unchecked.run(() -> {
@@ -66,7 +66,7 @@ final class MillraceTable implements SupportsRead, SupportsWrite {
 
     @Override
     public String name() {
-        return "millrace " + options.get(Location.PATH);
+        return "millrace " + Location.withoutPassword(options.getOrDefault(Location.PATH, ""));
     }
 
     @Override

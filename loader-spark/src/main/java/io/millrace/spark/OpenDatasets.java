@@ -38,8 +38,8 @@ final class OpenDatasets {
             entry.holders++;
         }
         try {
-            synchronized (
-                    entry) { // Tasks open different datasets side by side, and wait for each other on the same one.
+            // Tasks open different datasets side by side, and wait for each other on the same one.
+            synchronized (entry) {
                 Dataset dataset = entry.dataset == null ? opener.get() : entry.dataset;
                 entry.dataset = dataset;
                 return new Lease(dataset, () -> release(entry));

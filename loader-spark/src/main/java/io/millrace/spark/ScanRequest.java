@@ -6,7 +6,6 @@ import io.millrace.schema.Agreement;
 import io.millrace.schema.Column;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -56,11 +55,9 @@ final class ScanRequest implements SupportsPushDownRequiredColumns, SupportsPush
 
     @Override
     public Scan build() {
-        List<Column> columns = new ArrayList<>();
-        for (String name : required) {
-            columns.add(Unchecked.get(() -> stored(fields.apply(name))));
-        }
-
+        List<Column> columns = Arrays.stream(required)
+                .map(name -> Unchecked.get(() -> stored(fields.apply(name))))
+                .toList();
         return new ShardScan(spark, snapshot, manifest, columns, condition(pushed), pushed.toString());
     }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.hadoop.fs.FileUtil;
@@ -51,9 +52,8 @@ record ShardOutput(Location folder, String job, WriteSchema schema, int chunkByt
 
     /** Puts a finished file into the folder, under a name that no other attempt has. */
     Manifest.Shard publish(Path file, int partition) throws IOException {
-        String number = Integer.toString(partition);
-        String name = job + "0".repeat(Math.max(0, 6 - number.length())) + number + "-"
-                + UUID.randomUUID().toString().substring(24) + EXTENSION;
+        String attempt = UUID.randomUUID().toString().substring(24);
+        String name = String.format(Locale.ROOT, "%s%06d-%s%s", job, partition, attempt, EXTENSION);
         Manifest.Shard shard = Manifest.Shard.of(file, name);
         Location target = folder.resolve(name);
         if (folder.isLocal()) {

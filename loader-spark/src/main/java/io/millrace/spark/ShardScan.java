@@ -105,7 +105,7 @@ record ShardScan(
                 names, markingMissing, condition.map(Condition::toString).orElse(null));
     }
 
-    /** As for Spark's own files. */
+    /** Returns the bytes that a task should read, by the rule that Spark has for its own files. */
     private long targetBytes(long openBytes) {
         long total = valueBytes() + manifest.shards().size() * openBytes;
         long perCore = Math.max(openBytes, total / spark.sparkContext().defaultParallelism());

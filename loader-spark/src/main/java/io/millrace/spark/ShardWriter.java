@@ -68,11 +68,7 @@ final class ShardWriter implements DataWriter<InternalRow> {
             for (int column = 0; column < encoders.length; column++) {
                 Numbers numbers = encoders[column].take(row);
                 bytes += encoders[column].bytes();
-                ElementType type = writer.schema().column(column).type();
-                boolean promotable = output.schema().isPromotable(column);
-                if (type.isInteger()
-                        ? numbers.hasMissing() && (promotable || !type.canBeMissing())
-                        : promotable && numbers.wouldRoundIn(type)) {
+                if (needsWiderType(column, numbers)) {
                     promote(column);
                 }
             }
@@ -122,13 +118,21 @@ final class ShardWriter implements DataWriter<InternalRow> {
         return new WrittenShard(output.publish(file(), partition), promoted);
     }
 
+    /** Tells whether the last value has a null that must become NaN, or a float that would be rounded. */
+    private boolean needsWiderType(int column, Numbers numbers) {
+        ElementType type = writer.schema().column(column).type();
+        boolean promotable = output.schema().isPromotable(column);
+        return type.isInteger()
+                ? numbers.hasMissing() && (promotable || !type.canBeMissing())
+                : promotable && numbers.wouldRoundIn(type);
+    }
+
     /** Starts over with a wider type for a column, and copies the records that have been written. */
     private void promote(int index) throws IOException {
         if (!output.schema().isPromotable(index)) {
             Column column = writer.schema().column(index);
             throw new IllegalArgumentException("record " + (writer.size() + pendingRows) + ": column \"" + column.name()
-                    + "\" ("
-                    + column.signature() + ") has a null, which it cannot mark; fill or drop the nulls,"
+                    + "\" (" + column.signature() + ") has a null, which it cannot mark; fill or drop the nulls,"
                     + " or write the whole dataset with the option type." + column.name() + " set to int8");
         }
         writer.commit();

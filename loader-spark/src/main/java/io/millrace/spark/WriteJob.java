@@ -50,7 +50,7 @@ final class WriteJob implements Write, BatchWrite {
     static WriteJob of(SparkSession spark, StructType fields, SaveMode mode, CaseInsensitiveStringMap options)
             throws IOException {
         Location folder = Location.of(spark, options);
-        if (mode == SaveMode.ErrorIfExists && folder.isTaken()) {
+        if (mode == SaveMode.ErrorIfExists && Manifests.isTaken(folder)) {
             throw exists(folder);
         }
         if (folder.isFile()) {
@@ -88,7 +88,7 @@ final class WriteJob implements Write, BatchWrite {
         BitSet promoted = new BitSet();
         written.forEach(shard -> promoted.or(shard.promoted()));
         List<Manifest.Shard> shards =
-                alike(written, promoted).stream().map(WrittenShard::shard).toList();
+                inOneSchema(written, promoted).stream().map(WrittenShard::shard).toList();
         Unchecked.run(() -> {
             Schema schema = output.schema().promoting(promoted);
             Manifests.update(folder, old -> updated(old, schema, shards));
@@ -103,7 +103,7 @@ final class WriteJob implements Write, BatchWrite {
     }
 
     /** Has the cluster rewrite the shards of tasks that met fewer nulls than others, so that all share one schema. */
-    private List<WrittenShard> alike(List<WrittenShard> written, BitSet promoted) {
+    private List<WrittenShard> inOneSchema(List<WrittenShard> written, BitSet promoted) {
         if (written.stream().allMatch(shard -> shard.promoted().equals(promoted))) {
             return written;
         }

@@ -32,7 +32,7 @@ final class WriteSchema implements Serializable {
     private static final String TYPE_OPTION = "type.";
 
     private final StructType fields;
-    // An empty manifest, which is how a schema travels.
+    // As the bytes of an empty manifest, since a Schema is not serializable.
     private final byte[] schema;
     private final BitSet promotable;
 

@@ -11,8 +11,11 @@ import io.millrace.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +87,17 @@ class RemoteFilesTest {
         write(range(5, 9, 1)).mode("append").save(path);
         assertThat(ids(folder)).isEqualTo(ids(0, 9));
         assertThat(Frames.strays(folder)).isEmpty();
+    }
+
+    @Test
+    void namesLeaveAPasswordOut() {
+        String secret = "mock://me:s3cret@store/train";
+        Location known = Location.of(Sessions.shared(), new CaseInsensitiveStringMap(Map.of(Location.PATH, path)));
+        Location location = new Location(new org.apache.hadoop.fs.Path(secret), known.configuration(), "", 0);
+        assertThat(location.resolve("a.mill")).hasToString("mock://store/train/a.mill");
+        CaseInsensitiveStringMap options = new CaseInsensitiveStringMap(Map.of(Location.PATH, secret));
+        assertThat(new MillraceTable(Sessions.shared(), new StructType(), options).name())
+                .isEqualTo("millrace mock://store/train");
     }
 
     private static SparkSession caching(Path cache, String size) {

@@ -11,32 +11,34 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the loader's batches into DJL's. For one thread. */
-final class Handover {
+final class BatchConverter {
     private final List<String> data;
     private final List<String> labels;
+    private final List<String> allFields;
     // Offsets and indices pass through this. Given any other kind of buffer, DJL allocates a direct one each time.
     private ByteBuffer scratch = ByteBuffer.allocateDirect(0);
 
-    Handover(List<String> data, List<String> labels) {
+    BatchConverter(List<String> data, List<String> labels) {
         this.data = data;
         this.labels = labels;
+        allFields = Stream.concat(data.stream(), labels.stream()).toList();
     }
 
     /** Returns a batch with a manager of its own under {@code parent}, as one of an epoch's {@code steps}. */
     DjlBatch convert(Batch batch, long steps, NDManager parent) {
         NDManager manager = parent.newSubManager();
         try {
-            String indivisible = indivisible(batch, data);
             return new DjlBatch(
                     manager,
                     arrays(manager, batch, data),
                     arrays(manager, batch, labels),
                     batch,
                     steps,
-                    indivisible == null ? indivisible(batch, labels) : indivisible);
+                    indivisibleField(batch));
         } catch (RuntimeException | Error e) {
             manager.close();
             throw e;
@@ -88,8 +90,8 @@ final class Handover {
     }
 
     /** Returns a field whose first axis is not the batch's rows, if there is one. */
-    private static @Nullable String indivisible(Batch batch, List<String> fields) {
-        for (String field : fields) {
+    private @Nullable String indivisibleField(Batch batch) {
+        for (String field : allFields) {
             Tensor tensor = batch.tensor(field);
             if (tensor.isSparse() || isRagged(tensor) || tensor.size(0) != batch.rows()) {
                 return field;
