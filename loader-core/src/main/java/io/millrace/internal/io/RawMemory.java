@@ -3,6 +3,7 @@ package io.millrace.internal.io;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,6 @@ public final class RawMemory {
     private static final MethodHandle PUT_INT = find("putInt", void.class, Object.class, long.class, int.class);
     private static final MethodHandle PUT_LONG = find("putLong", void.class, Object.class, long.class, long.class);
     private static final MethodHandle STORE_INT = find("putInt", void.class, long.class, int.class);
-    private static final MethodHandle STORE_LONG = find("putLong", void.class, long.class, long.class);
     private static final MethodHandle COPY =
             find("copyMemory", void.class, Object.class, long.class, Object.class, long.class, long.class);
 
@@ -31,9 +31,11 @@ public final class RawMemory {
         }
     }
 
-    public static void putLong(long address, long value) {
+    /** Copies bytes from an offset of one array to the start of another. Their elements must have at most four bytes. */
+    public static void copyBetweenArrays(Object source, int offset, Object target, int length) {
         try {
-            STORE_LONG.invokeExact(address, value);
+            long base = BufferUtil.ARRAY_BASE_OFFSET;
+            COPY.invokeExact(source, base + offset, target, base, (long) length);
         } catch (Throwable e) {
             throw Faults.unchecked(e);
         }

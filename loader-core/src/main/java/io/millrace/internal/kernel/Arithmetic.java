@@ -17,8 +17,6 @@ public final class Arithmetic {
     private final double lateFill;
     private boolean missingIntegers;
     private @Nullable Log1p log;
-    private final Scale floatScale;
-    private final Scale unit = new Scale(1);
     // The per-feature numbers, scaled, and repeated so that a tile can start at any feature. For floats a centre is
     // split in two, since rounding it to one float could be a large error beside the spread.
     private final double[] doubleCenters;
@@ -37,7 +35,6 @@ public final class Arithmetic {
         this.factors = factors;
         this.scale = scale;
         this.lateFill = lateFill;
-        floatScale = new Scale((float) scale);
         int length = centers.length == 0 ? 0 : centers.length + Converter.TILE + Kernels.SLACK;
         doubleCenters = new double[length];
         doubleFactors = new double[length];
@@ -126,7 +123,7 @@ public final class Arithmetic {
         boolean serves = !takesLog() && (centers.length <= 1 || centers.length == channels);
         for (int channel = 0; channel < channels; channel++) {
             float high = onlyScales() ? 0 : highCenters[channel];
-            float factor = onlyScales() ? floatScale.factor() : floatFactors[channel];
+            float factor = onlyScales() ? (float) scale : floatFactors[channel];
             constants[3 * channel] = high;
             constants[3 * channel + 1] = onlyScales() ? 0 : lowCenters[channel];
             constants[3 * channel + 2] = factor;
@@ -154,8 +151,8 @@ public final class Arithmetic {
     }
 
     /** Returns the factor that the widening kernel applies; {@link #finish(float[], int, long)} does the rest. */
-    Scale kernelScale() {
-        return onlyScales() ? floatScale : unit;
+    float kernelFactor() {
+        return onlyScales() ? (float) scale : 1;
     }
 
     void finish(float[] values, int count, long firstElement) {

@@ -280,7 +280,7 @@ public final class Converter {
             }
         }
         switch (lane) {
-            case FLOATS -> Kernels.BEST.toFloats(from, in, floats, count, arithmetic.kernelScale());
+            case FLOATS -> Kernels.BEST.toFloats(from, in, floats, count, arithmetic.kernelFactor());
             case LONGS -> Kernels.BEST.toLongs(from, in, longs, count);
             case INTS -> Kernels.BEST.toInts(from, in, ints, count);
             case DOUBLES -> Kernels.BEST.toDoubles(from, in, doubles, count);
@@ -307,7 +307,7 @@ public final class Converter {
     }
 
     private int widen() {
-        Kernels.BEST.widen(from, to, in, count, arithmetic.kernelScale(), Objects.requireNonNull(target), targetIndex);
+        Kernels.BEST.widen(from, to, in, count, arithmetic.kernelFactor(), Objects.requireNonNull(target), targetIndex);
         return ALL_FIT;
     }
 

@@ -1,12 +1,10 @@
 package io.millrace.internal.kernel;
 
-import io.millrace.internal.io.RawMemory;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Halves;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -48,24 +46,12 @@ public class Kernels {
 
     /** Tells whether {@link #widen} converts between two types, whose every value must fit. */
     boolean widens(ElementType from, ElementType to, boolean scaled) {
-        return (from == ElementType.UINT8 || from == ElementType.INT8) && to == ElementType.FLOAT32;
+        return false;
     }
 
     /** Converts at least {@link Converter#LEAST_WIDENED} elements straight into a destination off the heap. */
-    void widen(ElementType from, ElementType to, byte[] in, int count, Scale scale, Destination out, int index) {
-        long pairs = scale.pairs(mask(from));
-        long start = out.address(index * Float.BYTES, (long) count * Float.BYTES);
-
-        int last = count - Long.BYTES;
-        try {
-            for (int i = 0; i < last; i += Long.BYTES) {
-                lookUpEight((long) LONGS.get(in, i), pairs, start + (long) i * Float.BYTES);
-            }
-            lookUpEight((long) LONGS.get(in, last), pairs, start + (long) last * Float.BYTES);
-        } finally {
-            Reference.reachabilityFence(scale);
-            Reference.reachabilityFence(out);
-        }
+    void widen(ElementType from, ElementType to, byte[] in, int count, float factor, Destination out, int index) {
+        throw new UnsupportedOperationException("only vectors are stored straight into a destination");
     }
 
     /** Returns a direct buffer in the form that {@link #widen} needs. */
@@ -123,17 +109,16 @@ public class Kernels {
     }
 
     /** Converts any numbers to the nearest floats, and multiplies them. */
-    void toFloats(ElementType type, byte[] in, float[] out, int count, Scale scale) {
+    void toFloats(ElementType type, byte[] in, float[] out, int count, float factor) {
         switch (type) {
-            case UINT8, INT8, BOOL -> lookUp(in, out, count, scale.table(mask(type)));
+            case UINT8, INT8, BOOL -> ByteWidener.toFloats(in, out, count, mask(type), factor);
             case FLOAT32 -> {
-                float factor = scale.factor();
                 for (int i = 0; i < count; i++) {
                     out[i] = (float) FLOATS.get(in, i * Float.BYTES) * factor;
                 }
             }
-            case INT16, UINT16, FLOAT16, BFLOAT16 -> shortsToFloats(type, in, out, count, scale.factor());
-            default -> wideToFloats(type, in, out, count, scale.factor());
+            case INT16, UINT16, FLOAT16, BFLOAT16 -> shortsToFloats(type, in, out, count, factor);
+            default -> wideToFloats(type, in, out, count, factor);
         }
     }
 
@@ -263,29 +248,6 @@ public class Kernels {
 
     static long longMask(ElementType type) {
         return type.min() < 0 ? -1 : -1L >>> (Long.SIZE - Byte.SIZE * type.bytes());
-    }
-
-    // A table beats converting, which the compiler does not vectorize for bytes.
-    private static void lookUp(byte[] in, float[] out, int count, float[] table) {
-        for (int i = 0; i < count; i++) {
-            out[i] = table[in[i] & 0xff];
-        }
-    }
-
-    private static void lookUpEight(long bytes, long pairs, long address) {
-        long first = lookUpTwo(bytes, pairs);
-        long second = lookUpTwo(bytes >>> 16, pairs);
-        long third = lookUpTwo(bytes >>> 32, pairs);
-        long fourth = lookUpTwo(bytes >>> 48, pairs);
-        RawMemory.putLong(address, first);
-        RawMemory.putLong(address + Long.BYTES, second);
-        RawMemory.putLong(address + 2 * Long.BYTES, third);
-        RawMemory.putLong(address + 3 * Long.BYTES, fourth);
-    }
-
-    private static long lookUpTwo(long bytes, long pairs) {
-        return RawMemory.getLong(pairs + (bytes & 0xff) * Long.BYTES)
-                | RawMemory.getLong(pairs + (bytes >>> 8 & 0xff) * Long.BYTES + Scale.HIGH_HALVES);
     }
 
     private static void shortsToFloats(ElementType type, byte[] in, float[] out, int count, float factor) {

@@ -66,14 +66,14 @@ final class VectorKernels extends Kernels {
     }
 
     @Override
-    void widen(ElementType from, ElementType to, byte[] in, int count, Scale scale, Destination out, int index) {
+    void widen(ElementType from, ElementType to, byte[] in, int count, float factor, Destination out, int index) {
         int at = index * to.bytes();
         try {
             Object target = out.vectorTarget();
             if (from.bytes() == Byte.BYTES) {
-                VectorStores.bytesToFloats(in, count, mask(from), scale.factor(), target, at);
+                VectorStores.bytesToFloats(in, count, mask(from), factor, target, at);
             } else if (to == ElementType.FLOAT32) {
-                VectorStores.shortsToFloats(in, count, mask(from), scale.factor(), target, at);
+                VectorStores.shortsToFloats(in, count, mask(from), factor, target, at);
             } else if (from.bytes() == Short.BYTES) {
                 VectorStores.shortsToLongs(in, count, longMask(from), target, at);
             } else if (to == ElementType.INT64) {
@@ -115,20 +115,20 @@ final class VectorKernels extends Kernels {
     }
 
     @Override
-    void toFloats(ElementType type, byte[] in, float[] out, int count, Scale scale) {
+    void toFloats(ElementType type, byte[] in, float[] out, int count, float factor) {
         if (type == ElementType.INT64 && CONVERTS_LONGS) {
-            longsToFloats(in, out, count, scale.factor());
+            longsToFloats(in, out, count, factor);
             return;
         }
         switch (type) {
-            case UINT8, INT8, BOOL -> bytesToFloats(in, out, count, mask(type), scale.factor());
-            case UINT16, INT16 -> shortsToFloats(in, out, count, mask(type), scale.factor());
-            case INT32 -> intsToFloats(in, out, count, scale.factor());
-            case FLOAT16 -> float16sToFloats(in, out, count, scale.factor());
-            case BFLOAT16 -> bfloat16sToFloats(in, out, count, scale.factor());
-            case FLOAT32 -> floatsToFloats(in, out, count, scale.factor());
-            case FLOAT64 -> doublesToFloats(in, out, count, scale.factor());
-            default -> super.toFloats(type, in, out, count, scale);
+            case UINT8, INT8, BOOL -> bytesToFloats(in, out, count, mask(type), factor);
+            case UINT16, INT16 -> shortsToFloats(in, out, count, mask(type), factor);
+            case INT32 -> intsToFloats(in, out, count, factor);
+            case FLOAT16 -> float16sToFloats(in, out, count, factor);
+            case BFLOAT16 -> bfloat16sToFloats(in, out, count, factor);
+            case FLOAT32 -> floatsToFloats(in, out, count, factor);
+            case FLOAT64 -> doublesToFloats(in, out, count, factor);
+            default -> super.toFloats(type, in, out, count, factor);
         }
     }
 
