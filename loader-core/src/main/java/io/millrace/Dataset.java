@@ -7,7 +7,9 @@ import io.millrace.internal.order.Order;
 import io.millrace.internal.scan.Scan;
 import io.millrace.internal.view.Columns;
 import io.millrace.internal.view.Concatenation;
+import io.millrace.internal.view.Constant;
 import io.millrace.internal.view.Converted;
+import io.millrace.internal.view.Derived;
 import io.millrace.internal.view.Filled;
 import io.millrace.internal.view.Filter;
 import io.millrace.internal.view.Fold;
@@ -235,6 +237,16 @@ public final class Dataset implements Closeable {
         return fillMissing(column, Double.NaN);
     }
 
+    /** Returns a view with one more column, of a fixed shape, whose elements all have one value. */
+    public Dataset withConstant(Column column, double value) {
+        return view(Constant.of(source(), column, value, null));
+    }
+
+    /** Does the same for a column that is as long as another in each record, such as a loss mask of ones. */
+    public Dataset withConstant(Column column, double value, String lengthOf) {
+        return view(Constant.of(source(), column, value, lengthOf));
+    }
+
     /** Returns a view whose loaders start from another shuffle. */
     public Dataset withShuffle(Shuffle newShuffle) {
         return view(Columns.all(source()), newShuffle, List.of(this));
@@ -303,6 +315,15 @@ public final class Dataset implements Closeable {
     /** Like {@link #where(Condition)}, for {@linkplain Condition#parse text} such as {@code label<5 and lang=en}. */
     public Dataset where(String condition) throws IOException {
         return where(Condition.parse(condition));
+    }
+
+    /**
+     * Returns the id that a record of a slice, split or filter has in the dataset that it was chosen from.
+     *
+     * @throws IllegalStateException if this is no such view
+     */
+    public long parentId(long id) {
+        return Derived.parentId(source(), id);
     }
 
     /**

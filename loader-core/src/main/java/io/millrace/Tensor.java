@@ -221,7 +221,7 @@ public final class Tensor {
     private Views views(boolean fits, String wanted) {
         if (!fits) {
             throw new IllegalStateException("tensor \"" + name() + "\" is " + type() + ", so it cannot be read as "
-                    + wanted + "; give its field that type, or use bytes()");
+                    + wanted + "; convert its field with as(type), or use bytes()");
         }
         return data().values().views();
     }

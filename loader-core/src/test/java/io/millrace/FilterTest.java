@@ -126,6 +126,22 @@ class FilterTest {
     }
 
     @Test
+    void tellsTheIdThatARecordHadBeforeItWasChosen() throws IOException {
+        Dataset all = Dataset.open(Tables.write(
+                folder, 30, (writer, id) -> writer.column("n").put(id), Column.of("n", ElementType.INT32)));
+
+        for (Dataset some : List.of(
+                all.where("n>7 and n!=12"), all.slice(3, 9), all.split(0.3, 1).validation())) {
+            for (long id = 0; id < some.size(); id++) {
+                assertThat(some.parentId(id))
+                        .isEqualTo(some.record(id).value("n").getLong(0));
+            }
+            assertThatThrownBy(() -> some.parentId(some.size())).isInstanceOf(IndexOutOfBoundsException.class);
+        }
+        assertThatThrownBy(() -> all.parentId(0)).hasMessageContaining("no slice, split or filter");
+    }
+
+    @Test
     void readsOnlyTheChunksThatStatisticsLeaveOpen() throws IOException {
         try (Dataset data = Dataset.open(Tables.write(folder, 5000, (writer, id) -> {}))) {
             Watched watched = new Watched(data.source());
@@ -145,6 +161,7 @@ class FilterTest {
         "int8, is not a condition",
         "int8<cat, is not a number",
         "name<x, compare it with = or !=",
+        "name<2024-03-01, withTimestamp",
         "tokens=1, one number or text",
         "lable=1, no column"
     })

@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -80,14 +79,13 @@ final class BatchesCommand implements Subcommand {
         }
         try (Feed feed = loading.open(paths, reading, terminal);
                 Loader loader = saved == null ? loading.builder(feed).build() : resumed(feed, saved)) {
-            LongUnaryOperator wholeIds = feed.all().wholeIds();
             if (arrow) {
-                ArrowBatches stream = ArrowBatches.start(loader, terminal.binary(), wholeIds);
+                ArrowBatches stream = ArrowBatches.start(loader, terminal.binary(), feed::wholeId);
                 deliver(loader, firstEpoch, (epoch, batch) -> stream.write(batch));
                 stream.finish();
             } else {
                 try (JsonLines out = terminal.json()) {
-                    deliver(loader, firstEpoch, (epoch, batch) -> out.line(describe(epoch, batch, loader, wholeIds)));
+                    deliver(loader, firstEpoch, (epoch, batch) -> out.line(describe(epoch, batch, loader, feed)));
                 }
             }
             loading.sampling.report(loader, terminal);
@@ -140,10 +138,10 @@ final class BatchesCommand implements Subcommand {
         }
     }
 
-    private static Object describe(long epoch, Batch batch, Loader loader, LongUnaryOperator wholeIds) {
+    private static Object describe(long epoch, Batch batch, Loader loader, Feed feed) {
         Map<String, @Nullable Object> fields = object();
         batch.tensors().forEach(tensor -> fields.put(tensor.name(), describe(tensor, batch.size())));
-        long[] ids = LongStream.of(batch.ids()).map(wholeIds).toArray();
+        long[] ids = LongStream.of(batch.ids()).map(feed::wholeId).toArray();
         Map<String, @Nullable Object> line = object("epoch", epoch, "step", batch.step(), "ids", ids, "fields", fields);
         if (loader.isPacked()) {
             line.put(

@@ -87,7 +87,9 @@ record Failure(int status, List<String> lines) {
             case MATCH_UNITS ->
                 instead.apply("write both with one unit, or if one has none, give it the other's with --like");
             case MATCH_TYPES -> instead.apply("give them one type with --type COLUMN=TYPE");
+            case MATCH_NAMES -> instead.apply("make their columns alike first, or in a mix add one with --constant");
             case MATCH_COLUMNS -> message;
+            case READ_AS_TIME -> instead.apply("add --type COLUMN=timestamp");
             case MAKE_ROOM_FOR_MISSING -> instead.apply("give it a wider type, or text, with --type COLUMN=TYPE");
             case SKIP_BAD -> instead.apply("leave bad records out with --skip-bad");
             case GIVE_FORMAT -> instead.apply("--format");

@@ -78,6 +78,12 @@ final class LoaderOptions {
             description = "Mixes the paths, drawing these shares of the records from them.")
     List<Double> weights = new ArrayList<>();
 
+    @Option(
+            names = "--constant",
+            paramLabel = "COLUMN=VALUE[,LENGTH_OF]",
+            description = "Gives this value to the mixed paths that lack the column, as in mask=1,tokens.")
+    List<String> constants = new ArrayList<>();
+
     @Mixin
     SamplingOptions sampling = new SamplingOptions();
 
@@ -105,6 +111,9 @@ final class LoaderOptions {
             throw new IllegalArgumentException(
                     "--ids makes one batch of just those records; leave out --epochs, --world-size, --where and --pack");
         }
+        if (!constants.isEmpty() && weights.isEmpty()) {
+            throw new IllegalArgumentException("--constant completes the paths of a mix; give --weights too");
+        }
         sampling.check(!weights.isEmpty());
         if (pack.size() > 2) {
             throw new IllegalArgumentException(
@@ -124,7 +133,12 @@ final class LoaderOptions {
         List<List<String>> groups = weights.isEmpty()
                 ? List.of(paths)
                 : paths.stream().map(List::of).toList();
-        return Feed.open(groups, conditions.stream().map(Condition::parse).reduce(Condition::and), reading, terminal);
+        return Feed.open(
+                groups,
+                constants.stream().map(ConstantOption::parse).toList(),
+                conditions.stream().map(Condition::parse).reduce(Condition::and),
+                reading,
+                terminal);
     }
 
     LoaderBuilder builder(Feed feed) {

@@ -52,6 +52,27 @@ class BatchesTest extends CommandTest {
     }
 
     @Test
+    void mixesDocumentsWithChatsThatHaveALossMask() throws IOException {
+        Object[] mix = {
+            Files.writeString(
+                    folder.resolve("chats.jsonl"),
+                    "{\"tokens\": [1, 2, 3], \"mask\": [0, 0, 1]}\n{\"tokens\": [5], \"mask\": [1]}\n"),
+            Files.writeString(folder.resolve("documents.jsonl"), "{\"tokens\": [7, 8, 9]}\n{\"tokens\": [4]}\n"),
+            "--weights",
+            "1,1",
+            "--field",
+            "y=nexttokens(tokens,mask)"
+        };
+
+        assertThat(run("batches", mix, "--constant", "mask=1,tokens", "--ids", "0,2")
+                        .each("fields", "y", "values"))
+                .hasToString("[[-100, 3, -100, 8, 9, -100]]");
+        run("batches", mix).fails(1, "--constant");
+        run("batches", mix, "--constant", "mask").fails(2, "mask=1,tokens");
+        run("batches", mix, "--constant", "other=1").fails(2, "no path has a column");
+    }
+
+    @Test
     void refusesWeightsAndPackingThatDoNotFit() throws IOException {
         Path file = numbered("a.mill", 4);
 

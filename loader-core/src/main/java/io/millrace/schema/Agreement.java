@@ -103,7 +103,7 @@ public final class Agreement {
         for (Column ours : one.columns()) {
             if (!other.has(ours.name())
                     || one.columns().size() != other.columns().size()) {
-                return Remedy.MATCH_COLUMNS;
+                return Remedy.MATCH_NAMES;
             }
             typeDiffers |= ours.type() != other.column(ours.name()).type();
         }

@@ -19,8 +19,10 @@ public enum Remedy {
     MATCH_CLASSES("make their columns alike first"),
     MATCH_UNITS("make their columns alike first"),
     MATCH_TYPES("make their columns alike first"),
+    MATCH_NAMES("make their columns alike first, with select, rename or withConstant"),
     MATCH_COLUMNS("make their columns alike first"),
     MAKE_ROOM_FOR_MISSING("fill them, or give the column a wider type, or text"),
+    READ_AS_TIME("open it with ReadOptions.withTimestamp"),
     SKIP_BAD("leave bad records out with ReadOptions.withSkipBad"),
     /** Read the input in another format. The message says which. */
     GIVE_FORMAT("the format"),

@@ -68,6 +68,7 @@ record Pairs(Report report) {
         feature("field/integer-categories", "pyarrow", () -> python("fields.py", "integer-categories"));
         feature("field/hashed-text", "categories", () -> job("feature categories"));
         feature("field/packed-next-tokens", "tokens and mask", () -> job("feature field/packed-mask"));
+        feature("field/constant-mask", "a stored mask", () -> job("feature field/packed-next-tokens"));
         feature("field/pad-left", "on the right", () -> job("feature field/pad-right"));
         feature("field/positional-excerpt", "mapped", () -> job("feature field/excerpt"));
         feature("token-windows", "fixed rows", () -> job("batches uint16x1024:int64:32"));

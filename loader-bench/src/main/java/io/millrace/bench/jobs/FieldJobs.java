@@ -23,8 +23,13 @@ final class FieldJobs {
     static LoaderBuilder of(String name) throws IOException {
         return switch (name) {
             case "next-tokens" -> chats().batchSize(64).field("x", Field.nextTokens("x", "trained"));
-            case "packed-next-tokens" -> packed().field("y", Field.nextTokens("x", "trained"));
-            case "packed-mask" -> packed().field("y", Field.int64("trained"));
+            case "packed-next-tokens" -> packed(JobSamples.chats()).field("y", Field.nextTokens("x", "trained"));
+            case "constant-mask" -> {
+                Dataset chats = JobSamples.chats();
+                yield packed(chats.select("x").withConstant(chats.schema().column("trained"), 1, "x"))
+                        .field("y", Field.nextTokens("x", "trained"));
+            }
+            case "packed-mask" -> packed(JobSamples.chats()).field("y", Field.int64("trained"));
             case "packed-tokens" ->
                 Loader.builder(Samples.open("tokens"))
                         .pack(2048, 0)
@@ -62,8 +67,8 @@ final class FieldJobs {
         return Loader.builder(JobSamples.chats()).lengthOf("x");
     }
 
-    private static LoaderBuilder packed() throws IOException {
-        return chats().pack(2048, 0).batchSize(8).field("x", Field.int64("x"));
+    private static LoaderBuilder packed(Dataset data) {
+        return Loader.builder(data).lengthOf("x").pack(2048, 0).batchSize(8).field("x", Field.int64("x"));
     }
 
     private static LoaderBuilder clicks(Field field) throws IOException {

@@ -72,7 +72,7 @@ public final class Concatenation extends Combination {
             Source same = reordered ? Columns.reorder(part, names) : part;
             Optional<Agreement.Difference> difference = Agreement.difference(first.schema(), same.schema());
             if (difference.isPresent()) {
-                throw difference.get().error(first.name() + " and " + part.name() + " cannot be concatenated");
+                throw difference.get().error(first.name() + " and " + part.name() + " cannot be concatenated or mixed");
             }
             while (same instanceof Owner owner) { // It shows its parent as it is, and would hide a concatenation.
                 same = owner.parent;

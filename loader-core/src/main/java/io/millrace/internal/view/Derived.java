@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,14 @@ public abstract class Derived implements Source {
             }
         }
         return filtered ? OptionalLong.of(hash.value()) : OptionalLong.empty();
+    }
+
+    /** Returns the id that a record of a slice, split or filter has in the source that it was chosen from. */
+    public static long parentId(Source source, long id) {
+        if (source instanceof Subset subset) {
+            return subset.parentId(Objects.checkIndex(id, source.size()));
+        }
+        throw new IllegalStateException(source.name() + " is no slice, split or filter of another dataset");
     }
 
     /** Returns about how many bytes of its files are read for each of a source's records, unused columns included. */

@@ -1,6 +1,9 @@
 package io.millrace.internal.view;
 
 import io.millrace.schema.Column;
+import io.millrace.schema.Remedy;
+import io.millrace.schema.TimeUnits;
+import io.millrace.schema.UsageException;
 import io.millrace.source.Fingerprint;
 import io.millrace.source.Spans;
 import java.nio.ByteBuffer;
@@ -26,7 +29,10 @@ final class TextSet implements Criterion {
 
     static TextSet of(int index, Column column, Relation relation, String value) {
         if (relation != Relation.EQUAL && relation != Relation.UNEQUAL) {
-            throw new IllegalArgumentException("column \"" + column.name() + "\" is text, so compare it with = or !=");
+            String fault = "column \"" + column.name() + "\" is text, so compare it with = or !=";
+            throw TimeUnits.Time.parse(value).isPresent()
+                    ? new UsageException(fault + "; if it holds times, " + Remedy.READ_AS_TIME, Remedy.READ_AS_TIME)
+                    : new IllegalArgumentException(fault);
         }
         return new TextSet(index, relation == Relation.EQUAL, value.getBytes(StandardCharsets.UTF_8));
     }
