@@ -11,6 +11,7 @@ import io.millrace.source.OrderedTasks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class TarIndex {
     static final String KEY = "key";
 
-    private static final Pattern TEXT = Pattern.compile("(?s)(.*\\.)?(txt|text|json|caption|transcript)");
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,9}");
 
     private final List<TarSample> samples = new ArrayList<>();
@@ -92,31 +93,42 @@ final class TarIndex {
     }
 
     private void findColumns(String name, List<TarSample> all) throws DataException {
-        Map<String, String> usualNames = new LinkedHashMap<>();
-        Set<String> shared = new HashSet<>();
         for (TarSample sample : all) {
-            Set<String> taken = new HashSet<>(Set.of(KEY));
-            for (TarSample.Member member : sample.members()) {
-                String usual = usualNames.computeIfAbsent(member.extension(), TarIndex::usualName);
-                if (!taken.add(usual)) {
-                    shared.add(usual);
-                }
-            }
+            sample.members()
+                    .forEach(member -> columnsByExtension.computeIfAbsent(member.extension(), TarIndex::usualName));
         }
-        for (String extension : usualNames.keySet()) {
-            // Two files of one record, such as a photo and its mask, cannot share a column.
-            String column = shared.contains(usualName(extension)) ? extension : usualName(extension);
+        Map<String, String> firstSpellings = new HashMap<>();
+        separate(all, extension -> firstSpellings.computeIfAbsent(shortSpelling(extension), first -> extension));
+        separate(all, extension -> extension);
+        for (Map.Entry<String, String> named : columnsByExtension.entrySet()) {
+            String extension = named.getKey();
+            String column = named.getValue();
             Column own = column(column, extension);
             if (column.equals(KEY) || !own.equals(columns.computeIfAbsent(column, first -> own))) {
                 throw new DataException(name + " has the extension \"" + extension
                         + "\", whose column's name is taken; rename those files");
             }
-            columnsByExtension.put(extension, column);
         }
         if (columns.size() >= Limits.COLUMNS) {
             throw new DataException(name + " has " + columns.size()
                     + " extensions; a record's name must have no dot before its extension");
         }
+    }
+
+    /** Two files of one record, such as a photo and its mask, cannot share a column. This renames those that would. */
+    private void separate(List<TarSample> all, UnaryOperator<String> nameOfExtension) {
+        Set<String> shared = new HashSet<>();
+        for (TarSample sample : all) {
+            Set<String> taken = new HashSet<>();
+            for (TarSample.Member member : sample.members()) {
+                String column = Objects.requireNonNull(columnsByExtension.get(member.extension()));
+                if (!taken.add(column) || column.equals(KEY)) {
+                    shared.add(column);
+                }
+            }
+        }
+        columnsByExtension.replaceAll(
+                (extension, column) -> shared.contains(column) ? nameOfExtension.apply(extension) : column);
     }
 
     private Optional<String> fault(TarSample sample) {
@@ -130,6 +142,9 @@ final class TarIndex {
             if (member != null && isLabel && !NUMBER.matcher(member.text()).matches()) {
                 return Optional.of("has the class \"" + member.text() + "\"; a ." + TarSample.LABEL
                         + " file holds a whole number");
+            }
+            if (member != null && member.isBadText()) {
+                return Optional.of("has a ." + member.extension() + " file that is not UTF-8; convert it to that");
             }
             if (member != null && member.bytes() >= Limits.RECORD_BYTES) {
                 return Optional.of("has a file past the limit of 1 GiB; shrink it");
@@ -146,11 +161,15 @@ final class TarIndex {
         return extension.equals(TarSample.LABEL) ? ImageFolderFormat.LABEL : extension;
     }
 
+    private static String shortSpelling(String extension) {
+        return extension.replaceFirst("(jpeg|jpe|jfif)$", "jpg").replaceFirst("tiff$", "tif");
+    }
+
     private static Column column(String name, String extension) {
         if (ImageFolder.isImage("." + extension)) {
             return ImageImport.filesColumn(name);
         }
-        ElementType strings = TEXT.matcher(extension).matches() ? ElementType.TEXT : ElementType.BYTES;
+        ElementType strings = TarSample.isText(extension) ? ElementType.TEXT : ElementType.BYTES;
         return Column.of(name, extension.equals(TarSample.LABEL) ? ElementType.INT32 : strings);
     }
 }

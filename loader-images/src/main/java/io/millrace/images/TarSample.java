@@ -1,9 +1,12 @@
 package io.millrace.images;
 
 import io.millrace.schema.DataException;
+import io.millrace.schema.Limits;
+import io.millrace.source.Utf8;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -11,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarFile;
 
@@ -24,15 +28,25 @@ record TarSample(Path shard, String key, List<Member> members) {
     /** The extension of a file that holds a class number. */
     static final String LABEL = "cls";
 
+    private static final Pattern TEXT = Pattern.compile("(?s)(.*\\.)?(txt|text|json|caption|transcript)");
     private static final int BLOCK_BYTES = 512;
     private static final int MAX_LABEL_BYTES = 64;
 
-    /** A file's extension in lower case, and where it lies in its shard. Only a label comes with its {@code text}. */
-    record Member(String extension, long position, long bytes, String text) {}
+    /**
+     * A file's extension in lower case, and where it lies in its shard. Only a label comes with its {@code text}.
+     *
+     * @param isBadText whether the extension is one of text, and the file is not UTF-8
+     */
+    record Member(String extension, long position, long bytes, String text, boolean isBadText) {}
+
+    static boolean isText(String extension) {
+        return TEXT.matcher(extension).matches();
+    }
 
     /** Lists a shard's records. As in WebDataset, hidden files and those without an extension are passed over. */
     static List<TarSample> in(Path shard) throws IOException {
         List<TarSample> samples = new ArrayList<>();
+        Utf8 utf8 = new Utf8();
         try (TarFile tar = new TarFile(shard, StandardCharsets.UTF_8.name())) {
             for (TarArchiveEntry entry : tar.getEntries()) {
                 String name = entry.getName();
@@ -56,7 +70,9 @@ record TarSample(Path shard, String key, List<Member> members) {
                             shard + " has " + name + " twice in a row; give each record a name of its own");
                 }
                 String text = extension.equals(LABEL) ? text(tar, entry) : "";
-                members.add(new Member(extension.intern(), entry.getDataOffset(), entry.getSize(), text));
+                boolean isBadText =
+                        isText(extension) && entry.getSize() < Limits.RECORD_BYTES && !isUtf8(tar, entry, utf8);
+                members.add(new Member(extension.intern(), entry.getDataOffset(), entry.getSize(), text, isBadText));
             }
             checkEnd(shard, tar.getEntries());
         } catch (DataException | FileSystemException e) {
@@ -75,6 +91,13 @@ record TarSample(Path shard, String key, List<Member> members) {
                 .orElse(0);
         if (Files.size(shard) < (end + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES + BLOCK_BYTES) {
             throw new EOFException("it is cut short");
+        }
+    }
+
+    private static boolean isUtf8(TarFile tar, TarArchiveEntry entry, Utf8 utf8) throws IOException {
+        try (InputStream in = tar.getInputStream(entry)) {
+            byte[] bytes = in.readNBytes((int) entry.getSize());
+            return utf8.firstInvalid(ByteBuffer.wrap(bytes), 0, bytes.length) == Utf8.VALID;
         }
     }
 

@@ -83,6 +83,27 @@ class WebDatasetFormatTest {
     }
 
     @Test
+    void takesTheSpellingsOfAnExtensionAsOneUnlessARecordHasBoth() throws IOException {
+        Path mixed = tar("a.tar", "a.jpeg<rgb.jpg", "a.png<mode-1.png", "b.jpg<grey.jpg", "b.png<mode-1.png");
+        try (Dataset data = Dataset.open(mixed)) {
+            assertThat(data.schema().columns()).map(Column::name).containsExactly("jpeg", "png", "key");
+            assertThat(Fixtures.bytes(data.record(1).encoded("jpeg"))).isEqualTo(Fixtures.kind("grey.jpg"));
+        }
+        try (Dataset data = Dataset.open(tar("b.tar", "a.jpeg<rgb.jpg", "a.jpg<grey.jpg"))) {
+            assertThat(data.schema().columns()).map(Column::name).containsExactly("jpeg", "jpg", "key");
+        }
+    }
+
+    @Test
+    void refusesTextThatIsNotUtf8OnlyIfItsColumnIsRead() throws IOException {
+        Path tar = tar("a.tar", "a.cls=1", "a.txt=größe", "b.cls=2", "b.txt<rgb.jpg");
+        assertThatThrownBy(() -> Dataset.open(tar)).hasMessageContaining("a.tar: b has a .txt file that is not UTF-8");
+        try (Dataset data = Dataset.open(tar, ReadOptions.defaults().withColumns("label"))) {
+            assertThat(Fixtures.labels(data)).containsExactly(1, 2);
+        }
+    }
+
+    @Test
     void namesOrSkipsEveryBadRecord() throws IOException {
         Path tar = tar(
                 "a.tar",
