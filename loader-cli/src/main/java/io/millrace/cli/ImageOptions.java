@@ -28,7 +28,7 @@ final class ImageOptions {
             names = "--store",
             paramLabel = "HOW",
             order = ORDER + 2,
-            description = "Images: original (the default), raw or jpeg.")
+            description = "Images: original (the default), seekable, raw or jpeg.")
     @Nullable
     String store;
 

@@ -1,6 +1,7 @@
 package io.millrace.images;
 
 import io.millrace.ReadOptions;
+import io.millrace.images.codec.Codec;
 import io.millrace.schema.Column;
 import io.millrace.schema.Limits;
 import io.millrace.source.ImageCodec;
@@ -42,8 +43,14 @@ record ImageSettings(
     enum Store {
         /** As their own files. One that is resized stays a JPEG if it was one, and else becomes a PNG. */
         ORIGINAL,
+        /** Likewise, but a JPEG gets restart markers, without loss, so that a crop can skip the rest of it. */
+        SEEKABLE,
         RAW,
-        JPEG
+        JPEG;
+
+        boolean keepsFiles() {
+            return this == ORIGINAL || this == SEEKABLE;
+        }
     }
 
     static ImageSettings of(ReadOptions options, String column) {
@@ -58,7 +65,7 @@ record ImageSettings(
         Optional<Integer> shorter = number(options, "shorter", MAX_SIDE, "a length such as 256");
         Optional<Integer> quality = number(options, "quality", 100, "a JPEG quality from 1 to 100");
         boolean raw = like.map(model -> !model.isEncoded()).orElse(size.isPresent());
-        Store store = choice(options, "store", "original", "raw", "jpeg")
+        Store store = choice(options, "store", "original", "seekable", "raw", "jpeg")
                 .map(name -> Store.valueOf(name.toUpperCase(Locale.ROOT)))
                 .orElse(quality.isPresent() ? Store.JPEG : raw ? Store.RAW : Store.ORIGINAL);
         if (shorter.isPresent() && size.isPresent()) {
@@ -68,6 +75,10 @@ record ImageSettings(
         if (quality.isPresent() && store == Store.RAW) {
             throw new IllegalArgumentException(
                     "raw pixels have no quality; leave out one of the settings store and quality");
+        }
+        if (store == Store.SEEKABLE && !Codec.canMakeSeekable()) {
+            throw new IllegalArgumentException(
+                    "the setting store is \"seekable\", which needs libjpeg-turbo 3.1 or later; install that, or leave the setting out");
         }
         boolean checksPixels = !choice(options, "check", "pixels", "headers").equals(Optional.of("headers"));
         return new ImageSettings(

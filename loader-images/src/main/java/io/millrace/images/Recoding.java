@@ -62,10 +62,13 @@ record Recoding(FileColumn files, Survey survey, ImageSettings settings, Column 
         Cut cut = new Cut()
                 .reset(own.width(), own.height())
                 .resize(settings.widthFor(own), settings.heightFor(own), true);
-        if (settings.store() == ImageSettings.Store.ORIGINAL && !cut.resizes()) {
-            CODEC.check(file);
+        if (settings.store().keepsFiles() && !cut.resizes()) {
             byte[] copy = new byte[file.capacity()];
             file.getBytes(0, copy);
+            if (settings.store() == ImageSettings.Store.SEEKABLE) {
+                return encoded(CODEC.seekable(copy));
+            }
+            CODEC.check(file);
             return encoded(copy);
         }
         Pixels pixels = new Pixels();

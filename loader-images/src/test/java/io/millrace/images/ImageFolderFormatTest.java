@@ -7,6 +7,7 @@ import io.millrace.Dataset;
 import io.millrace.Format;
 import io.millrace.ReadOptions;
 import io.millrace.Value;
+import io.millrace.images.codec.Codec;
 import io.millrace.schema.DataException;
 import io.millrace.schema.Schema;
 import io.millrace.source.Access;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32;
 import javax.imageio.ImageIO;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -198,6 +200,36 @@ class ImageFolderFormatTest {
             assertThat(data.record(0).encoded("image").get(1)).isEqualTo((byte) 0xD8);
             assertThat(Fixtures.pixels(data, 1)).hasSize(26 * 16 * 3).isEqualTo(Fixtures.pixels(raw, 1));
             assertThat(Fixtures.bytes(data.record(2).encoded("image"))).isEqualTo(Fixtures.kind("rgb.jpg"));
+        }
+    }
+
+    @Test
+    @Tag("kernels")
+    void makesJpegsSeekableWithoutChangingAPixel() throws IOException {
+        List<String> kinds = Fixtures.kinds();
+        for (String kind : kinds) {
+            add(kind, "a/" + kind);
+        }
+        ReadOptions seekable = DEFAULTS.withSetting("store", "seekable");
+        if (!Codec.canMakeSeekable()) {
+            assertThatThrownBy(() -> Dataset.open(root, seekable)).hasMessageContaining("needs libjpeg-turbo 3.1");
+            return;
+        }
+        Files.write(place("b/hollow.jpg"), Fixtures.hollowJpeg());
+        assertRefused(root, seekable, "hollow.jpg cannot be decoded");
+        try (Dataset data = Dataset.open(root, seekable.withSkipBad(fault -> {}))) {
+            assertThat(data.size()).isEqualTo(kinds.size());
+            for (int id = 0; id < kinds.size(); id++) {
+                String kind = kinds.get(id);
+                byte[] stored = Fixtures.bytes(data.record(id).encoded("image"));
+                assertThat(Fixtures.pixels(data, id)).as(kind).isEqualTo(Fixtures.expected(kind + "-3"));
+                if (Codec.isJpeg(new UnsafeBuffer(stored))) {
+                    // A baseline frame, and a restart interval.
+                    assertThat(stored).as(kind).containsSequence(0xFF, 0xC0).containsSequence(0xFF, 0xDD, 0, 4);
+                } else {
+                    assertThat(stored).as(kind).isEqualTo(Fixtures.kind(kind));
+                }
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package io.millrace.bench.compare;
 
 import io.millrace.Cursor;
 import io.millrace.Dataset;
+import io.millrace.ReadOptions;
 import io.millrace.bench.data.ForeignSamples;
 import io.millrace.bench.data.Processes;
 import io.millrace.bench.data.Samples;
@@ -30,22 +31,16 @@ record Photos(Report report) {
         for (Path jdk : jdks) {
             String on = ", JDK " + Comparison.version(jdk);
             for (int size : new int[] {224, 96, 384}) {
-                row(
-                        "crops of " + size + on,
-                        "FFCV's method",
-                        () -> List.of(crops(jdk, "small", size, VECTORS), peer("ffcv", "small", size)));
+                besideFfcv("crops of " + size, jdk, "small", size);
             }
-            row(
-                    "large photos" + on,
-                    "FFCV's method",
-                    () -> List.of(crops(jdk, "large", 224, VECTORS), peer("ffcv", "large", 224)));
+            besideFfcv("large photos", jdk, "large", 224);
             row(
                     "nothing installed" + on,
                     "torchvision",
                     () -> List.of(
                             Stream.concat(
                                             Stream.of("env", "MILLRACE_TURBOJPEG=none"),
-                                            crops(jdk, "small", 224).stream())
+                                            crops(jdk, "small", "original", 224).stream())
                                     .toList(),
                             peer("torchvision", "small", 224)));
             row(
@@ -65,6 +60,16 @@ record Photos(Report report) {
         }
     }
 
+    /** The peer reads the untouched files in both rows. */
+    private void besideFfcv(String name, Path jdk, String kind, int size) throws IOException {
+        for (String store : List.of("original", "seekable")) {
+            row(
+                    name + ", " + store + ", JDK " + Comparison.version(jdk),
+                    "FFCV's method",
+                    () -> List.of(crops(jdk, kind, store, size, VECTORS), peer("ffcv", kind, size)));
+        }
+    }
+
     private void row(String name, String peer, Entrants entrants) throws IOException {
         if (report.wants(name)) {
             Race race = report.race(ROUNDS, entrants.commands());
@@ -77,9 +82,11 @@ record Photos(Report report) {
         }
     }
 
-    private static List<String> crops(Path jdk, String kind, int size, String... jvmOptions) throws IOException {
-        Path file = Samples.file("photos-" + kind + ".mill", path -> {
-            try (Dataset data = Dataset.open(folder(kind))) {
+    private static List<String> crops(Path jdk, String kind, String store, int size, String... jvmOptions)
+            throws IOException {
+        Path file = Samples.file("photos-" + kind + "-" + store + ".mill", path -> {
+            try (Dataset data =
+                    Dataset.open(folder(kind), ReadOptions.defaults().withSetting("store", store))) {
                 data.writeTo(path);
             }
         });

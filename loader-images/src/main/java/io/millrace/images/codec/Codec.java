@@ -47,6 +47,19 @@ public final class Codec implements ImageCodec {
         return Encoder.jpeg(image, quality);
     }
 
+    /**
+     * Checks a file, and returns one with the same pixels and metadata whose crops are quicker to decode: a JPEG with
+     * restart markers. If it cannot make one, it returns the file itself. It needs {@link #canMakeSeekable}.
+     */
+    public byte[] seekable(byte[] file) throws IOException {
+        return decoder().seekable(file);
+    }
+
+    /** Tells whether the libjpeg-turbo that is installed adds restart markers. */
+    public static boolean canMakeSeekable() {
+        return TurboLibrary.VERSION >= 3.1;
+    }
+
     /** Tells whether a file starts as a JPEG does. */
     public static boolean isJpeg(DirectBuffer file) {
         return JpegFile.recognizes(file);

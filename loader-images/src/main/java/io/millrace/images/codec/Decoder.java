@@ -5,8 +5,10 @@ import io.millrace.source.ImageCodec;
 import io.millrace.source.Pixels;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +39,7 @@ final class Decoder {
         try {
             ImageFile image = open(file);
             if (checked) {
-                int reduction = image.maxReduction();
-                int lastRow = ImageFile.reduced(image.height(), reduction) - 1;
-                image.decode(reduction, 0, lastRow, stored.reshape(1, 1, Pixels.MAX_CHANNELS));
+                image.check(stored);
             }
             Orientation turn = OrientationTag.of(file);
             return new ImageCodec.Header(turn.height(image), turn.width(image), image.channels(), turn.tag());
@@ -57,6 +57,27 @@ final class Decoder {
                         + cut.x().imageSize() + "x" + cut.y().imageSize() + " are recorded for it");
             }
             decode(image, turn, cut, channels, target);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            throw explained(e);
+        }
+    }
+
+    /** See {@link Codec#seekable}. */
+    byte[] seekable(byte[] file) throws IOException {
+        try {
+            ImageFile image = open(new UnsafeBuffer(file));
+            if (!(image instanceof JpegFile original)) {
+                image.check(stored);
+                return file;
+            }
+            int interval = original.bestInterval();
+            int count = image.width() * image.height();
+            image.decode(1, 0, 0, stored.reshape(image.width(), image.height(), Pixels.MAX_CHANNELS));
+            byte[] rewritten = TurboRewriter.rewrite(file, interval).orElse(file);
+            open(new UnsafeBuffer(rewritten))
+                    .decode(1, 0, 0, upright.reshape(stored.width(), stored.height(), Pixels.MAX_CHANNELS));
+            // They differ for a progressive file that lacks its last scans, since libjpeg smooths that.
+            return Arrays.equals(stored.packed(), 0, count, upright.packed(), 0, count) ? rewritten : file;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             throw explained(e);
         }

@@ -21,13 +21,18 @@ interface ImageFile {
     }
 
     /**
-     * Fills a region with RGBA pixels. To do so, it reads through at least all the rows down to the region's last.
+     * Fills a region with RGBA pixels. An image can be decoded or checked only once.
      *
      * @param reduction by how much the image is shrunk first, which rounds its sizes up
      * @param left the region's first column in the shrunk image
      * @param top the region's first row in the shrunk image
      */
     void decode(int reduction, int left, int top, Pixels region) throws IOException;
+
+    /** Reads through all the pixels, as cheaply as it can, to find damage. It writes over {@code scratch}. */
+    default void check(Pixels scratch) throws IOException {
+        decode(1, 0, height() - 1, scratch.reshape(1, 1, Pixels.MAX_CHANNELS));
+    }
 
     /** Refuses a size before memory is found for it, given how many pixels a byte of an intact file can stand for. */
     static void checkSize(int width, int height, int maxPixelsPerByte, int fileBytes) throws IOException {

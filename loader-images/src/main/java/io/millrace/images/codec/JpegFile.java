@@ -32,12 +32,13 @@ abstract class JpegFile implements ImageFile {
     private static final int END_OF_IMAGE = 0xD9;
     private static final int START_OF_SCAN = 0xDA;
     private static final int QUANTIZATION_TABLES = 0xDB;
+    private static final int RESTART_INTERVAL = 0xDD;
     private static final int JFIF = 0xE0;
-
     private static final int ADOBE = 0xEE;
 
     // From the start of a segment's length.
     private static final int NAME_OFFSET = 2;
+    private static final int INTERVAL_OFFSET = 2;
     private static final int PRECISION_OFFSET = 2;
     private static final int HEIGHT_OFFSET = 3;
     private static final int WIDTH_OFFSET = 5;
@@ -46,10 +47,16 @@ abstract class JpegFile implements ImageFile {
     private static final int COMPONENT_BYTES = 3;
     private static final int TRANSFORM_OFFSET = 13;
 
+    // The segment of a scan has this many bytes and two for each of its components, and ends with its coefficients.
+    private static final int SCAN_BYTES = 6;
+    private static final byte[] ALL_COEFFICIENTS = {0, 63, 0};
+
     private static final int JFIF_NAME = 0x4A464946;
     private static final int ADOBE_NAME = 0x41646F62;
     private static final int UNSTATED = -1;
     private static final int BLOCK = 8;
+    /** Subsampled colour is blended with its neighbours, so a part is decoded from this many pixels further out. */
+    private static final int MARGIN = 4;
     /** Each block of 8 x 8 samples takes at least a bit; twice that many allows for subsampling. */
     private static final int MAX_PIXELS_PER_BYTE = 2 * BLOCK * BLOCK * Byte.SIZE;
     /** After any other of its warnings, libjpeg paints what is missing grey, or leaves the pixels of the image before. */
@@ -62,7 +69,14 @@ abstract class JpegFile implements ImageFile {
     private final UnsafeBuffer stream = new UnsafeBuffer(ByteBuffer.allocateDirect(0));
     // For each component: four bits for its samples across a unit, and four for those down it.
     private final int[] sampling = new int[CMYK];
+    private final Intervals intervals = new Intervals();
     private int length;
+    // Where the copy has the frame's segment and the first scan's data.
+    private int frame;
+    private int data;
+    // The units between restart markers, or 0.
+    private int interval;
+    private boolean hasOneScan;
     private int width;
     private int height;
     private int components;
@@ -71,7 +85,6 @@ abstract class JpegFile implements ImageFile {
     private boolean namesRed;
     private boolean hasTables;
     private boolean hasJfif;
-
     private int adobeTransform;
 
     static boolean recognizes(DirectBuffer file) {
@@ -91,7 +104,7 @@ abstract class JpegFile implements ImageFile {
                 throw new EOFException();
             }
             if (marker == START_OF_SCAN) {
-                return finish(file, at);
+                return finish(file, at, size);
             }
             note(marker, file, at, size);
             if (marker < JFIF) {
@@ -142,6 +155,20 @@ abstract class JpegFile implements ImageFile {
         return widestSampling * BLOCK;
     }
 
+    /** Returns how many columns on either side of a region have a say in its pixels. */
+    int columnMargin() {
+        return widestSampling > 1 ? MARGIN : 0;
+    }
+
+    /** Returns the restart interval that suits the image. */
+    int bestInterval() {
+        int blocks = 0;
+        for (int component = 0; component < components; component++) {
+            blocks += (sampling[component] >> 4) * (sampling[component] & 0xF);
+        }
+        return Intervals.best(ImageFile.reduced(width, unitWidth()), blocks);
+    }
+
     @Override
     public int width() {
         return width;
@@ -159,7 +186,15 @@ abstract class JpegFile implements ImageFile {
 
     @Override
     public void decode(int reduction, int left, int top, Pixels region) throws IOException {
-        decodeSamples(reduction, left, top, region);
+        if (narrowTo(reduction, left, top, region)) {
+            decodeSamples(
+                    reduction,
+                    left - intervals.columns.firstPixel() / reduction,
+                    top - intervals.rows.firstPixel() / reduction,
+                    region);
+        } else {
+            decodeSamples(reduction, left, top, region);
+        }
         if (components == CMYK) {
             int[] pixels = region.packed();
             for (int i = 0, count = region.width() * region.height(); i < count; i++) {
@@ -168,8 +203,39 @@ abstract class JpegFile implements ImageFile {
         }
     }
 
+    /** To reach the last row, a decoder passes through all the others. */
+    @Override
+    public void check(Pixels scratch) throws IOException {
+        int reduction = maxReduction();
+        decodeSamples(
+                reduction, 0, ImageFile.reduced(height, reduction) - 1, scratch.reshape(1, 1, Pixels.MAX_CHANNELS));
+    }
+
+    /** Becomes a smaller image, of only the restart intervals that a region needs, or else returns false. */
+    private boolean narrowTo(int reduction, int left, int top, Pixels region) {
+        if (interval == 0 || !hasOneScan) {
+            return false;
+        }
+        int across = columnMargin();
+        int down = tallestSampling > 1 ? MARGIN : 0;
+        intervals.columns.cover(
+                unitWidth(), width, (left - across) * reduction, (left + region.width() + across) * reduction);
+        intervals.rows.cover(
+                tallestSampling * BLOCK, height, (top - down) * reduction, (top + region.height() + down) * reduction);
+        int shorter = intervals.cut(stream, data, length, interval);
+        if (shorter == length) {
+            return false;
+        }
+        length = shorter;
+        width = intervals.columns.pixels();
+        height = intervals.rows.pixels();
+        stream.putChar(frame + WIDTH_OFFSET, (char) width, ByteOrder.BIG_ENDIAN);
+        stream.putChar(frame + HEIGHT_OFFSET, (char) height, ByteOrder.BIG_ENDIAN);
+        return true;
+    }
+
     private void start(int fileBytes) {
-        int needed = PREAMBLE.length + fileBytes;
+        int needed = PREAMBLE.length + fileBytes + Long.BYTES;
         if (needed > stream.capacity()) {
             stream.wrap(ByteBuffer.allocateDirect(needed + needed / 2));
             stream.putBytes(0, PREAMBLE);
@@ -178,7 +244,7 @@ abstract class JpegFile implements ImageFile {
         components = 0;
         hasTables = false;
         hasJfif = false;
-
+        interval = 0;
         adobeTransform = UNSTATED;
     }
 
@@ -201,7 +267,11 @@ abstract class JpegFile implements ImageFile {
 
         if (marker == ADOBE && name == ADOBE_NAME) {
             adobeTransform = unsigned(file, at + TRANSFORM_OFFSET);
+        } else if (marker == RESTART_INTERVAL && size > INTERVAL_OFFSET + 1) {
+            interval = file.getChar(at + INTERVAL_OFFSET, ByteOrder.BIG_ENDIAN);
         } else if (marker <= PROGRESSIVE_FRAME && size > FIRST_COMPONENT_OFFSET) {
+            hasOneScan = marker != PROGRESSIVE_FRAME;
+            frame = length + Short.BYTES;
             noteFrame(file, at, size);
         }
     }
@@ -224,13 +294,14 @@ abstract class JpegFile implements ImageFile {
         widestSampling = 1;
         tallestSampling = 1;
         for (int component = 0; component < components; component++) {
-            sampling[component] = unsigned(file, first + component * COMPONENT_BYTES + 1);
+            // A lone component is coded block by block, whatever it states.
+            sampling[component] = components == 1 ? 0x11 : unsigned(file, first + component * COMPONENT_BYTES + 1);
             widestSampling = Math.max(widestSampling, sampling[component] >> 4);
             tallestSampling = Math.max(tallestSampling, sampling[component] & 0xF);
         }
     }
 
-    private JpegFile finish(DirectBuffer file, int scan) throws IOException {
+    private JpegFile finish(DirectBuffer file, int scan, int size) throws IOException {
         if (components == 0) {
             throw new IOException(
                     "it is a JPEG of a rare kind, such as arithmetic-coded or lossless, or it is damaged");
@@ -246,7 +317,13 @@ abstract class JpegFile implements ImageFile {
         if (end <= scan) {
             throw new EOFException();
         }
+        hasOneScan &= size == SCAN_BYTES + components * Short.BYTES;
+        data = length + Short.BYTES + size;
         copy(file, scan - Short.BYTES, end - scan + 2 * Short.BYTES);
+        if (hasOneScan && data < length) {
+            // Such a scan has all the coefficients. Where it says otherwise, libjpeg would warn and then warn no more.
+            stream.putBytes(data - ALL_COEFFICIENTS.length, ALL_COEFFICIENTS);
+        }
         stream.putByte(PREAMBLE.length - 1, (byte) (!hasLumaAndChroma() ? 0 : components == CMYK ? 2 : 1));
         return this;
     }

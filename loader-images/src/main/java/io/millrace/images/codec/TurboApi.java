@@ -1,7 +1,10 @@
 package io.millrace.images.codec;
 
 import com.sun.jna.NativeLong;
+import com.sun.jna.Pointer;
 import com.sun.jna.Structure;
+import com.sun.jna.ptr.LongByReference;
+import com.sun.jna.ptr.PointerByReference;
 
 /** What is used of {@code turbojpeg.h}, bound by JNA. Pointers and sizes are longs, so that a call allocates nothing. */
 final class TurboApi {
@@ -35,9 +38,15 @@ final class TurboApi {
         static native int tjDestroy(long handle);
     }
 
-    /** The functions of libjpeg-turbo 3 that decode a part of an image. */
+    /** The functions of libjpeg-turbo 3 that decode a part of an image, or rewrite a file. */
     static final class Version3 {
         static final int PARAMETER_SCAN_LIMIT = 13;
+        static final int PARAMETER_RESTART_BLOCKS = 18;
+
+        // A tjtransform. With all else zero, it leaves the image as it is.
+        static final int TRANSFORM_BYTES = 40;
+        static final int TRANSFORM_OPTIONS_OFFSET = 20;
+        static final int OPTION_OPTIMIZE = 256;
 
         private Version3() {}
 
@@ -50,6 +59,19 @@ final class TurboApi {
         static native int tj3SetCroppingRegion(long handle, Region region);
 
         static native int tj3Decompress8(long handle, long jpeg, long size, long pixels, int pitch, int format);
+
+        static native long tjInitTransform();
+
+        static native int tj3Transform(
+                long handle,
+                byte[] jpeg,
+                long size,
+                int count,
+                PointerByReference results,
+                LongByReference sizes,
+                Pointer transforms);
+
+        static native void tj3Free(Pointer buffer);
     }
 
     /** A {@code tjscalingfactor}. It is set in native memory, since JNA's copying of fields allocates. */

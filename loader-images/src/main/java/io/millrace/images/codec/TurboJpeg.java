@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class TurboJpeg extends JpegFile {
     private static final Cleaner CLEANER = Cleaner.create();
 
-    /** The edges of a cropped decode lack their neighbours' chroma, so it starts and ends this much further out. */
-    private static final int MARGIN = 4;
-
     /** A crafted progressive file could otherwise keep a thread for minutes. It is version 2's own limit. */
     private static final int MAX_SCANS = 500;
 
@@ -77,8 +74,8 @@ final class TurboJpeg extends JpegFile {
     private boolean decodePart(int reduction, int left, int top, Pixels region) throws IOException {
         long jpeg = bytes().addressOffset();
         int unit = unitWidth() / reduction;
-        int first = Math.max(0, left - MARGIN) / unit * unit;
-        int width = Math.min(ImageFile.reduced(width(), reduction), left + region.width() + MARGIN) - first;
+        int first = Math.max(0, left - columnMargin()) / unit * unit;
+        int width = Math.min(ImageFile.reduced(width(), reduction), left + region.width() + columnMargin()) - first;
         check(Version3.tj3DecompressHeader(handle, jpeg, length()));
         check(Version3.tj3SetScalingFactor(handle, factor.oneOver(reduction)));
         if (Version3.tj3SetCroppingRegion(handle, crop.at(first, top, width, region.height())) != 0) {

@@ -9,8 +9,8 @@ final class TurboLibrary {
     /** Names the library's file, or is {@value #NONE} to do without it. */
     static final String VARIABLE = "MILLRACE_TURBOJPEG";
 
-    /** The version whose functions are bound: 2 or 3, or 0 for none. */
-    static final int VERSION = bind(System.getenv().getOrDefault(VARIABLE, ""));
+    /** The latest of the versions 2, 3 and 3.1 that the library is as new as, or 0 without one. */
+    static final double VERSION = bind(System.getenv().getOrDefault(VARIABLE, ""));
 
     private static final String NONE = "none";
     private static final String ADVICE =
@@ -19,7 +19,7 @@ final class TurboLibrary {
 
     private TurboLibrary() {}
 
-    private static int bind(String named) {
+    private static double bind(String named) {
         if (named.equals(NONE)) {
             return 0;
         }
@@ -43,10 +43,19 @@ final class TurboLibrary {
         }
         try {
             Native.register(TurboApi.Version3.class, library);
-            return 3;
+            return has(library, "tj3TransformBufSize") ? 3.1 : 3;
         } catch (UnsatisfiedLinkError e) {
             log.log(Level.INFO, library.getFile() + " is too old to decode only a crop, which is faster; " + ADVICE);
             return 2;
+        }
+    }
+
+    private static boolean has(NativeLibrary library, String function) {
+        try {
+            library.getFunction(function);
+            return true;
+        } catch (UnsatisfiedLinkError e) {
+            return false;
         }
     }
 }

@@ -22,6 +22,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each JPEG decoder. Those of libjpeg-turbo are skipped without it, unless the environment names its file. */
 class DecoderTest {
@@ -145,6 +146,21 @@ class DecoderTest {
         assertThatThrownBy(() -> whole(decoder, padded)).hasMessageContaining("Invalid component ID 99");
     }
 
+    /** Some cameras end a scan's header with zeros, of which libjpeg warns. It tells only a file's first warning. */
+    @ParameterizedTest
+    @EnumSource
+    void findsDamageAfterASloppyScanHeader(Kind kind) throws IOException {
+        Decoder decoder = kind.decoder();
+        byte[] intact = photo(0);
+        byte[] hollow = Fixtures.hollowJpeg();
+        int lastCoefficient = new String(intact, StandardCharsets.ISO_8859_1).indexOf("\u00ff\u00da") + 12;
+        assertThat(intact[lastCoefficient]).isEqualTo((byte) 63);
+        intact[lastCoefficient] = 0;
+        hollow[lastCoefficient] = 0;
+        assertThat(bytes(whole(decoder, intact))).isEqualTo(bytes(whole(decoder, photo(0))));
+        assertThatThrownBy(() -> whole(decoder, hollow)).hasMessageContaining("premature end");
+    }
+
     @Test
     void refusesWhatAReaderWouldGetWrong() throws IOException {
         Decoder decoder = Kind.JDK.decoder();
@@ -179,10 +195,11 @@ class DecoderTest {
         assertThat(refused).isPositive();
     }
 
-    @Test
-    void theFastDecoderAllocatesNothing() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theFastDecoderAllocatesNothing(boolean restarts) throws IOException {
         Decoder decoder = Kind.TURBO_CROPPING.decoder();
-        UnsafeBuffer file = new UnsafeBuffer(photo(0));
+        UnsafeBuffer file = new UnsafeBuffer(restarts ? Encoder.jpeg(whole(decoder, photo(0)), 90) : photo(0));
         Cut cut = new Cut().reset(131, 97).crop(40, 30, 50, 20);
         Pixels pixels = new Pixels();
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -198,11 +215,11 @@ class DecoderTest {
         return Files.readAllBytes(Fixtures.path("photos/a/" + number + ".jpg"));
     }
 
-    private static Pixels whole(Decoder decoder, byte[] file) throws IOException {
+    static Pixels whole(Decoder decoder, byte[] file) throws IOException {
         return cut(decoder, file, cut -> cut);
     }
 
-    private static Pixels cut(Decoder decoder, byte[] file, UnaryOperator<Cut> wanted) throws IOException {
+    static Pixels cut(Decoder decoder, byte[] file, UnaryOperator<Cut> wanted) throws IOException {
         ImageCodec.Header header = decoder.header(new UnsafeBuffer(file), false);
         Pixels pixels = new Pixels();
         Cut cut = wanted.apply(new Cut().reset(header.width(), header.height()));
@@ -210,7 +227,7 @@ class DecoderTest {
         return pixels;
     }
 
-    private static byte[] bytes(Pixels pixels) {
+    static byte[] bytes(Pixels pixels) {
         byte[] bytes = new byte[pixels.width() * pixels.height() * pixels.channels()];
         pixels.writeTo(new UnsafeBuffer(bytes), 0);
         return bytes;
