@@ -17,7 +17,7 @@ final class Intervals {
     private static final long LOW_BITS = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = LOW_BITS << 7;
 
-    /** What a marker costs, in blocks of 8 x 8 samples. More makes crops slower, and less only makes files larger. */
+    /** What a marker costs, in blocks of 8 x 8 samples. Measured: more slows crops, less only adds bytes. */
     private static final double MARKER_BLOCKS = 0.75;
 
     final Range columns = new Range();
@@ -118,9 +118,8 @@ final class Intervals {
         starts[0] = data;
         for (int interval = 0; interval < needed; interval++) {
             int end = nextMarker(file, starts[interval], length);
-            if (end >= length
-                    || file.getChar(end, ByteOrder.BIG_ENDIAN)
-                            != (interval == all - 1 ? END_OF_IMAGE : marker(interval))) {
+            int expected = interval == all - 1 ? END_OF_IMAGE : marker(interval);
+            if (end >= length || file.getChar(end, ByteOrder.BIG_ENDIAN) != expected) {
                 return false;
             }
             starts[interval + 1] = end + Short.BYTES;

@@ -142,6 +142,28 @@ class IntervalsTest {
     }
 
     @ParameterizedTest
+    @EnumSource
+    void staysRightAfterAnyDamage(Kind kind) throws IOException {
+        Decoder decoder = kind.decoder();
+        byte[] intact = Noise.of(new Random(2), 37, 35, false, 2, 2, false).jpeg(1);
+        UnaryOperator<Cut> corner =
+                cut -> cut.crop(cut.x().imageSize() - 1, cut.y().imageSize() - 1, 1, 1);
+        byte[] expected = bytes(cut(decoder, intact, corner));
+        for (int at = 0; at < intact.length; at++) {
+            byte[] file = intact.clone();
+            file[at] ^= (byte) (1 << at % 8);
+            try {
+                cut(decoder, file, corner);
+            } catch (IOException e) {
+                assertThat(e.getCause()).as("damage at %d", at).isInstanceOf(IOException.class);
+            }
+            assertThat(bytes(cut(decoder, intact, corner)))
+                    .as("after damage at %d", at)
+                    .isEqualTo(expected);
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource({"1, 512, 32, 31", "3, 512, 32, 31", "3, 100, 20, 13"})
     void marksTheJpegsThatItEncodes(int channels, int width, int height, int count) {
         assertThat(markers(Encoder.jpeg(new Pixels().reshape(width, height, channels), 90)))
