@@ -233,9 +233,14 @@ class SameAsLocalTest extends Served {
         }
     }
 
+    /** Answers take time here, as on a network. Instant ones would let the reader overtake the threads that it starts. */
     @Test
     void aPoolsLengthsComeInAFewRequestsForEachBlock() throws IOException {
         Data.file(served.resolve("a.mill"), 8000, 1);
+        server.faults = request -> {
+            LockSupport.parkNanos(40_000_000);
+            return Server.Fault.NONE;
+        };
         long[] ids = new Random(1).longs(3000, 0, 8000).toArray();
         Dataset data = remote("a.mill", 64);
         Spans.sizesOf(data.schema().column("tokens")).load(data.source(), 2, ids, 0, ids.length);
