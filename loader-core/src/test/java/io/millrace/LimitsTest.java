@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.Limits;
 import io.millrace.schema.Schema;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
@@ -75,6 +77,17 @@ class LimitsTest {
             writer.abort();
         }
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aSchemaOfVastRecordsTakesNoMemoryUntilOneIsWritten() throws IOException {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Schema schema = Schema.of(Column.of("x", ElementType.INT8, Limits.RECORD_BYTES));
+        long before = threads.getCurrentThreadAllocatedBytes();
+        try (DatasetWriter writer = DatasetWriter.create(folder.resolve("a.mill"), schema)) {
+            writer.commit();
+        }
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(Limits.RECORD_BYTES / 8);
     }
 
     @Test

@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams records and blocks into a file. The caller cuts them into chunks and writes the finished ones in order; other
@@ -40,7 +41,6 @@ public final class MillWriter implements Closeable {
     private final long headerBytes;
     private final RowLayout layout;
     private final StatisticsLayout statisticsLayout;
-    private final PendingRecord record;
     private final int maxPending;
     private final OrderedTasks<ChunkBuilder.Sealed> tasks;
     private final ChunkSummary[] summaries;
@@ -50,6 +50,7 @@ public final class MillWriter implements Closeable {
     private final List<ChunkEntry> chunks = new ArrayList<>();
     private final List<Statistics> statistics;
 
+    private @Nullable PendingRecord record;
     private ChunkBuilder filling;
     private long submittedRecords;
     private long writtenRecords;
@@ -64,7 +65,6 @@ public final class MillWriter implements Closeable {
         this.chunkBytes = chunkBytes;
         layout = new RowLayout(schema);
         statisticsLayout = new StatisticsLayout(schema);
-        record = new PendingRecord(schema, layout);
         filling = new ChunkBuilder(layout, chunkBytes);
         statistics = new ArrayList<>(Collections.nCopies(schema.columns().size(), Statistics.EMPTY));
         expectedMissing = new long[schema.columns().size()];
@@ -81,13 +81,16 @@ public final class MillWriter implements Closeable {
         return submittedRecords + filling.records();
     }
 
-    /** Returns the record that {@link #endRecord} adds. It is the same object each time. */
+    /** Returns the record that {@link #endRecord} adds. It is made on first use, since a row may take a gigabyte. */
     public PendingRecord record() {
+        if (record == null) {
+            record = new PendingRecord(schema, layout);
+        }
         return record;
     }
 
     public void endRecord() throws IOException {
-        record.addTo(filling);
+        record().addTo(filling);
         if (filling.bytes() >= chunkBytes || filling.records() == MAX_CHUNK_RECORDS) {
             submit();
         }
