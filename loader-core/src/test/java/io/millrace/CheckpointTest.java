@@ -5,6 +5,7 @@ import static io.millrace.Samples.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.internal.saved.SavedText;
 import io.millrace.schema.DataException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,8 @@ import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckpointTest {
     @TempDir
@@ -56,6 +59,31 @@ class CheckpointTest {
         assertThat(resumed.epoch(0)).isEmpty();
         assertThat(resumed.checkpoint()).isEqualTo(before);
         assertThat(ids(resumed.epoch(1))).hasSize(2).isEqualTo(ids(loader.epoch(1)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "epoch: 99999999999999999999",
+                "lengths in pool: xyz",
+                "shards: 9999999999",
+                "shards:  2",
+                "dataset 0: pass 0, drawn 99999999999999999999",
+                "mix: 1..5 : 1 until the end"
+            })
+    void namesABadNumber(String line) throws IOException {
+        Dataset data = Samples.sequences(folder, 50, 2);
+        LoaderBuilder builder = Loader.builder(Mix.of(data.slice(0, 20), 1).and(data.slice(20, 50), 1));
+        try (Loader loader = builder.build()) {
+            String saved = loader.checkpoint().toString();
+            List<String> lines =
+                    new ArrayList<>(SavedText.parse("checkpoint", 2, saved).lines());
+            lines.add(line);
+            String changed = SavedText.format("checkpoint", 2, lines);
+            assertThatThrownBy(() -> builder.resume(Checkpoint.parse(changed)).build())
+                    .isExactlyInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("the checkpoint has the bad number");
+        }
     }
 
     @Test

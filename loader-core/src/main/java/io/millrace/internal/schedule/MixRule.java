@@ -58,7 +58,7 @@ public record MixRule(List<Double> weights, long epochRecords, boolean byTokens)
         }
         List<Double> saved = Arrays.stream(
                         Objects.requireNonNullElse(exact, parts.group(1)).split(BETWEEN))
-                .map(Double::valueOf)
+                .map(word -> SavedNumbers.number(word, Double::valueOf))
                 .toList();
         return saved.size() == weights.size()
                         && saved.stream().allMatch(weight -> weight > 0 && Double.isFinite(weight))

@@ -2,6 +2,7 @@ package io.millrace.internal.schedule;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,6 +24,15 @@ record SavedNumbers(MatchResult groups) {
         return new SavedNumbers(matcher);
     }
 
+    /** Parses one number, which may be malformed or too large. */
+    static <N extends Number> N number(String word, Function<String, N> parser) {
+        try {
+            return parser.apply(word);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("the checkpoint has the bad number \"" + word + "\"", e);
+        }
+    }
+
     /** Returns a label and some numbers after it, or nothing if there are none. */
     static String listed(String label, List<? extends Number> numbers) {
         return numbers.isEmpty()
@@ -36,15 +46,15 @@ record SavedNumbers(MatchResult groups) {
 
     /** Returns a group's number, or 0 if it is left out. */
     long one(int group) {
-        return has(group) ? Long.parseLong(groups.group(group)) : 0;
+        return has(group) ? number(groups.group(group), Long::valueOf) : 0;
     }
 
     List<Long> longs(int group) {
-        return words(group).map(Long::valueOf).toList();
+        return words(group).map(word -> number(word, Long::valueOf)).toList();
     }
 
     List<Integer> ints(int group) {
-        return words(group).map(Integer::valueOf).toList();
+        return words(group).map(word -> number(word, Integer::valueOf)).toList();
     }
 
     private Stream<String> words(int group) {

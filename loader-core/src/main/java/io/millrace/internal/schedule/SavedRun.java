@@ -94,12 +94,13 @@ public record SavedRun(int version, RunState state, RunDescription description, 
             String[] entry = line.split(SEPARATOR, 2);
             entries.put(entry[0], entry[entry.length - 1]);
         }
+        String poolHash = Objects.requireNonNullElse(entries.remove(POOL_HASH), "0");
         Bookmark bookmark = new Bookmark(
                 take(entries, "epoch"),
                 take(entries, "step"),
                 take(entries, "pool"),
                 take(entries, "batch in pool"),
-                HexFormat.fromHexDigitsToLong(Objects.requireNonNullElse(entries.remove(POOL_HASH), "0")));
+                SavedNumbers.number(poolHash, HexFormat::fromHexDigitsToLong));
         List<PassState> passes = new ArrayList<>();
         while (entries.containsKey(DATASET + passes.size())) {
             passes.add(PassState.parse(entries.remove(DATASET + passes.size())));
@@ -117,6 +118,6 @@ public record SavedRun(int version, RunState state, RunDescription description, 
         if (value == null || !value.matches("\\d+")) {
             throw new IllegalArgumentException("the checkpoint has no number for its " + key);
         }
-        return Long.parseLong(value);
+        return SavedNumbers.number(value, Long::valueOf);
     }
 }
