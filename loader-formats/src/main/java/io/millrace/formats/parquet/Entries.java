@@ -197,6 +197,7 @@ final class Entries {
         if (!bytes.hasRemaining() || (encoding == Encoding.PLAIN && stored != PrimitiveTypeName.BOOLEAN)) {
             return new Values.Plain(bytes, leaf.width());
         }
+        DeltaHeaders.check(encoding, entries, bytes);
         ValuesReader reader =
                 org.apache.parquet.column.Encoding.valueOf(encoding.name()).getValuesReader(column, ValuesType.VALUES);
         reader.initFromPage(entries, ByteBufferInputStream.wrap(bytes.slice()));
