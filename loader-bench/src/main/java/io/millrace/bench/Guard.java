@@ -17,20 +17,21 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public final class Guard {
     private static final List<Limit> LIMITS = List.of(
-            new Limit("uint8x784:float32:256:250000", 0.8, 100),
-            new Limit("float32x32:float32:1024:1500000", 0.9, 100),
-            new Limit("uint16~204:int64:64:500000", 0.3, 100),
-            new Limit("shards/float32x32:float32:1024:1500000", 0.6, 100),
-            new Limit("filter/float32x32:float32:1024:1500000", 0.5, 100),
+            new Limit("uint8x784:float32:256:250000", 0.8, 100, 2),
+            new Limit("float32x32:float32:1024:1500000", 0.9, 100, 2),
+            new Limit("uint16~204:int64:64:500000", 0.3, 100, 2),
+            new Limit("shards/float32x32:float32:1024:1500000", 0.6, 100, 2),
+            new Limit("filter/float32x32:float32:1024:1500000", 0.5, 100, 2),
             // Starting an epoch allocates 9 KB, which only 21 batches share here.
-            new Limit("uint8x150528:float32:64:1300", 0.5, 1000));
+            // Allocation settles after about 2,000 batches, which take several seconds on a busy machine.
+            new Limit("uint8x150528:float32:64:1300", 0.5, 1000, 12));
 
     /**
      * What a workload, or a feature on one, must keep to.
      *
      * @param floor the least ratio to the copy loop: under half of what is usual
      */
-    private record Limit(String workload, double floor, double bytesPerBatch) {}
+    private record Limit(String workload, double floor, double bytesPerBatch, int warmUpSeconds) {}
 
     private Guard() {}
 
@@ -38,8 +39,8 @@ public final class Guard {
         List<String> faults = new ArrayList<>();
         for (Limit limit : LIMITS) {
             String workload = limit.workload();
-            RunResult loader = run(workload, "one-thread", slowingOptions);
-            double ratio = best(loader) / best(run(workload.replaceFirst(".*/", ""), "copy-loop"));
+            RunResult loader = run(workload, "one-thread", limit.warmUpSeconds(), slowingOptions);
+            double ratio = best(loader) / best(run(workload.replaceFirst(".*/", ""), "copy-loop", 2));
             double bytes = Objects.requireNonNull(loader.getSecondaryResults().get("gc.alloc.rate.norm"))
                     .getStatistics()
                     .getMin();
@@ -62,13 +63,14 @@ public final class Guard {
         return result.getPrimaryResult().getStatistics().getMax();
     }
 
-    private static RunResult run(String workload, String kind, String... jvmOptions) throws RunnerException {
+    private static RunResult run(String workload, String kind, int warmUpSeconds, String... jvmOptions)
+            throws RunnerException {
         return new Runner(new OptionsBuilder()
                         .include(WorkloadBenchmark.class.getName())
                         .param("workload", workload)
                         .param("kind", kind)
                         .jvmArgsPrepend(jvmOptions)
-                        .warmupIterations(2)
+                        .warmupIterations(warmUpSeconds)
                         .measurementIterations(5)
                         .measurementTime(TimeValue.milliseconds(400))
                         .addProfiler(GCProfiler.class)
