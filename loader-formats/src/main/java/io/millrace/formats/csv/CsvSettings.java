@@ -15,11 +15,17 @@ record CsvSettings(Request request) {
 
     Optional<String> separator() {
         return request.setting("separator").map(value -> {
-            if (!value.matches("[^\r\n]{1,9}") || value.indexOf(quote()) >= 0) {
+            String separator = CHARACTERS.getOrDefault(value, value);
+            if (!separator.matches("[^\r\n]{1,9}") || holdsQuote(separator)) {
                 throw request.badSetting("separator", "tab, space, or a few characters other than the quote");
             }
-            return CHARACTERS.getOrDefault(value, value);
+            return separator;
         });
+    }
+
+    /** Tells whether some text holds the quote, and so cannot separate cells. */
+    boolean holdsQuote(String text) {
+        return text.indexOf(quote()) >= 0;
     }
 
     char quote() {

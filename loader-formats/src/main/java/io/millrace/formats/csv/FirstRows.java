@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FirstRows(String text, Dialect dialect, List<Row> rows, int width) {
     private static final List<String> SEPARATORS = List.of(",", "\t", ";", "|");
-    private static final Pattern EXCEL_SEPARATOR = Pattern.compile("sep=(\\p{ASCII})\\R");
+    private static final Pattern EXCEL_SEPARATOR = Pattern.compile("sep=([\\p{ASCII}&&[^\r\n]])\\R");
     private static final Pattern LINE_END = Pattern.compile("\r\n|[\r\n]");
     private static final int MAX_ROWS = 200;
     private static final int MIN_LINES = 8;
@@ -49,6 +49,11 @@ record FirstRows(String text, Dialect dialect, List<Row> rows, int width) {
         int skip = settings.skip().orElse(declared ? 1 : 0);
         Optional<String> separator =
                 settings.separator().or(() -> Optional.ofNullable(declared ? excel.group(1) : null));
+        if (separator.filter(settings::holdsQuote).isPresent()) {
+            throw settings.request()
+                    .fault(1, "it declares the quote as its separator; give the setting quote or separator")
+                    .proposing(Remedy.GIVE_SETTING);
+        }
         if (separator.isPresent()) {
             return split(text, skip, separator.get(), settings);
         }
@@ -79,11 +84,14 @@ record FirstRows(String text, Dialect dialect, List<Row> rows, int width) {
     }
 
     private static FirstRows best(String text, int skip, CsvSettings settings) throws DataException {
-        String usual = TextFile.extension(settings.request().path()).matches("tsv|tab") ? "\t" : ",";
+        List<String> candidates = SEPARATORS.stream()
+                .filter(separator -> !settings.holdsQuote(separator))
+                .toList();
+        String usual = TextFile.extension(settings.request().path()).matches("tsv|tab") ? "\t" : candidates.get(0);
         Comparator<FirstRows> quality = Comparator.comparingDouble(FirstRows::regularShare)
                 .thenComparingDouble(FirstRows::numericShare)
                 .thenComparing(sample -> sample.dialect.separator().equals("\t"));
-        List<FirstRows> tables = SEPARATORS.stream()
+        List<FirstRows> tables = candidates.stream()
                 .filter(text::contains)
                 .map(separator -> split(text, skip, separator, settings))
                 .filter(sample -> sample.width > 1)

@@ -51,6 +51,25 @@ class CsvImportTest extends TableTests {
         assertThat(csv(text).records()).isEqualTo(RECORDS);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"|", ";", "'", "#"})
+    void takesTheQuoteForNoSeparator(String quote) throws IOException {
+        assertThat(csv(CLEAN.replace("\"", quote), "quote=" + quote).records()).isEqualTo(RECORDS);
+    }
+
+    @Test
+    void separatesCellsByNeitherTheQuoteNorALineEnd() throws IOException {
+        assertThat(csv("sep=\r\r1\r2\r").column("sep=")).containsExactly(1L, 2L);
+        assertThat(csv("a\n,1,\n", "quote=,").column("a")).containsExactly(1L);
+        assertThat(csv("x\ty\n1\t2\n", "separator=tab", "quote=a").column("y")).containsExactly(2L);
+        String declared = "sep=\"\na\"b\n1\"2\n";
+        assertRefused(() -> csv(declared), "line 1", "setting quote");
+        assertThat(csv(declared, "quote=none").column("b")).containsExactly(2L);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> csv(CLEAN, "separator=comma", "quote=,"))
+                .withMessageContaining("other than the quote");
+    }
+
     @Test
     void readsGzipAndFilesOfAnyName() throws IOException {
         assertThat(read(write("table.gz", CLEAN), options()).records()).isEqualTo(RECORDS);
