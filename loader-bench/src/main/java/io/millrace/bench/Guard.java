@@ -22,7 +22,7 @@ public final class Guard {
             new Limit("uint16~204:int64:64:500000", 0.3, 100, 2),
             new Limit("shards/float32x32:float32:1024:1500000", 0.6, 100, 2),
             new Limit("filter/float32x32:float32:1024:1500000", 0.5, 100, 2),
-            // Starting an epoch allocates 9 KB, which only 21 batches share here.
+            // Only 21 batches share what it takes to start an epoch here.
             // Allocation settles after about 2,000 batches, which take several seconds on a busy machine.
             new Limit("uint8x150528:float32:64:1300", 0.5, 1000, 12));
 
