@@ -16,7 +16,6 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.Util;
 
 /**
  * Reads a column chunk one page at a time. The library's own file reader holds a whole row group, which is often the
@@ -108,9 +107,10 @@ final class ChunkPages {
     }
 
     private PageHeader readHeader() throws IOException {
-        RangeStream rest = new RangeStream(file, position, Math.min(file.size() - position, Limits.RECORD_BYTES));
+        int left = (int) Math.min(file.size() - position, Limits.RECORD_BYTES);
+        RangeStream rest = new RangeStream(file, position, left);
         InputStream buffered = new BufferedInputStream(rest, HEADER_BUFFER_BYTES);
-        PageHeader header = Util.readPageHeader(buffered);
+        PageHeader header = Thrift.read(new PageHeader(), buffered, left);
         position = rest.position() - (buffered.available() - rest.available());
         int stored = header.getCompressed_page_size();
         int size = header.getUncompressed_page_size();

@@ -16,7 +16,6 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
@@ -65,8 +64,8 @@ final class Footer {
         if (magic != ParquetFormat.MAGIC || length < 0 || length > end - Integer.BYTES) {
             throw request.fault("it does not end with a Parquet footer; it looks cut short, so copy it again");
         }
-        FileMetaData metadata = Util.readFileMetaData(
-                new ByteArrayInputStream(file.read(end - length, length).array()));
+        byte[] bytes = file.read(end - length, length).array();
+        FileMetaData metadata = Thrift.read(new FileMetaData(), new ByteArrayInputStream(bytes), length);
         if (metadata.isSetEncryption_algorithm()) {
             throw request.fault(ENCRYPTED);
         }
