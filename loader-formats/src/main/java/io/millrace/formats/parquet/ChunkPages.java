@@ -95,13 +95,14 @@ final class ChunkPages {
                 : (long) second.getRepetition_levels_byte_length() + second.getDefinition_levels_byte_length();
         require(levels >= 0 && levels <= Math.min(length, size), "levels");
         int kept = (int) levels;
+        Codec codec = second == null || second.isIs_compressed()
+                ? Codec.valueOf(chunk.getCodec().name())
+                : Codec.UNCOMPRESSED;
+        codec.checkSize(body, kept, length - kept, size - kept);
         ExpandableArrayBuffer plain = header.isSetDictionary_page_header() ? DICTIONARY.get() : data;
         plain.checkLimit(size + RleDecoder.SLACK);
         plain.putBytes(0, body, 0, kept);
-        (second == null || second.isIs_compressed()
-                        ? Codec.valueOf(chunk.getCodec().name())
-                        : Codec.UNCOMPRESSED)
-                .decompress(body, kept, length - kept, plain.byteArray(), kept, size - kept);
+        codec.decompress(body, kept, length - kept, plain.byteArray(), kept, size - kept);
         position += length;
         return new Page(header, ByteBuffer.wrap(plain.byteArray(), 0, size).order(ByteOrder.LITTLE_ENDIAN));
     }

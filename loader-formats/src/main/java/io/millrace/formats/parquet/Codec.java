@@ -1,6 +1,7 @@
 package io.millrace.formats.parquet;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
+import org.apache.commons.io.IOUtils;
 import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 
@@ -23,6 +25,28 @@ enum Codec {
 
     private static final int GZIP_BUFFER_BYTES = 1 << 16;
     private static final int FRAME_HEADER_BYTES = 2 * Integer.BYTES;
+    /** Only zstd and Brotli can shrink data further than this, which is the most that gzip can. */
+    private static final long PLAUSIBLE_RATIO = 1032;
+
+    private static final int SMALL_PAGE_BYTES = 4 << 20;
+
+    /** Throws unless some bytes may well give {@code size}, so that a damaged size takes no memory. */
+    void checkSize(byte[] page, int offset, int length, int size) throws IOException {
+        if (size <= Math.max(SMALL_PAGE_BYTES, PLAUSIBLE_RATIO * length)) {
+            return;
+        }
+        InputStream stored = new ByteArrayInputStream(page, offset, length);
+        try (InputStream plain =
+                switch (this) {
+                    case ZSTD -> new ZstdInputStream(stored);
+                    case BROTLI -> new BrotliInputStream(stored);
+                    default -> throw wrongSize(size);
+                }) {
+            if (IOUtils.skip(plain, size) != size) {
+                throw wrongSize(size);
+            }
+        }
+    }
 
     /** Decompresses some bytes, which must give {@code size}, to a place in an array that has room for them. */
     void decompress(byte[] page, int offset, int length, byte[] plain, int at, int size) throws IOException {
@@ -44,8 +68,12 @@ enum Codec {
                     case LZ4_RAW -> lz4().decompress(page, offset, length, plain, at, size);
                 };
         if (found != size) {
-            throw new IOException("a page does not hold the " + size + " bytes that its header gives");
+            throw wrongSize(size);
         }
+    }
+
+    private static IOException wrongSize(int size) {
+        return new IOException("a page does not hold the " + size + " bytes that its header gives");
     }
 
     private static int unsnap(byte[] page, int offset, int length, byte[] plain, int at, int size) throws IOException {

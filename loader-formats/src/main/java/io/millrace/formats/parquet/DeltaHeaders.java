@@ -35,8 +35,10 @@ final class DeltaHeaders {
     /** Reads a header, and returns its number of values. */
     private static int count(ByteBufferInputStream in, int entries) throws IOException {
         int blockValues = require(BytesUtils.readUnsignedVarInt(in), MAX_BLOCK_VALUES);
-        require(BytesUtils.readUnsignedVarInt(in), blockValues); // The parts of a block.
-        return require(BytesUtils.readUnsignedVarInt(in), entries);
+        int parts = require(BytesUtils.readUnsignedVarInt(in), blockValues);
+        // The first value is in the header. A block takes at least a byte, and one more for each of its parts.
+        long room = 1 + (long) blockValues * (in.available() / (1 + parts));
+        return require(BytesUtils.readUnsignedVarInt(in), (int) Math.min(entries, room));
     }
 
     private static int require(int size, int max) throws IOException {

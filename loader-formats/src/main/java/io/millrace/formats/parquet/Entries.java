@@ -102,7 +102,7 @@ final class Entries {
     }
 
     /** Adds a null, or a run of at most {@code max} values of one repetition level. Returns how many entries that took. */
-    int copy(int max, Cells cells) {
+    int copy(int max, Cells cells) throws IOException {
         int first = at;
         if (definitions[at++] != valueLevel) {
             cells.addMissing();
@@ -196,6 +196,9 @@ final class Entries {
         PrimitiveTypeName stored = column.getPrimitiveType().getPrimitiveTypeName();
         if (!bytes.hasRemaining() || (encoding == Encoding.PLAIN && stored != PrimitiveTypeName.BOOLEAN)) {
             return new Values.Plain(bytes, leaf.width());
+        }
+        if (encoding == Encoding.RLE && stored == PrimitiveTypeName.BOOLEAN) {
+            return new Values.Bools(levels(1, bytes.getInt(), bytes));
         }
         DeltaHeaders.check(encoding, entries, bytes);
         ValuesReader reader =

@@ -9,6 +9,7 @@ import io.millrace.formats.internal.table.UnfitException;
 import io.millrace.schema.Column;
 import io.millrace.schema.ElementType;
 import io.millrace.schema.TimeUnits;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -93,7 +94,7 @@ final class Leaf {
     }
 
     /** Adds the next values. */
-    void copy(Values values, int count, Cells cells) {
+    void copy(Values values, int count, Cells cells) throws IOException {
         if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
             copyDecimals(values, count, decimal.getScale(), cells);
         } else if (!type.isNumeric()) {
@@ -147,7 +148,7 @@ final class Leaf {
         return type.isInteger() ? arrowUnit : "";
     }
 
-    private void copyDecimals(Values values, int count, int scale, Cells cells) {
+    private void copyDecimals(Values values, int count, int scale, Cells cells) throws IOException {
         if (stored == PrimitiveTypeName.INT32 || stored == PrimitiveTypeName.INT64) {
             for (ByteBuffer numbers = values.numbers(count); numbers.hasRemaining(); ) {
                 long unscaled = stored == PrimitiveTypeName.INT32 ? numbers.getInt() : numbers.getLong();

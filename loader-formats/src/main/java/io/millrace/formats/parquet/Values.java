@@ -1,5 +1,6 @@
 package io.millrace.formats.parquet;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -15,7 +16,7 @@ interface Values {
     }
 
     /** Returns the next numbers, little-endian and end to end, as the remaining bytes. A bool takes a byte. */
-    ByteBuffer numbers(int count);
+    ByteBuffer numbers(int count) throws IOException;
 
     /** Hands on the next byte arrays, whether of a fixed length or not. */
     void strings(int count, Strings target);
@@ -37,6 +38,25 @@ interface Values {
                 target.add(page.array(), page.arrayOffset() + start, length);
                 page.position(start + length);
             }
+        }
+    }
+
+    /** Bools in runs. The library's decoder would allocate whatever a damaged run asks for. */
+    record Bools(RleDecoder runs) implements Values {
+        @Override
+        public ByteBuffer numbers(int count) throws IOException {
+            int[] bools = new int[count];
+            runs.read(bools, count);
+            ByteBuffer plain = ByteBuffer.allocate(count);
+            for (int bool : bools) {
+                plain.put((byte) bool);
+            }
+            return plain.flip();
+        }
+
+        @Override
+        public void strings(int count, Strings target) {
+            throw new IllegalStateException("bools are no strings");
         }
     }
 

@@ -23,7 +23,7 @@ class DeltaHeadersTest {
     void refusesAVastSizeAnywhere(Encoding encoding, String hex) {
         ByteBuffer page = ByteBuffer.wrap(HexFormat.of().parseHex(hex.replace(" ", "")));
         assertThatIOException()
-                .isThrownBy(() -> DeltaHeaders.check(encoding, 1, page))
+                .isThrownBy(() -> DeltaHeaders.check(encoding, Integer.MAX_VALUE, page))
                 .withMessageContaining("impossible size " + (1 << 30));
     }
 }

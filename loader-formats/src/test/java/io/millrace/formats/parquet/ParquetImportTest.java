@@ -133,6 +133,14 @@ class ParquetImportTest extends TableTests {
     }
 
     @Test
+    void readsBoolsInRuns() throws IOException {
+        assertThat(read(fixture("bool-runs"), options()).column("x"))
+                .isEqualTo(LongStream.range(0, 3000)
+                        .mapToObj(row -> row < 1500 || row % 3 == 0 ? 1L : 0L)
+                        .toList());
+    }
+
+    @Test
     void keepsTheColumnsOfAFileWithoutRows() throws IOException {
         Imported table = read(fixture("empty"), options());
         assertThat(table.types()).isEqualTo("x int16");

@@ -76,6 +76,7 @@ write("durations", {
     "wait": pa.array([5], pa.duration("ns")),
 }, store_schema=True)
 
+write("bool-runs", {"x": [row < 1500 or row % 3 == 0 for row in range(3000)]}, compression="none", data_page_version="2.0")
 write("no-structs", {"x": [[]]})
 write("structs", {"x": [[{"a": 1}]]})
 write("int96-far", {"t": pa.array([1, 253402214400000000, None], pa.timestamp("us"))}, use_deprecated_int96_timestamps=True)
