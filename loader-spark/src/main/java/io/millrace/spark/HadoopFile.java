@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options.OpenFileOptions;
 import org.apache.hadoop.util.functional.FutureIO;
@@ -54,6 +55,8 @@ final class HadoopFile implements RemoteFile {
             throw (IOException) new NoSuchFileException(name(), null, "there is no such file").initCause(e);
         } catch (EOFException e) {
             throw new DataException(name() + " was cut short while being read; open it again", e);
+        } catch (FSError e) { // Hadoop's wrapper for an IOException of a mounted disk.
+            throw new IOException(name() + " cannot be read: " + e.getMessage(), e);
         }
     }
 
