@@ -215,6 +215,10 @@ class ScaleTest {
             Dataset data = Dataset.concat(Collections.nCopies(COPIES, file));
             LoaderBuilder builder = Loader.builder(data).batchSize(2).field("id", Field.int64("id"));
             try (Loader loader = builder.build()) {
+                // Reading ahead may reach any number of the copies before the first batch. This reaches them all.
+                for (long copy = 0; copy < COPIES; copy++) {
+                    data.source().readAhead(copy * RECORDS, copy * RECORDS + 1);
+                }
                 long steps = loader.steps(3);
                 assertThat(steps).isEqualTo(5_000_000_000L);
                 Iterator<Batch> batches = loader.epoch(3, steps - 2).iterator();

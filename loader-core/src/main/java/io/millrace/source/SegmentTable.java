@@ -101,10 +101,6 @@ public final class SegmentTable {
         return all;
     }
 
-    public int segments() {
-        return parts.length;
-    }
-
     /** Implements {@link Source#runEnd} for a column that has all of a row, or is the only variable one. */
     public long runEnd(long id) throws IOException {
         int segment = records.find(id);

@@ -30,6 +30,7 @@ public final class Parts {
     private final RangeIndex records;
     private final Opener opener;
     private final AtomicReferenceArray<@Nullable Stretch> tabled;
+    private final AtomicLong chunksTabled = new AtomicLong();
     private final AtomicLong entriesMissed = new AtomicLong();
     private volatile boolean moreTabled;
     private volatile @Nullable Joined joined;
@@ -144,10 +145,9 @@ public final class Parts {
         }
         Sorter sorter = spans.state(whole) instanceof Sorter kept ? kept : spans.keep(whole, new Sorter());
         sorter.locate(column, spans, from, to);
-        // The table is made again only when going without has cost as much, so opening many shards takes linear time.
-        if (moreTabled
-                && entriesMissed.addAndGet(to - from)
-                        > (known == null ? 0 : known.table().segments())) {
+        // A table is made only when going without has cost as much. So a few reads take little memory, and opening
+        // many shards takes linear time.
+        if (moreTabled && entriesMissed.addAndGet(to - from) > chunksTabled.get()) {
             join();
         }
     }
@@ -194,8 +194,11 @@ public final class Parts {
         if (whole instanceof Tabled file
                 && part.size() >= whole.size() / LEAST_SHARE_OF_FILE
                 && tabled.get(index) == null) {
-            tabled.set(index, new Stretch(file, whole.size(), part instanceof Slice slice ? slice.from() : 0));
-            moreTabled = true;
+            Stretch stretch = new Stretch(file, whole.size(), part instanceof Slice slice ? slice.from() : 0);
+            if (tabled.compareAndSet(index, null, stretch)) {
+                chunksTabled.addAndGet(whole.chunks().count());
+                moreTabled = true;
+            }
         }
         return part;
     }
