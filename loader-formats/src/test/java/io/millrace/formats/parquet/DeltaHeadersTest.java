@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.apache.parquet.format.Encoding;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,5 +26,13 @@ class DeltaHeadersTest {
         assertThatIOException()
                 .isThrownBy(() -> DeltaHeaders.check(encoding, Integer.MAX_VALUE, page))
                 .withMessageContaining("impossible size " + (1 << 30));
+    }
+
+    @Test
+    void refusesMoreValuesThanThePageHasEntries() {
+        ByteBuffer page = ByteBuffer.wrap(HexFormat.of().parseHex("80010402000000000000"));
+        assertThatIOException()
+                .isThrownBy(() -> DeltaHeaders.check(Encoding.DELTA_BINARY_PACKED, 1, page))
+                .withMessageContaining("impossible size 2");
     }
 }
